@@ -1,0 +1,31 @@
+cmake_minimum_required(VERSION 3.25)
+project(
+  accord
+  VERSION 0.1.0
+  DESCRIPTION "Conformance suite, mock device and reference library for CP2K's accelerator interfaces"
+  LANGUAGES C CXX)
+
+option(ACCORD_TOOLS "Build the conformance suite and the mock device" ${PROJECT_IS_TOP_LEVEL})
+option(ACCORD_WERROR "Treat compiler warnings as errors" OFF)
+if(PROJECT_IS_TOP_LEVEL)
+  option(BUILD_TESTING "Build the tests (they need ACCORD_TOOLS)" ON)
+  if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+    set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+  endif()
+endif()
+
+include(cmake/Settings.cmake)
+
+add_subdirectory(spec)
+add_subdirectory(impl)
+if(ACCORD_TOOLS)
+  add_subdirectory(support)
+  add_subdirectory(mockdev)
+  add_subdirectory(conformance)
+  if(PROJECT_IS_TOP_LEVEL AND BUILD_TESTING)
+    enable_testing()
+    add_subdirectory(tests)
+  endif()
+endif()
+
+include(cmake/Package.cmake)

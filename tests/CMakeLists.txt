@@ -1,0 +1,13 @@
+# The project's own tests. Those labelled "full" run only in ci/full.
+
+find_package(GTest CONFIG REQUIRED)
+
+# Test programs and fixtures stay out of the folders that mirror an install prefix.
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/bin)
+set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/lib)
+set(CMAKE_ARCHIVE_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/lib)
+
+add_subdirectory(support)
+add_subdirectory(impl)
+add_subdirectory(mockdev)
+add_subdirectory(conformance)
