@@ -1,0 +1,61 @@
+# libaccord, the reference library, and accord-info.
+
+find_package(OpenCL REQUIRED)
+
+file(GLOB opencl_sources CONFIGURE_DEPENDS runtime/*.cl kernels/*.cl)
+set(embedded ${CMAKE_CURRENT_BINARY_DIR}/generated/sources.hpp)
+# Written while configuring, so that clang-tidy finds it before any build.
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${opencl_sources})
+include(embed.cmake)
+accord_embed_opencl(${embedded} ${opencl_sources})
+
+add_library(
+  accord_objects OBJECT
+  api/acc.cpp
+  api/accord.cpp
+  api/boundary.cpp
+  api/offload.cpp
+  api/opencl.cpp
+  runtime/backends.cpp
+  runtime/context.cpp
+  runtime/counters.cpp
+  runtime/device.cpp
+  runtime/error.cpp
+  runtime/exit.cpp
+  runtime/globals.cpp
+  runtime/memory.cpp
+  runtime/runtime.cpp
+  runtime/settings.cpp
+  runtime/stream.cpp
+  runtime/transfer.cpp)
+target_include_directories(accord_objects PRIVATE . include ${CMAKE_CURRENT_BINARY_DIR}/generated)
+target_compile_definitions(accord_objects PRIVATE CL_TARGET_OPENCL_VERSION=120 ACCORD_VERSION="${PROJECT_VERSION}")
+target_link_libraries(accord_objects PRIVATE accord::spec OpenCL::OpenCL)
+# The files are small and share the same standard headers: one unit builds several times sooner than many.
+set_target_properties(accord_objects PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+
+function(accord_add_library target type export_name)
+  add_library(${target} ${type} $<TARGET_OBJECTS:accord_objects> ${ARGN})
+  add_library(accord::${export_name} ALIAS ${target})
+  set_target_properties(${target} PROPERTIES EXPORT_NAME ${export_name})
+  target_include_directories(${target} PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>
+                                              $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
+  target_link_libraries(${target} PUBLIC accord::spec PRIVATE OpenCL::OpenCL Threads::Threads)
+  if(type STREQUAL "SHARED")
+    set_target_properties(${target} PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR}
+                                               LINK_DEPENDS ${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
+    # nodelete: the library's exit handler and its state must outlast a dlclose.
+    target_link_options(${target} PRIVATE LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map
+                        LINKER:-z,nodelete)
+  endif()
+  install(TARGETS ${target} EXPORT accord-targets)
+endfunction()
+
+accord_add_library(accord SHARED accord)
+accord_add_library(accord_static STATIC static)
+set_target_properties(accord_static PROPERTIES OUTPUT_NAME accord)
+install(DIRECTORY include/ DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
+
+add_executable(accord-info info/main.cpp)
+target_link_libraries(accord-info PRIVATE accord::accord)
+install(TARGETS accord-info EXPORT accord-targets)

@@ -1,0 +1,124 @@
+// CP2K's offload runtime, and the four device calls that its OpenCL build makes.
+#include <utility>
+
+#include "api/boundary.hpp"
+#include "api/outputs.hpp"
+#include "runtime/globals.hpp"
+#include "runtime/transfer.hpp"
+
+using namespace accord::impl;
+
+const char* offloadGetErrorName(offloadError_t error) { return error_name(error); }
+
+offloadError_t offloadGetLastError(void) { return std::exchange(stored_error().code, 0); }
+
+void offloadStreamCreate(offloadStream_t* stream) {
+  or_abort(__func__, [&] { store_new(stream, [] { return Runtime::get().create_stream(nullptr); }); });
+}
+
+void offloadStreamDestroy(offloadStream_t stream) {
+  or_abort(__func__, [&] { Runtime::get().destroy_stream(stream); });
+}
+
+void offloadStreamSynchronize(offloadStream_t stream) {
+  or_abort(__func__, [&] { Runtime::get().synchronize(stream); });
+}
+
+void offloadStreamWaitEvent(offloadStream_t stream, offloadEvent_t event) {
+  or_abort(__func__, [&] { Runtime::get().wait_for_event(stream, event); });
+}
+
+void offloadEventCreate(offloadEvent_t* event) {
+  or_abort(__func__, [&] { store_new(event, [] { return Runtime::get().create_event(); }); });
+}
+
+void offloadEventDestroy(offloadEvent_t event) {
+  or_abort(__func__, [&] { Runtime::get().destroy_event(event); });
+}
+
+void offloadEventRecord(offloadEvent_t event, offloadStream_t stream) {
+  or_abort(__func__, [&] { Runtime::get().record_event(event, stream); });
+}
+
+void offloadEventSynchronize(offloadEvent_t event) {
+  or_abort(__func__, [&] { Runtime::get().latest_record(event).wait(); });
+}
+
+bool offloadEventQuery(offloadEvent_t event) {
+  // Answering false for failed work, as CUDA does, would leave a polling caller to spin for ever.
+  bool reached = false;
+  or_abort(__func__, [&] { reached = Runtime::get().latest_record(event).reached(); });
+  return reached;
+}
+
+void offloadMalloc(void** ptr, size_t size) {
+  or_abort(__func__, [&] { store_new(ptr, [&] { return Runtime::get().allocate(Place::device, size); }); });
+}
+
+void offloadFree(void* ptr) {
+  or_abort(__func__, [&] { Runtime::get().memory().free(Place::device, ptr); });
+}
+
+void offloadMallocHost(void** ptr, size_t size) {
+  or_abort(__func__, [&] { store_new(ptr, [&] { return Runtime::get().allocate(Place::pinned, size); }); });
+}
+
+void offloadFreeHost(void* ptr) {
+  or_abort(__func__, [&] { Runtime::get().memory().free(Place::pinned, ptr); });
+}
+
+void offloadMemcpyAsyncHtoD(void* ptr_dev, const void* ptr_hst, size_t size, offloadStream_t stream) {
+  or_abort(__func__, [&] { upload(stream, ptr_dev, ptr_hst, size); });
+}
+
+void offloadMemcpyAsyncDtoH(void* ptr_hst, const void* ptr_dev, size_t size, offloadStream_t stream) {
+  or_abort(__func__, [&] { download(stream, ptr_hst, ptr_dev, size); });
+}
+
+void offloadMemcpyAsyncDtoD(void* dst, const void* src, size_t size, offloadStream_t stream) {
+  or_abort(__func__, [&] { copy(stream, dst, src, size); });
+}
+
+void offloadMemsetAsync(void* ptr, int val, size_t size, offloadStream_t stream) {
+  or_abort(__func__, [&] { fill(stream, ptr, static_cast<unsigned char>(val), size); });
+}
+
+void offloadMemcpyHtoD(void* ptr_dev, const void* ptr_hst, size_t size) {
+  or_abort(__func__, [&] { upload(nullptr, ptr_dev, ptr_hst, size); });
+}
+
+void offloadMemcpyDtoH(void* ptr_hst, const void* ptr_dev, size_t size) {
+  or_abort(__func__, [&] { download(nullptr, ptr_hst, ptr_dev, size); });
+}
+
+void offloadMemset(void* ptr, int val, size_t size) {
+  or_abort(__func__, [&] { fill(nullptr, ptr, static_cast<unsigned char>(val), size); });
+}
+
+void offloadDeviceSynchronize(void) {
+  or_abort(__func__, [&] { Runtime::get().active().synchronize(); });
+}
+
+void offloadMemcpyToSymbol(const void* symbol, const void* src, size_t count) {
+  or_abort(__func__, [&] { copy_to_symbol(symbol, src, count); });
+}
+
+void offloadEnsureMallocHeapSize(size_t required_size) {
+  or_abort(__func__, [&] { ensure_heap(required_size); });
+}
+
+int libxstream_init(void) {
+  return status_of(__func__, [&] { Runtime::get(); });
+}
+
+int libxstream_device_count(int* ndevices) {
+  return status_of(__func__, [&] { store_device_count(ndevices); });
+}
+
+int libxstream_device_set_active(int device_id) {
+  return status_of(__func__, [&] { Runtime::get().activate(device_id); });
+}
+
+int libxstream_mem_info(size_t* mem_free, size_t* mem_total) {
+  return status_of(__func__, [&] { store_memory_info(mem_free, mem_total); });
+}

@@ -1,0 +1,47 @@
+/* What libaccord offers beside CP2K's and DBCSR's interfaces: its version, backends, settings and errors.
+ *
+ * Every function may be called from any thread, before or after init. Unless a comment says otherwise, a
+ * returned text lasts as long as the process.
+ */
+#ifndef ACCORD_ACCORD_H
+#define ACCORD_ACCORD_H
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* The library's version, as "major.minor.patch". */
+const char* accord_version(void);
+
+/* The backends on which a device opens, GPUs first. Their names, such as "opencl_cpu_pocl", are the values
+ * that ACCORD_BACKEND takes. The first call opens and closes one device of each. */
+int accord_backend_count(void);
+/* NULL if index is out of range. */
+const char* accord_backend_name(int index);
+/* The backend that this process uses, or NULL if there is none. */
+const char* accord_active_backend(void);
+/* The name of a device of that backend, or NULL if there is no such device. */
+const char* accord_device_name(int device);
+
+/* The message of the calling thread's stored error, or "". It lasts until the thread's next failure. */
+const char* accord_error_message(void);
+
+/* An environment variable that the library reads. */
+typedef struct accord_setting_t {
+  const char* name;
+  const char* values;
+  const char* default_value;
+  const char* description;
+} accord_setting_t;
+
+/* Counts from 0, and gives NULL past the last setting. */
+const accord_setting_t* accord_setting(int index);
+
+/* The running total of a counter, such as "bytes uploaded", or -1 if no counter has that name. */
+long long accord_counter(const char* name);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

@@ -1,0 +1,50 @@
+// What the installed OpenCL drivers offer, grouped into named backends.
+#pragma once
+
+#include <CL/cl.h>
+
+#include <string>
+#include <vector>
+
+#include "runtime/owned.hpp"
+
+namespace accord::impl {
+
+struct DeviceInfo {
+  cl_platform_id platform = nullptr;
+  cl_device_id id = nullptr;
+  std::string name;
+  std::string driver_version;
+  bool is_cpu = false;
+  size_t memory = 0;
+  size_t max_allocation = 0;
+  size_t local_memory = 0;
+  size_t max_group_size = 0;
+  int compute_units = 0;
+  int double_lanes = 0;  ///< Doubles in a native vector.
+  bool has_doubles = false;
+  bool has_long_atomics = false;
+  int compute_capability = 0;  ///< 90 for NVIDIA's 9.0, and 0 for other makers' devices.
+  /// NVIDIA's driver submits commands unasked and reports a failed one from every later wait. That spares
+  /// an event and a flush for each command, which would cost as much as the command itself.
+  bool self_reporting = false;
+};
+
+/// The devices of one kind on one driver.
+struct Backend {
+  std::string name;
+  std::vector<DeviceInfo> devices;
+};
+
+/// GPUs first. Opens no device.
+const std::vector<Backend>& installed_backends();
+
+/// The names of the backends on which a device opens.
+const std::vector<std::string>& usable_backends();
+
+/// The backend that the settings ask for, or null if no driver has a device.
+const Backend* chosen_backend();
+
+Owned<cl_context> open_context(const DeviceInfo& device);
+
+}  // namespace accord::impl

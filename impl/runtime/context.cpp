@@ -1,0 +1,111 @@
+#include "runtime/context.hpp"
+
+#include <algorithm>
+#include <vector>
+
+#include "runtime/counters.hpp"
+
+namespace accord::impl {
+namespace {
+
+// Spares are memory that other ranks on the device cannot have, so they stay a small share of it.
+constexpr size_t max_spare_count = 64;
+constexpr size_t max_spare_bytes = size_t{256} << 20;
+constexpr size_t spare_share = 32;
+
+void await_command(cl_event event, const char* action) {
+  const Owned<cl_event> owner(event);
+  const cl_int waited = clWaitForEvents(1, &event);
+  if (waited == CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST) {
+    check(property<cl_int>("clGetEventInfo", clGetEventInfo, event, CL_EVENT_COMMAND_EXECUTION_STATUS),
+          action);
+  }
+  check(waited, action);
+}
+
+}  // namespace
+
+Context::Context(const DeviceInfo& info) : info_(info), context_(open_context(info)), service_(new_queue()) {}
+
+Context::~Context() { release_spares(); }
+
+Owned<cl_command_queue> Context::new_queue() const {
+  return create("clCreateCommandQueue", clCreateCommandQueue, handle(), info_.id,
+                cl_command_queue_properties{0});
+}
+
+std::optional<Block> Context::take_spare(Place place, size_t size) {
+  const std::lock_guard lock(mutex_);
+  const auto found = std::find_if(spares_.rbegin(), spares_.rend(), [&](const Block& spare) {
+    return (spare.host != nullptr) == (place == Place::pinned) && spare.size >= size &&
+           spare.size - size <= size / 8;
+  });
+  if (found == spares_.rend()) return std::nullopt;
+  Block block = std::move(*found);
+  spares_.erase(std::next(found).base());
+  spare_bytes_ -= block.size;
+  return block;
+}
+
+Block Context::new_block(Place place, size_t size) {
+  const cl_mem_flags flags = CL_MEM_READ_WRITE | (place == Place::pinned ? CL_MEM_ALLOC_HOST_PTR : 0);
+  Block block{create("clCreateBuffer", clCreateBuffer, handle(), flags, size, nullptr), size};
+  cl_mem buffer = block.buffer.get();
+  if (place == Place::pinned) {
+    cl_int code = CL_SUCCESS;
+    block.host = clEnqueueMapBuffer(service_.get(), buffer, CL_TRUE, CL_MAP_READ | CL_MAP_WRITE, 0, size, 0,
+                                    nullptr, nullptr, &code);
+    check(code, "clEnqueueMapBuffer");
+  } else {
+    cl_event event = nullptr;
+    check(clEnqueueMigrateMemObjects(service_.get(), 1, &buffer, CL_MIGRATE_MEM_OBJECT_CONTENT_UNDEFINED, 0,
+                                     nullptr, &event),
+          "committing the memory");
+    await_command(event, "committing the memory");
+    held_bytes_ += size;
+  }
+  count(Counter::driver_allocations);
+  return block;
+}
+
+void Context::give_back(Block block, bool reusable) {
+  const size_t limit = std::min(max_spare_bytes, info_.memory / spare_share);
+  if (!reusable || !keeps_spares_ || block.size > limit) return release(std::move(block));
+  std::vector<Block> evicted;
+  {
+    const std::lock_guard lock(mutex_);
+    spare_bytes_ += block.size;
+    spares_.push_back(std::move(block));
+    while (spare_bytes_ > limit || spares_.size() > max_spare_count) {
+      spare_bytes_ -= spares_.front().size;
+      evicted.push_back(std::move(spares_.front()));
+      spares_.pop_front();
+    }
+  }
+  for (Block& old : evicted) release(std::move(old));
+}
+
+bool Context::release_spares() {
+  std::deque<Block> spares;
+  {
+    const std::lock_guard lock(mutex_);
+    spares.swap(spares_);
+    spare_bytes_ = 0;
+  }
+  for (Block& spare : spares) release(std::move(spare));
+  return !spares.empty();
+}
+
+void Context::release(Block block) {
+  if (block.host == nullptr) {
+    held_bytes_ -= block.size;
+    return;
+  }
+  // The contents no longer matter, and releasing the buffer ends the mapping even if this fails.
+  if (clEnqueueUnmapMemObject(service_.get(), block.buffer.get(), block.host, 0, nullptr, nullptr) ==
+      CL_SUCCESS) {
+    clFinish(service_.get());
+  }
+}
+
+}  // namespace accord::impl

@@ -1,0 +1,85 @@
+// An open device, and the driver memory that lives on it.
+#pragma once
+
+#include <atomic>
+#include <deque>
+#include <memory>
+#include <mutex>
+#include <optional>
+
+#include "runtime/backends.hpp"
+#include "runtime/owned.hpp"
+
+namespace accord::impl {
+
+enum class Place { device, pinned };
+
+/// One buffer of the driver's. A pinned one stays mapped for its whole life.
+struct Block {
+  Owned<cl_mem> buffer;
+  size_t size = 0;
+  void* host = nullptr;
+};
+
+/// Streams and memory share ownership of their context, so it closes when the last of them goes.
+class Context {
+ public:
+  explicit Context(const DeviceInfo& info);
+  ~Context();
+
+  const DeviceInfo& info() const { return info_; }
+  cl_context handle() const { return context_.get(); }
+  Owned<cl_command_queue> new_queue() const;
+
+  /// A spare block that fits closely.
+  std::optional<Block> take_spare(Place place, size_t size);
+  /// Committed, so that a lack of memory shows here and not at first use.
+  Block new_block(Place place, size_t size);
+  /// Takes back a block that no queued command uses.
+  void give_back(Block block, bool reusable);
+
+  /// Whether blocks that come back are kept as spares.
+  void keep_spares(bool keep) { keeps_spares_ = keep; }
+  /// Returns whether there were any.
+  bool release_spares();
+  /// Device memory held from the driver: in use, awaiting queued work, or spare.
+  size_t held_bytes() const { return held_bytes_; }
+
+ private:
+  void release(Block block);
+
+  const DeviceInfo& info_;
+  Owned<cl_context> context_;
+  Owned<cl_command_queue> service_;  ///< Never waits for a stream, so neither do allocations.
+  std::atomic<size_t> held_bytes_ = 0;
+  std::atomic<bool> keeps_spares_ = false;
+  std::mutex mutex_;
+  std::deque<Block> spares_;  ///< Oldest first.
+  size_t spare_bytes_ = 0;
+};
+
+/// A block in use. The caller's pointer and each queued command hold a share, which is how a free with work
+/// in flight is safe without waiting.
+class Storage {
+ public:
+  Storage(std::shared_ptr<Context> context, Block block)
+      : context_(std::move(context)), block_(std::move(block)) {}
+  ~Storage() { context_->give_back(std::move(block_), !exposed_); }
+
+  const Context& context() const { return *context_; }
+  cl_mem buffer() const { return block_.buffer.get(); }
+  void* host() const { return block_.host; }
+
+  /// The caller's own commands hold no share, so from now on only the driver knows when the block is idle.
+  cl_mem expose() {
+    exposed_ = true;
+    return buffer();
+  }
+
+ private:
+  std::shared_ptr<Context> context_;
+  Block block_;
+  std::atomic<bool> exposed_ = false;
+};
+
+}  // namespace accord::impl

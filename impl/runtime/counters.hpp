@@ -1,0 +1,32 @@
+// Process-wide totals that show what the device did.
+#pragma once
+
+#include <string_view>
+
+namespace accord::impl {
+
+enum class Counter {
+  bytes_uploaded,
+  bytes_downloaded,
+  bytes_copied,
+  bytes_filled,
+  peak_device_bytes,
+  driver_allocations,
+  portable_products,
+  tensor_products,
+  cpu_products,
+  specialized_products,
+  declined_products,
+  kernels_compiled,
+  kernels_loaded,
+};
+
+void count(Counter counter, long long amount = 1);
+void count_peak(Counter counter, long long value);
+
+/// -1 for an unknown name.
+long long counter_value(std::string_view name);
+
+void print_counters();
+
+}  // namespace accord::impl

@@ -1,0 +1,66 @@
+// One device of the chosen backend: its context, streams and memory budget.
+#pragma once
+
+#include <atomic>
+#include <map>
+#include <memory>
+#include <mutex>
+#include <vector>
+
+#include "runtime/context.hpp"
+#include "runtime/stream.hpp"
+
+namespace accord::impl {
+
+class Device {
+ public:
+  Device(int number, const DeviceInfo& info) : number_(number), info_(info) {}
+
+  int number() const { return number_; }
+  const DeviceInfo& info() const { return info_; }
+
+  /// Opens the device on first use, so that nothing is held on one that is only counted or chosen.
+  std::shared_ptr<Context> open();
+  /// Waits for all work and lets go of all that the caller holds no handle to.
+  void close();
+
+  std::shared_ptr<Stream> new_stream(const char* name);
+  /// Does not wait. synchronize() covers the stream until its work has ended.
+  void close_stream(const std::shared_ptr<Stream>& stream);
+  std::vector<std::shared_ptr<Stream>> streams();
+  void synchronize();
+
+  /// Runs work(stream) as CUDA's default stream would: after all earlier work and before all later work.
+  template <class Work>
+  void run_alone(const Work& work) {
+    synchronize();
+    const std::shared_ptr<Stream> stream = own_stream();
+    work(*stream);
+    stream->synchronize();
+  }
+
+  std::shared_ptr<Storage> allocate(Place place, size_t size);
+  /// The caller has freed device memory, though queued work may hold it a little longer.
+  void note_freed(size_t size) { allocated_bytes_ -= size; }
+  size_t free_bytes() const { return info_.memory - allocated_bytes_; }
+
+ private:
+  std::shared_ptr<Stream> own_stream();
+  void forget_finished_streams(bool poll);
+  void reserve(size_t size);
+  Block obtain(Context& context, Place place, size_t size);
+  bool reclaim(Context& context);
+
+  const int number_;
+  const DeviceInfo& info_;
+  std::atomic<size_t> allocated_bytes_ = 0;
+  std::mutex mutex_;                 ///< Guards the rest, and is never held during a wait.
+  std::shared_ptr<Context> opened_;  ///< Keeps the context between open() and close().
+  std::weak_ptr<Context> context_;   ///< Finds it again if the caller's objects outlive close().
+  std::shared_ptr<Stream> own_stream_;
+  std::map<std::uint64_t, std::shared_ptr<Stream>> streams_;  ///< By age, so that waits come in one order.
+  std::vector<std::uint64_t> closed_streams_;
+  std::uint64_t streams_made_ = 0;
+};
+
+}  // namespace accord::impl
