@@ -1,0 +1,158 @@
+#include "config/fault_spec.hpp"
+
+#include <fmt/core.h>
+#include <fnmatch.h>
+
+#include <algorithm>
+#include <charconv>
+#include <map>
+
+#include "config/calls.hpp"
+#include "support/error.hpp"
+#include "support/text.hpp"
+#include "support/units.hpp"
+
+namespace accord::mock {
+namespace {
+
+using support::InputError;
+using Words = std::vector<std::string>;
+
+static_assert(kCalls.size() <= decltype(FaultSpec::subjects)().size());
+
+// In the order of FaultKind.
+Words fault_kinds() {
+  return {"oom", "late-oom", "command", "device-lost", "build", "slow-build", "stall", "bit-flip"};
+}
+
+Words keys_for(FaultKind kind) {
+  Words keys = {"nth", "probability", "times", "persist"};
+  const auto add = [&keys](const Words& more) { keys.insert(keys.end(), more.begin(), more.end()); };
+  if (kind != FaultKind::build && kind != FaultKind::slow_build) add({"min-size", "max-size"});
+  if (kind == FaultKind::oom || kind == FaultKind::late_oom) add({"device"});
+  if (kind == FaultKind::oom) add({"on"});
+  if (kind == FaultKind::command || kind == FaultKind::device_lost || kind == FaultKind::stall ||
+      kind == FaultKind::bit_flip) {
+    add({"on", "device", "queue"});
+  }
+  if (kind == FaultKind::call || kind == FaultKind::command) add({"code"});
+  if (kind == FaultKind::stall || kind == FaultKind::slow_build) add({"delay"});
+  return keys;
+}
+
+template <class Number>
+Number number_in(const std::string& key, const std::string& text, Number least, Number most) {
+  Number value{};
+  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
+  if (error == std::errc() && end == text.data() + text.size() && value >= least && value <= most) {
+    return value;
+  }
+  throw InputError(
+      fmt::format("{} takes a number from {} to {}, not \"{}\"", key, least, most, support::printable(text)));
+}
+
+void read_kind(const std::string& word, FaultSpec& fault) {
+  Words words = fault_kinds();
+  for (size_t i = 0; i < words.size(); ++i) {
+    if (!support::same_name(word, words[i])) continue;
+    fault.kind = static_cast<FaultKind>(i);
+    return;
+  }
+  fault.subjects.reset();
+  bool known = false;
+  for (size_t i = 0; i < kCalls.size(); ++i) {
+    words.emplace_back(kCalls[i].name);
+    if (fnmatch(word.c_str(), kCalls[i].name, FNM_CASEFOLD) != 0) continue;
+    known = true;
+    fault.subjects[i] = kCalls[i].failures != 0;
+  }
+  if (!known) throw InputError(support::unknown_word("kind or function", word, words));
+  if (fault.subjects.none()) throw InputError("that function has no failure to inject");
+}
+
+int read_code(const std::string& text, FaultSpec& fault) {
+  std::uint32_t possible = fault.kind == FaultKind::command ? kMemory : 0;
+  for (size_t i = 0; i < kCalls.size() && fault.kind == FaultKind::call; ++i) {
+    if (fault.subjects[i]) possible |= kCalls[i].failures;
+  }
+  Words names;
+  for (const FailureCode& failure : kFailureCodes) {
+    if ((possible & may(failure.code)) == 0) continue;
+    names.emplace_back(failure.name);
+    if (!support::same_name(text, failure.name) && text != std::to_string(failure.code)) continue;
+    for (size_t i = 0; i < kCalls.size() && fault.kind == FaultKind::call; ++i) {
+      if ((kCalls[i].failures & may(failure.code)) == 0) fault.subjects.reset(i);
+    }
+    return failure.code;
+  }
+  throw InputError(fmt::format("\"{}\" is not a code that it may return; the choices are {}",
+                               support::printable(text), support::join(names, ", ")));
+}
+
+void read_subject(const std::string& text, FaultSpec& fault) {
+  Words names(kCommandNames.begin(), kCommandNames.end() - 1);
+  if (fault.kind == FaultKind::oom) names = {"device", "pinned"};
+  if (fault.kind == FaultKind::bit_flip) names = {"upload", "download", "copy"};
+  fault.subjects.reset().set(support::choose_word("value", text, names));
+}
+
+void read_key(const std::string& key, const std::string& value, FaultSpec& fault) {
+  constexpr std::uint64_t most = 1'000'000'000'000;
+  if (key == "nth") fault.nth = number_in<std::uint64_t>(key, value, 1, most);
+  if (key == "times") fault.times = number_in<std::uint64_t>(key, value, 1, most);
+  if (key == "probability") fault.probability = number_in(key, value, 0.0, 1.0);
+  if (key == "persist") fault.persist = support::choose_word("value", value, {"false", "true"}) == 1;
+  if (key == "min-size") fault.min_size = support::parse_bytes(value);
+  if (key == "max-size") fault.max_size = support::parse_bytes(value);
+  if (key == "device") fault.device = number_in(key, value, 0, kMaxDevices - 1);
+  if (key == "queue") fault.queue = number_in<std::uint64_t>(key, value, 1, most);
+  if (key == "on") read_subject(value, fault);
+  if (key == "code") fault.code = read_code(value, fault);
+  if (key != "delay") return;
+  const bool endless = fault.kind == FaultKind::stall && support::same_name(value, "forever");
+  fault.delay = endless ? kForever : support::parse_nanoseconds(value);
+  if (!endless && fault.delay > 1000 * 3600'000'000'000) throw InputError("delay is at most 1000 h");
+}
+
+FaultSpec parse_fault_parts(std::string_view text) {
+  if (text.size() > kMaxFaultText) throw InputError(fmt::format("longer than {} bytes", kMaxFaultText));
+  if (support::printable(text) != text) throw InputError("it holds bytes that are not text");
+  FaultSpec fault;
+  const size_t colon = std::min(text.find(':'), text.size());
+  read_kind(std::string(support::trim(text.substr(0, colon))), fault);
+
+  const Words keys = keys_for(fault.kind);
+  std::map<std::string, std::string> given;
+  for (const std::string& part : support::split(text.substr(std::min(colon + 1, text.size())), ',')) {
+    if (support::trim(part).empty()) continue;
+    const size_t equals = part.find('=');
+    const std::string& key = keys[support::choose_word("key", support::trim(part.substr(0, equals)), keys)];
+    if (equals == std::string::npos && key != "persist") throw InputError(key + " needs a value");
+    const std::string value(equals == std::string::npos ? "true" : support::trim(part.substr(equals + 1)));
+    if (!given.emplace(key, value).second) throw InputError(key + " is given twice");
+    read_key(key, value, fault);
+  }
+
+  if (fault.persist && given.contains("times")) throw InputError("persist and times exclude each other");
+  if (fault.min_size > fault.max_size) throw InputError("min-size is above max-size");
+  if (fault.persist || (fault.probability && !given.contains("times"))) fault.times = UINT64_MAX;
+  if (fault.kind == FaultKind::call && (given.contains("min-size") || given.contains("max-size"))) {
+    for (size_t i = 0; i < kCalls.size(); ++i) {
+      if (kCalls[i].size_argument == kNoSize) fault.subjects.reset(i);
+    }
+    if (fault.subjects.none()) throw InputError("that function takes no size");
+  }
+  return fault;
+}
+
+}  // namespace
+
+FaultSpec parse_fault(std::string_view text) {
+  try {
+    return parse_fault_parts(text);
+  } catch (const InputError& error) {
+    throw InputError(fmt::format("fault \"{}\": {}", support::printable(text.substr(0, 80)), error.what()));
+  }
+}
+
+}  // namespace accord::mock

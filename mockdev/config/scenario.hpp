@@ -1,0 +1,17 @@
+// Scenario files. A profile is a scenario that comes with the mock.
+#pragma once
+
+#include <string>
+
+#include "config/settings.hpp"
+#include "support/config.hpp"
+
+namespace accord::mock {
+
+// Changes what the file mentions. The caller deals with its "profile" key. Throws InputError.
+void apply_scenario(const support::Config& file, Settings& settings);
+
+// A scenario with every key and its meaning, which apply_scenario reads back exactly.
+std::string scenario_text(const Settings& settings);
+
+}  // namespace accord::mock
