@@ -1,0 +1,40 @@
+// Host memory that stands for a device's. A large range is a private mapping of one small template, so it
+// reads as poison and costs only the pages that are written.
+#pragma once
+
+#include <cstddef>
+#include <span>
+
+namespace accord::mock {
+
+// As float and double these are huge and finite: a NaN would slip through `error > tolerance`.
+inline constexpr std::byte kNewPoison{0x7B};
+inline constexpr std::byte kFreedPoison{0x7D};
+
+class Pages {
+ public:
+  // Bytes behind the end that belong to nothing else, so that a short overrun harms no other data.
+  static constexpr std::size_t kGuard = 256;
+
+  // Throws std::bad_alloc.
+  Pages(std::size_t size, std::size_t alignment);
+  // The poison stays readable for a while, as stale memory of a device would.
+  ~Pages();
+  Pages(const Pages&) = delete;
+  Pages& operator=(const Pages&) = delete;
+
+  std::byte* data() const { return data_; }
+  // `size` is a multiple of the pattern's, which is a power of two up to 128.
+  void fill(std::byte* start, std::size_t size, std::span<const std::byte> pattern) const;
+  void poison_as_freed() const;
+
+ private:
+  std::byte* data_ = nullptr;
+  std::size_t capacity_;
+};
+
+void fill_bytes(std::byte* start, std::size_t size, std::span<const std::byte> pattern);
+// Like memmove, but a large copy does not write pages that are equal already.
+void copy_bytes(std::byte* target, const std::byte* source, std::size_t size);
+
+}  // namespace accord::mock

@@ -1,0 +1,91 @@
+// The graph of commands: accepts them, runs them as the schedule says, and tells what blocks a wait. It
+// knows nothing of OpenCL or of threads; the caller holds one lock around it.
+#pragma once
+
+#include <deque>
+#include <map>
+
+#include "core/faults.hpp"
+#include "core/observer.hpp"
+#include "core/timeline.hpp"
+
+namespace accord::mock {
+
+// Notifications for the program, which must be delivered outside the lock.
+using Mailbox = std::deque<std::function<void()>>;
+
+class Simulator final : Timeline::Client {
+ public:
+  // `usual_failure` is the code of a command that a fault or a lost device fails.
+  Simulator(const Settings& settings, Ledger& ledger, Faults& faults, Mailbox& mailbox,
+            const std::vector<Observer*>& observers, int usual_failure);
+
+  Nanoseconds now() const { return timeline_.now(); }
+  // Time that the host spends.
+  void spend(Nanoseconds time) { timeline_.advance_to(now() + time); }
+
+  std::shared_ptr<Queue> make_queue(int device, bool in_order);
+  void accept(const CommandPtr& command);
+  void flush(Queue& queue);
+  // Waiting for these is waiting for the whole queue.
+  static std::vector<CommandPtr> frontier(const Queue& queue);
+
+  CommandPtr make_gate();
+  // Ends a gate, or a command that is stalled for ever, with 0 or a failure.
+  void open(Command& command, int failure);
+  void listen(Command& command, Stage stage, std::function<void()> notify);
+
+  // Lets time pass until the command has finished. False if only the host can bring that about.
+  bool complete(Command& command);
+  // A query: lets a little time pass, and twice as much the next time.
+  void poll(Command& command);
+  // Finishes all that can finish, or only what has a listener.
+  void drain();
+  void serve_listeners();
+  // Whether an unfinished command writes to one of these bytes.
+  bool will_write(const std::byte* data, std::size_t size) const;
+  bool idle() const { return timeline_.idle(); }
+
+  // From an unfinished command, through what it waits for, to the one that waits for the host.
+  static std::vector<Command*> blockers(Command& command);
+  // Grows whenever something happens that may unblock a wait.
+  std::uint64_t progress() const { return progress_; }
+  bool lost(int device) const { return lost_.at(device); }
+
+ private:
+  void started(Command& command) override;
+  void ended(Command& command) override;
+
+  void order_in_queue(const CommandPtr& command);
+  void inject_faults(Command& command);
+  void lose_device(int device);
+  void submit(Command& command);
+  void place_on_timeline(Command& command);
+  void become_runnable(Command& command);
+  void apply_due();
+  void apply_with_dependencies(Command& command);
+  void apply(Command& command);
+  void finish(Command& command);
+  void reach(Command& command, Stage stage);
+
+  const Settings& settings_;
+  Ledger& ledger_;
+  Faults& faults_;
+  Mailbox& mailbox_;
+  const std::vector<Observer*>& observers_;
+  int usual_failure_;
+  Timeline timeline_;
+
+  // These two own every unfinished command.
+  std::list<CommandPtr> untimed_;
+  std::list<CommandPtr> ripe_;                    // their time is over, and their effect is not applied
+  std::multimap<std::uint64_t, CommandPtr> due_;  // by the number of accepted commands
+  std::vector<CommandPtr> due_now_;
+  std::vector<Command*> runnable_stack_;
+  std::vector<std::pair<Command*, bool>> apply_stack_;
+  std::array<bool, kMaxDevices> lost_{};
+  std::size_t runnable_ = 0;
+  std::uint64_t accepted_ = 0, queues_ = 0, gates_ = 0, progress_ = 0;
+};
+
+}  // namespace accord::mock
