@@ -1,0 +1,174 @@
+#include "driver/runtime.hpp"
+
+#include <fmt/core.h>
+#include <pthread.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <csignal>
+#include <thread>
+#include <utility>
+
+#include "checkers/tracer.hpp"
+#include "config/scenario.hpp"
+#include "driver/pocl.hpp"
+#include "support/error.hpp"
+
+namespace accord::mock {
+namespace {
+
+using namespace std::chrono_literals;
+
+thread_local const char* this_call = "";
+thread_local int callback_depth = 0;
+
+Settings settings_in(const std::string& folder) {
+  Settings settings;
+  if (!folder.empty()) apply_scenario(support::Config::load(folder + "/" + kScenarioFile), settings);
+  return settings;
+}
+
+bool switched_on(const std::string& folder, const char* name) {
+  return !folder.empty() && access((folder + "/" + name).c_str(), F_OK) == 0;
+}
+
+void before_fork() {
+  if (!inside_pocl()) runtime().mutex.lock();
+}
+
+void after_fork() {
+  if (!inside_pocl()) runtime().mutex.unlock();
+}
+
+void after_fork_in_child() {
+  Runtime& child = runtime();
+  child.forked = true;
+  child.has_idle_thread = false;
+  child.callbacks_running = callback_depth;
+  child.dozing = 0;
+  after_fork();
+}
+
+Runtime* start_runtime() {
+  const char* folder = std::getenv(kRunVariable);
+  Runtime* started = nullptr;
+  try {
+    started = new Runtime(folder != nullptr ? folder : "");
+  } catch (const support::InputError& error) {
+    // Running on with other settings would give a verdict about a scenario that nobody asked for.
+    fmt::print(stderr, "accord-mock: the driver cannot start: {}\n", error.what());
+    _exit(2);
+  }
+  pthread_atfork(before_fork, after_fork, after_fork_in_child);
+  return started;
+}
+
+// A correct program may flush and then sleep until its callback comes. Only real time can tell that from
+// a program which is merely busy, so this is the one place where real time changes what the mock does.
+void run_when_idle() {
+  Runtime& r = runtime();
+  for (std::uint64_t calls_before = 0;;) {
+    std::this_thread::sleep_for(250ms);
+    const Locked locked("the idle thread");
+    if (r.exiting || r.callbacks_expected == 0) {
+      r.has_idle_thread = false;
+      return;
+    }
+    if (std::exchange(calls_before, r.calls) != r.calls) continue;
+    const std::uint64_t before = r.simulator.progress();
+    r.simulator.drain();
+    r.ledger.idle_runs += r.simulator.progress() != before ? 1 : 0;
+  }
+}
+
+}  // namespace
+
+Runtime::Runtime(const std::string& folder)
+    : settings(settings_in(folder)),
+      verbose(switched_on(folder, kVerboseSwitch)),
+      journal(folder),
+      ledger(journal.ledger()),
+      faults(settings.seed, ledger),
+      memory(settings, ledger, observers),
+      simulator(settings, ledger, faults, mailbox, observers, CL_OUT_OF_RESOURCES) {
+  for (const std::string& fault : settings.faults) faults.arm(fault, FaultRecord::Origin::scenario);
+  for (int device = 0; device < settings.device.count; ++device) {
+    ledger.devices[device][ACCORD_MOCK_COPY_ENGINES] = settings.device.copy_engines;
+  }
+  if (switched_on(folder, kTraceSwitch)) observers.push_back(new Tracer(journal));
+}
+
+Runtime& runtime() {
+  static Runtime& instance = *start_runtime();
+  return instance;
+}
+
+void Runtime::deliver() {
+  while (!mailbox.empty()) {
+    // It may own objects, so it is destroyed only once the lock is held again.
+    const std::function<void()> callback = std::move(mailbox.front());
+    mailbox.pop_front();
+    ++callbacks_running;
+    ++callback_depth;
+    mutex.unlock();
+    callback();
+    mutex.lock();
+    --callback_depth;
+    --callbacks_running;
+  }
+}
+
+void Runtime::doze() {
+  ++dozing;
+  changed->wait_for(mutex, 20ms);
+  --dozing;
+}
+
+bool Runtime::has_other_threads() const {
+  // The folder has two links of its own, and one for each thread.
+  struct stat tasks {};
+  return stat("/proc/self/task", &tasks) != 0 || tasks.st_nlink != (has_idle_thread ? 4U : 3U);
+}
+
+void Runtime::watch_for_exit() {
+  // Not under the lock: exit may be called from a signal handler that interrupted a call.
+  if (!exiting) std::atexit([] { runtime().exiting = true; });
+}
+
+void Runtime::expect_callback() {
+  ++callbacks_expected;
+  if (has_idle_thread || exiting) return;
+  // The program's signals are not for this thread.
+  sigset_t all;
+  sigset_t before;
+  sigfillset(&all);
+  pthread_sigmask(SIG_SETMASK, &all, &before);
+  std::thread(run_when_idle).detach();
+  pthread_sigmask(SIG_SETMASK, &before, nullptr);
+  has_idle_thread = true;
+  watch_for_exit();
+}
+
+Locked::Locked(const char* call) : outer_call_(std::exchange(this_call, call)) {
+  Runtime& r = runtime();
+  r.mutex.lock();
+  if (std::exchange(r.forked, false)) {
+    r.changed = new std::condition_variable_any;
+    r.journal.part_from_parent();
+  }
+}
+
+Locked::~Locked() {
+  Runtime& r = runtime();
+  // A callback's own calls leave the rest to the loop that runs it, which bounds the depth of the stack.
+  if (callback_depth == 0) r.deliver();
+  if (r.dozing > 0) r.changed->notify_all();
+  r.mutex.unlock();
+  this_call = outer_call_;
+}
+
+const char* current_call() { return this_call; }
+
+bool inside_callback() { return callback_depth > 0; }
+
+}  // namespace accord::mock
