@@ -1,0 +1,158 @@
+#include "launcher/reports.hpp"
+
+#include <fmt/core.h>
+
+#include <nlohmann/json.hpp>
+#include <numeric>
+
+#include "support/junit.hpp"
+#include "support/text.hpp"
+#include "support/units.hpp"
+
+namespace accord::mock {
+namespace {
+
+using Json = nlohmann::ordered_json;
+using support::format_bytes;
+using support::format_nanoseconds;
+
+const char* schedule_of(const Request& request) {
+  return kScheduleNames.at(static_cast<size_t>(request.settings.schedule));
+}
+
+std::string finding_block(const Request& request, const MergedFinding& finding) {
+  std::string text = finding_text(finding);
+  if (finding.count > 1) text += fmt::format("  seen {} times\n", finding.count);
+  return text + "  replay: " + support::printable(request.replay()) + "\n";
+}
+
+std::string device_line(size_t device, const Counters& c) {
+  return fmt::format(
+      "  device {}: {} commands; busy {} (upload {}, download {}, compute {}), overlapped {}; peak {}, "
+      "pinned {}\n",
+      device, c[ACCORD_MOCK_COMMANDS], format_nanoseconds(c[ACCORD_MOCK_BUSY_NS]),
+      format_nanoseconds(c[ACCORD_MOCK_UPLOAD_BUSY_NS]), format_nanoseconds(c[ACCORD_MOCK_DOWNLOAD_BUSY_NS]),
+      format_nanoseconds(c[ACCORD_MOCK_COMPUTE_BUSY_NS]), format_nanoseconds(c[ACCORD_MOCK_OVERLAP_NS]),
+      format_bytes(c[ACCORD_MOCK_PEAK_DEVICE_BYTES]), format_bytes(c[ACCORD_MOCK_PEAK_HOST_BYTES]));
+}
+
+Json device_json(const Counters& c) {
+  return {{"commands", c[ACCORD_MOCK_COMMANDS]},
+          {"unfinished_commands", c[ACCORD_MOCK_PENDING_COMMANDS]},
+          {"busy_ns", c[ACCORD_MOCK_BUSY_NS]},
+          {"overlap_ns", c[ACCORD_MOCK_OVERLAP_NS]},
+          {"upload_busy_ns", c[ACCORD_MOCK_UPLOAD_BUSY_NS]},
+          {"download_busy_ns", c[ACCORD_MOCK_DOWNLOAD_BUSY_NS]},
+          {"compute_busy_ns", c[ACCORD_MOCK_COMPUTE_BUSY_NS]},
+          {"peak_device_bytes", c[ACCORD_MOCK_PEAK_DEVICE_BYTES]},
+          {"peak_host_bytes", c[ACCORD_MOCK_PEAK_HOST_BYTES]},
+          {"leaked_bytes", c[kHeldBytes]}};
+}
+
+std::string json_text(const Json& json, int indent) {
+  return json.dump(indent, ' ', false, Json::error_handler_t::replace);
+}
+
+}  // namespace
+
+std::string terminal_report(const Request& request, const Run& run, const Verdict& verdict) {
+  std::string text;
+  for (const MergedFinding& finding : verdict.findings) {
+    if (finding.level == Level::error || !request.quiet) text += finding_block(request, finding);
+  }
+  if (request.quiet) return text;
+  text += fmt::format("accord-mock: {}, {} schedule, seed {}: {} calls in {} of virtual time",
+                      support::printable(request.profile), schedule_of(request), request.settings.seed,
+                      std::accumulate(verdict.calls.begin(), verdict.calls.end(), std::uint64_t{0}),
+                      format_nanoseconds(verdict.virtual_time));
+  text += run.processes.size() > 1 ? fmt::format(", from {} processes\n", run.processes.size()) : "\n";
+  for (size_t device = 0; device < verdict.devices.size(); ++device) {
+    text += device_line(device, verdict.devices[device]);
+  }
+  for (const FaultUse& use : verdict.faults) {
+    text += fmt::format("  fault {}: fired on {} of {} occasions\n", support::printable(use.spec), use.fired,
+                        use.matches);
+  }
+  if (verdict.idle_runs > 0) {
+    text += fmt::format("  {} times, commands ran for a callback while the program made no call\n",
+                        verdict.idle_runs);
+  }
+  if (!run.outcome.succeeded()) {
+    text += fmt::format("  the command ended with {}\n  replay: {}\n", run.outcome.cause(),
+                        support::printable(request.replay()));
+  }
+  return text;
+}
+
+std::string json_report(const Request& request, const Run& run, const Verdict& verdict) {
+  Json report = {
+      {"format", 1},
+      {"profile", request.profile},
+      {"schedule", schedule_of(request)},
+      {"seed", request.settings.seed},
+      {"command",
+       {{"words", request.command}, {"exit_code", run.outcome.exit_code}, {"signal", run.outcome.signal}}},
+      {"replay", request.replay()},
+      {"findings", Json::array()},
+      {"faults", Json::array()},
+      {"processes", run.processes.size()},
+      {"virtual_time_ns", verdict.virtual_time},
+      {"idle_runs", verdict.idle_runs},
+      {"devices", Json::array()},
+      {"calls", Json::object()}};
+  for (const MergedFinding& finding : verdict.findings) {
+    report["findings"].push_back({{"id", finding.id},
+                                  {"level", finding.level == Level::error ? "error" : "warning"},
+                                  {"message", finding.message},
+                                  {"details", finding.details},
+                                  {"cure", finding.cure},
+                                  {"program", finding.program},
+                                  {"count", finding.count},
+                                  {"replay", request.replay()}});
+  }
+  for (const FaultUse& use : verdict.faults) {
+    report["faults"].push_back({{"spec", use.spec}, {"matches", use.matches}, {"fired", use.fired}});
+  }
+  for (const Counters& counters : verdict.devices) report["devices"].push_back(device_json(counters));
+  for (size_t i = 0; i < kCalls.size(); ++i) {
+    if (verdict.calls[i] > 0) report["calls"][kCalls[i].name] = verdict.calls[i];
+  }
+  return json_text(report, 2) + "\n";
+}
+
+std::string junit_report(const Request& request, const Run& run, const Verdict& verdict) {
+  using Outcome = support::JunitCase::Outcome;
+  std::vector<support::JunitCase> cases = {
+      {.group = "command",
+       .name = support::shell_command(request.command),
+       .outcome = run.outcome.succeeded() ? Outcome::passed : Outcome::failed,
+       .message = "ended with " + run.outcome.cause(),
+       .details = "replay: " + request.replay(),
+       .seconds = run.outcome.seconds}};
+  for (const MergedFinding& finding : verdict.findings) {
+    cases.push_back({.group = finding.id,
+                     .name = finding.message,
+                     .outcome = finding.level == Level::error ? Outcome::failed : Outcome::passed,
+                     .message = finding.message,
+                     .details = finding_block(request, finding)});
+  }
+  return support::junit_xml("accord-mock", cases);
+}
+
+std::string trace_report(const Run& run) {
+  std::string text = R"({"displayTimeUnit":"ns","traceEvents":[)";
+  for (size_t i = 0; i < run.processes.size(); ++i) {
+    const Process& process = run.processes[i];
+    // Numbered, not named by process id, so that two runs give the same bytes.
+    const Json name = {
+        {"pid", i + 1}, {"ph", "M"}, {"name", "process_name"}, {"args", {{"name", process.program()}}}};
+    text += (i == 0 ? "\n" : ",\n") + json_text(name, -1);
+    const std::string start = fmt::format(",\n{{\"pid\":{},", i + 1);
+    for (size_t at = 0, end = 0; (end = process.trace.find('\n', at)) != std::string::npos; at = end + 1) {
+      text.append(start).append(process.trace, at, end - at);
+    }
+  }
+  return text + "\n]}\n";
+}
+
+}  // namespace accord::mock

@@ -1,0 +1,30 @@
+// What the command line asks for.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "config/settings.hpp"
+
+namespace accord::mock {
+
+struct Request {
+  std::vector<std::string> command;
+  Settings settings;
+  std::string profile;
+  std::string scenario_file;
+  std::vector<std::string> faults;  // those of the command line
+  std::vector<std::string> fail_on;
+  std::string trace_file, json_file, junit_file;
+  bool quiet = false;
+  bool verbose = false;
+
+  // The command line that repeats this run.
+  std::string replay() const;
+};
+
+// Nothing if the command line only asked for information, which has been printed. Throws InputError.
+std::optional<Request> parse_request(int argc, char** argv);
+
+}  // namespace accord::mock

@@ -1,0 +1,33 @@
+// The findings and figures of a run, merged over its processes.
+#pragma once
+
+#include "launcher/run.hpp"
+
+namespace accord::mock {
+
+struct MergedFinding : Finding {
+  std::string program;  // the first that had it
+  std::uint64_t count = 1;
+};
+
+struct FaultUse {
+  std::string spec;
+  std::uint64_t matches = 0;
+  std::uint64_t fired = 0;
+};
+
+struct Verdict {
+  std::vector<MergedFinding> findings;  // errors first
+  std::vector<FaultUse> faults;
+  // Sums over the processes; times and peaks are those of the largest.
+  std::vector<Counters> devices;
+  std::array<std::uint64_t, kCalls.size()> calls{};
+  Nanoseconds virtual_time = 0;
+  std::uint64_t idle_runs = 0;
+
+  bool failed() const { return !findings.empty() && findings.front().level == Level::error; }
+};
+
+Verdict judge(const Request& request, const Run& run);
+
+}  // namespace accord::mock
