@@ -14,15 +14,23 @@ add_library(
   api/acc.cpp
   api/accord.cpp
   api/boundary.cpp
+  api/kernels.cpp
   api/offload.cpp
   api/opencl.cpp
+  kernels/blocks.cpp
+  kernels/multiply.cpp
+  kernels/plan.cpp
+  kernels/stacks.cpp
   runtime/backends.cpp
+  runtime/background.cpp
+  runtime/binary_cache.cpp
   runtime/context.cpp
   runtime/counters.cpp
   runtime/device.cpp
   runtime/error.cpp
   runtime/exit.cpp
   runtime/globals.cpp
+  runtime/kernel.cpp
   runtime/memory.cpp
   runtime/runtime.cpp
   runtime/settings.cpp
@@ -34,8 +42,9 @@ target_link_libraries(accord_objects PRIVATE accord::spec OpenCL::OpenCL)
 # The files are small and share the same standard headers: one unit builds several times sooner than many.
 set_target_properties(accord_objects PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
 
-function(accord_add_library target type export_name)
-  add_library(${target} ${type} $<TARGET_OBJECTS:accord_objects> ${ARGN})
+function(accord_add_library target type export_name for_openmp)
+  add_library(${target} ${type} $<TARGET_OBJECTS:accord_objects> api/thread_safety.cpp)
+  target_compile_definitions(${target} PRIVATE ACCORD_FOR_OPENMP=${for_openmp})
   add_library(accord::${export_name} ALIAS ${target})
   set_target_properties(${target} PROPERTIES EXPORT_NAME ${export_name})
   target_include_directories(${target} PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>
@@ -51,8 +60,9 @@ function(accord_add_library target type export_name)
   install(TARGETS ${target} EXPORT accord-targets)
 endfunction()
 
-accord_add_library(accord SHARED accord)
-accord_add_library(accord_static STATIC static)
+accord_add_library(accord SHARED accord 1)
+accord_add_library(accord_serial SHARED serial 0)
+accord_add_library(accord_static STATIC static 1)
 set_target_properties(accord_static PROPERTIES OUTPUT_NAME accord)
 install(DIRECTORY include/ DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
 

@@ -24,9 +24,7 @@ int c_dbcsr_acc_init(void) {
 
 int c_dbcsr_acc_finalize(void) {
   return status_of(__func__, [&] {
-    if (Runtime* runtime = Runtime::if_started()) {
-      for (Device& device : runtime->devices()) device.close();
-    }
+    if (Runtime* runtime = Runtime::if_started()) runtime->finalize();
   });
 }
 

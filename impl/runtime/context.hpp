@@ -8,6 +8,7 @@
 #include <optional>
 
 #include "runtime/backends.hpp"
+#include "runtime/kernel.hpp"
 #include "runtime/owned.hpp"
 
 namespace accord::impl {
@@ -22,7 +23,7 @@ struct Block {
 };
 
 /// Streams and memory share ownership of their context, so it closes when the last of them goes.
-class Context {
+class Context : public std::enable_shared_from_this<Context> {
  public:
   explicit Context(const DeviceInfo& info);
   ~Context();
@@ -30,6 +31,7 @@ class Context {
   const DeviceInfo& info() const { return info_; }
   cl_context handle() const { return context_.get(); }
   Owned<cl_command_queue> new_queue() const;
+  KernelTable& kernels() { return kernels_; }
 
   /// A spare block that fits closely.
   std::optional<Block> take_spare(Place place, size_t size);
@@ -51,6 +53,7 @@ class Context {
   const DeviceInfo& info_;
   Owned<cl_context> context_;
   Owned<cl_command_queue> service_;  ///< Never waits for a stream, so neither do allocations.
+  KernelTable kernels_{handle(), info_};
   std::atomic<size_t> held_bytes_ = 0;
   std::atomic<bool> keeps_spares_ = false;
   std::mutex mutex_;

@@ -6,6 +6,7 @@
 #include <cstdlib>
 #include <thread>
 
+#include "runtime/background.hpp"
 #include "runtime/counters.hpp"
 #include "runtime/runtime.hpp"
 #include "runtime/settings.hpp"
@@ -34,6 +35,7 @@ void quiesce() {
   if (owning_process != getpid() || quiesced.exchange(true)) return;
   Runtime* const runtime = Runtime::if_started();
   if (runtime == nullptr) return;
+  stop_background();
   try {
     for (Device& device : runtime->devices()) {
       if (device.info().is_cpu) await_cpu_work(device);

@@ -16,12 +16,8 @@ size_t heap_header_bytes(size_t words) {
   return ((words + 1) * sizeof(cl_uint) + heap_page - 1) / heap_page * heap_page;
 }
 
-struct FreeOnDevice {
-  void operator()(void* pointer) const { Runtime::get().memory().free(Place::device, pointer); }
-};
-
 struct Global {
-  std::unique_ptr<void, FreeOnDevice> pointer;
+  OwnedMemory pointer;
   size_t size = 0;
 };
 
@@ -37,7 +33,7 @@ Globals& globals() {
 }
 
 Global new_global(size_t bytes, size_t size) {
-  return {std::unique_ptr<void, FreeOnDevice>(Runtime::get().allocate(Place::device, bytes)), size};
+  return {OwnedMemory(Runtime::get().allocate(Place::device, bytes)), size};
 }
 
 bool heap_in_use(const Global& heap) {

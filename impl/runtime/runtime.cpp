@@ -1,5 +1,8 @@
 #include "runtime/runtime.hpp"
 
+#include <algorithm>
+
+#include "runtime/background.hpp"
 #include "runtime/exit.hpp"
 
 namespace accord::impl {
@@ -48,6 +51,16 @@ Device& Runtime::active() {
   const int number = thread_choice >= 0 ? thread_choice : latest_choice_.load();
   require_device(number);
   return devices_[number];
+}
+
+Device& Runtime::device_of(const Stream& stream) {
+  return *std::find_if(devices_.begin(), devices_.end(),
+                       [&](const Device& device) { return &device.info() == &stream.context().info(); });
+}
+
+void Runtime::finalize() {
+  finish_background();
+  for (Device& device : devices_) device.close();
 }
 
 void* Runtime::create_stream(const char* name) {

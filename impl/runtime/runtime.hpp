@@ -21,6 +21,10 @@ class Runtime {
   void activate(int number);
   /// The calling thread's choice, or else the latest choice of any thread, or else device 0.
   Device& active();
+  Device& device_of(const Stream& stream);
+
+  /// Waits for all work, and closes each device on which the caller has no stream or memory left.
+  void finalize();
 
   void* create_stream(const char* name);
   void destroy_stream(void* handle);
@@ -58,5 +62,12 @@ class Runtime {
   Handles<std::shared_ptr<Event>> events_{"event", 0x5E, CL_INVALID_EVENT};
   Memory memory_;
 };
+
+struct FreeOnDevice {
+  void operator()(void* pointer) const { Runtime::get().memory().free(Place::device, pointer); }
+};
+
+/// Device memory that the library allocates for itself.
+using OwnedMemory = std::unique_ptr<void, FreeOnDevice>;
 
 }  // namespace accord::impl

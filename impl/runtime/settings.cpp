@@ -22,7 +22,8 @@ constexpr accord_setting_t setting_rows[] = {
     {"ACCORD_SPECIALIZE", "auto, always, never", "auto",
      "When a block shape gets a kernel of its own. The default waits until the shape has done enough work."},
     {"ACCORD_CACHE", "auto, off, or a folder", "auto",
-     "Where compiled kernels are kept. The default is accord under XDG_CACHE_HOME or ~/.cache."},
+     "Where compiled kernels are kept. The default is accord under XDG_CACHE_HOME or ~/.cache, or off in a "
+     "plain run."},
 };
 
 std::string trimmed_variable(const char* name) {
@@ -53,6 +54,7 @@ std::string cache_folder() {
   std::string value = setting_text(cache_row);
   if (lower_case(value) == "off") return "";
   if (lower_case(value) != "auto") return value;
+  if (setting_choice(plain_row) == 1) return "";  // A hit would make one run differ from the last.
   if (const std::string base = trimmed_variable("XDG_CACHE_HOME"); !base.empty()) return base + "/accord";
   const std::string home = trimmed_variable("HOME");
   return home.empty() ? "" : home + "/.cache/accord";

@@ -50,16 +50,18 @@ cl_command_queue Stream::expose() {
 
 void Stream::append(Command command, cl_event event, std::unique_lock<std::mutex>& lock) {
   pending_.push_back({++submitted_, std::move(command), share_event(event), {}});
-  // Some drivers start nothing until a flush, and the caller expects work to overlap with its own.
-  if (!context_->info().self_reporting) check(clFlush(queue_.get()), "clFlush");
-  poll_if_long(lock);
+  const bool due = poll_is_due();
+  lock.unlock();
+  report_later([&] {
+    // Some drivers start nothing until a flush, and the caller expects work to overlap with its own.
+    if (!context_->info().self_reporting) check(clFlush(queue_.get()), "clFlush");
+    if (due) poll();
+  });
 }
 
-void Stream::poll_if_long(std::unique_lock<std::mutex>& lock) {
-  const bool due =
-      pending_.size() >= commands_between_polls && submitted_ - polled_at_ >= commands_between_polls;
-  lock.unlock();
-  if (due && !settings().plain) poll();
+bool Stream::poll_is_due() const {
+  return pending_.size() >= commands_between_polls && submitted_ - polled_at_ >= commands_between_polls &&
+         !settings().plain;
 }
 
 SharedEvent Stream::enqueue_marker() {
@@ -75,7 +77,9 @@ Record Stream::record() {
   std::unique_lock lock(mutex_);
   SharedEvent marker = enqueue_marker();
   Record record{shared_from_this(), submitted_, std::move(marker)};
-  poll_if_long(lock);
+  const bool due = poll_is_due();
+  lock.unlock();
+  if (due) poll();
   return record;
 }
 

@@ -49,6 +49,18 @@ class Stream : public std::enable_shared_from_this<Stream> {
     append(std::move(command), event, lock);
   }
 
+  /// Runs a step that follows a queued command. The call that queued it must not fail any more, or DBCSR
+  /// would repeat its products on the CPU, so an error is kept for the next wait.
+  template <class Step>
+  void report_later(const Step& step) {
+    try {
+      step();
+    } catch (const Error& error) {
+      const std::lock_guard lock(mutex_);
+      store_failure(error, submitted_);
+    }
+  }
+
   Record record();
   /// Later commands wait for the record. The host does not, unless the record is on another device.
   void wait_for(const Record& record);
@@ -89,7 +101,7 @@ class Stream : public std::enable_shared_from_this<Stream> {
 
   void append(Command command, cl_event event, std::unique_lock<std::mutex>& lock);
   SharedEvent enqueue_marker();
-  void poll_if_long(std::unique_lock<std::mutex>& lock);
+  bool poll_is_due() const;
   /// Lets go of the ended commands up to a position. reached says that a wait has covered them.
   void collect(std::uint64_t position, bool reached);
   void store_failure(const Error& error, std::uint64_t position);

@@ -1,0 +1,165 @@
+#include "kernels/plan.hpp"
+
+#include <algorithm>
+
+#include "sources.hpp"
+
+namespace accord::impl {
+namespace {
+
+constexpr int warp_size = 32;
+constexpr int fragment = 8;  ///< Rows and columns of C in one tensor instruction.
+
+int divide_up(long long value, long long divisor) {
+  return static_cast<int>((value + divisor - 1) / divisor);
+}
+
+/// The size of each piece when a length is cut evenly into as few pieces as the limit allows.
+int even_piece(int length, int limit) { return divide_up(length, divide_up(length, limit)); }
+
+void fit_tensor(Variant& variant, const Workload& work) {
+  // Up to 4 x 4 fragments of sums, and about 32 operands, leave a lane few enough registers that a dozen
+  // warps share a multiprocessor.
+  const int down = even_piece(divide_up(work.shape.m, fragment), 4);
+  const int across = even_piece(divide_up(work.shape.n, fragment), 4);
+  const int steps = divide_up(work.shape.k, 4);
+  variant.tile_rows = fragment * down;
+  variant.tile_columns = fragment * across;
+  variant.depth = even_piece(steps, 32 / (down + across));
+  variant.batch = std::clamp(16 / (steps * (down + across)), 1, 4);
+}
+
+void fit_portable(Variant& variant, const Workload& work) {
+  // Larger tiles reuse more of each load, but leave a small block too few work-items to hide latency.
+  const auto side = [&](int length) { return length <= 8 ? 1 : length <= 16 || work.type.complex ? 2 : 4; };
+  variant.tile_rows = even_piece(work.shape.m, side(work.shape.m));
+  variant.tile_columns = even_piece(work.shape.n, side(work.shape.n));
+}
+
+int native_lanes(const DeviceInfo& device, ElementType type) {
+  const int doubles = device.double_lanes >= 8 ? 8 : device.double_lanes >= 4 ? 4 : 2;
+  return doubles * 8 / type.real_bytes;
+}
+
+void fit_cpu(const DeviceInfo& device, Variant& variant, const Workload& work) {
+  // 48 x 48 doubles leave room in a 32 KiB cache for the operands that stream past them.
+  constexpr int max_side = 48;
+  const int sum_registers = device.double_lanes >= 8 ? 24 : 12;
+  variant.lanes = native_lanes(device, work.type);
+  while (variant.lanes > 2 && variant.lanes > work.shape.m) variant.lanes /= 2;
+  const int vectors = divide_up(even_piece(work.shape.m, max_side), variant.lanes);
+  const int columns = even_piece(work.shape.n, max_side);
+  variant.patch_vectors = even_piece(vectors, 3);
+  variant.patch_columns = even_piece(columns, std::min(sum_registers / variant.patch_vectors, 8));
+  variant.tile_rows = divide_up(vectors, variant.patch_vectors) * variant.patch_vectors * variant.lanes;
+  variant.tile_columns = divide_up(columns, variant.patch_columns) * variant.patch_columns;
+}
+
+Variant fitted_variant(const DeviceInfo& device, KernelPath path, const Workload& work) {
+  Variant variant;
+  variant.path = path;
+  variant.type = work.type;
+  if (path == KernelPath::tensor) {
+    fit_tensor(variant, work);
+  } else if (path == KernelPath::cpu) {
+    fit_cpu(device, variant, work);
+  } else {
+    fit_portable(variant, work);
+  }
+  return variant;
+}
+
+std::pair<const char*, const char*> name_and_source(KernelPath path) {
+  static constexpr std::pair<const char*, const char*> tensor = {"multiply_tensor", sources::multiply_tensor},
+                                                       cpu = {"multiply_cpu", sources::multiply_cpu},
+                                                       portable = {"multiply_portable",
+                                                                   sources::multiply_portable};
+  return path == KernelPath::tensor ? tensor : path == KernelPath::cpu ? cpu : portable;
+}
+
+/// Long chunks save atomic updates, and short ones keep every part of the device busy.
+int chunk_length(const DeviceInfo& device, const Variant& variant, const Workload& work, int parts) {
+  if (!has_atomics(device, work.type)) return work.count;
+  const long long jobs = static_cast<long long>(work.count) * parts;
+  if (variant.path == KernelPath::cpu) return std::clamp(divide_up(jobs, 16 * device.compute_units), 1, 1024);
+  if (variant.path != KernelPath::tensor)
+    return std::clamp(divide_up(jobs, 2048 * device.compute_units), 1, 16);
+  const int chunk = std::clamp(divide_up(jobs, 32 * device.compute_units), 1, 8);
+  return divide_up(chunk, variant.batch) * variant.batch;
+}
+
+}  // namespace
+
+bool has_atomics(const DeviceInfo& device, ElementType type) {
+  return type.real_bytes == 4 || device.has_long_atomics;
+}
+
+KernelPath choose_path(const DeviceInfo& device, ElementType type) {
+  KernelPath path = settings().kernels;
+  if (path == KernelPath::automatic) {
+    path = device.is_cpu                     ? KernelPath::cpu
+           : device.compute_capability >= 80 ? KernelPath::tensor
+                                             : KernelPath::portable;
+  }
+  const bool serves =
+      !type.complex && has_atomics(device, type) && (path != KernelPath::tensor || type.real_bytes == 8);
+  return serves ? path : KernelPath::portable;
+}
+
+Variant general_variant(const DeviceInfo& device, KernelPath path, ElementType type) {
+  // Fitted to a middling block, which also keeps the kernel small and so quick to compile.
+  const Shape typical = path == KernelPath::cpu ? Shape{32, 32, 32} : Shape{16, 16, 16};
+  return fitted_variant(device, path, {type, 0, typical});
+}
+
+Variant special_variant(const DeviceInfo& device, KernelPath path, const Workload& work) {
+  Variant variant = fitted_variant(device, path, work);
+  if (work.uniform) {
+    variant.shape = work.shape;
+    variant.b_transposed = std::max(work.shape.n, work.shape.k) <= work.transposed_up_to;
+  }
+  return variant;
+}
+
+KernelKey key_of(const Variant& v) {
+  const int flags = v.type.real_bytes * 4 + (v.type.complex ? 2 : 0) + (v.b_transposed ? 1 : 0);
+  const int inner = (((v.depth * 32 + v.batch) * 32 + v.lanes) * 32 + v.patch_vectors) * 32 + v.patch_columns;
+  return {name_and_source(v.path).first,
+          {flags, v.shape.m, v.shape.n, v.shape.k, v.tile_rows, v.tile_columns, inner}};
+}
+
+Recipe recipe_of(const DeviceInfo& device, const Variant& v) {
+  const bool ptx = v.path == KernelPath::tensor || settings().kernels == KernelPath::automatic;
+  std::string options = text("-DREAL_BYTES=", v.type.real_bytes, " -DCOMPLEX=", v.type.complex,
+                             " -DHAS_ATOMICS=", has_atomics(device, v.type),
+                             " -DCOMPUTE_CAPABILITY=", ptx ? device.compute_capability : 0,
+                             " -DTILE_ROWS=", v.tile_rows, " -DTILE_COLUMNS=", v.tile_columns);
+  if (v.shape.m > 0) {
+    options +=
+        text(" -DM=", v.shape.m, " -DN=", v.shape.n, " -DK=", v.shape.k, " -DB_TRANSPOSED=", v.b_transposed);
+  }
+  if (v.path == KernelPath::tensor) options += text(" -DDEPTH=", v.depth, " -DBATCH=", v.batch);
+  if (v.path == KernelPath::cpu) {
+    options += text(" -DLANES=", v.lanes, " -DPATCH_VECTORS=", v.patch_vectors,
+                    " -DPATCH_COLUMNS=", v.patch_columns);
+  }
+  const auto [name, source] = name_and_source(v.path);
+  return {name, std::string(sources::product) + source, options};
+}
+
+Launch plan_launch(const DeviceInfo& device, const Variant& variant, const Workload& work,
+                   size_t max_group_size) {
+  const long long tiles = static_cast<long long>(divide_up(work.shape.m, variant.tile_rows)) *
+                          divide_up(work.shape.n, variant.tile_columns);
+  const int team = variant.path == KernelPath::tensor ? warp_size : 1;
+  // Kernels number their work-items in 32 bits. Where there are more tiles than parts, workers take several.
+  const long long max_parts = std::max((1LL << 31) / team / work.count, 1LL);
+  const int parts = static_cast<int>(std::min(tiles, max_parts));
+  const int chunk = chunk_length(device, variant, work, parts);
+  const size_t items = static_cast<size_t>(divide_up(work.count, chunk)) * parts * team;
+  const size_t group_size =
+      variant.path == KernelPath::cpu ? 1 : std::min<size_t>(128, max_group_size) / team * team;
+  return {chunk, parts, (items + group_size - 1) / group_size, group_size};
+}
+
+}  // namespace accord::impl

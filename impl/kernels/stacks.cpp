@@ -1,0 +1,129 @@
+#include "kernels/stacks.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <climits>
+#include <vector>
+
+#include "kernels/argument.hpp"
+#include "kernels/blocks.hpp"
+#include "runtime/counters.hpp"
+
+namespace accord::impl {
+namespace {
+
+// Reading a whole batch on the host would take longer than multiplying small blocks on a GPU. A sample is
+// enough, because it decides only how fast the kernel is.
+constexpr int sampled_tasks = 61;
+
+std::optional<ElementType> supported_type(const DeviceInfo& device, libsmm_acc_data_t code) {
+  const bool complex = code == dbcsr_type_complex_4 || code == dbcsr_type_complex_8;
+  if (code == dbcsr_type_real_4 || code == dbcsr_type_complex_4) return ElementType{4, complex};
+  // Without atomics a stack would run almost serially, and DBCSR's own fallback on the CPU is faster.
+  const bool doubles = device.has_doubles && device.has_long_atomics;
+  if (doubles && (code == dbcsr_type_real_8 || code == dbcsr_type_complex_8)) return ElementType{8, complex};
+  return std::nullopt;
+}
+
+void check_shape(const Shape& shape) {
+  require_not_negative(shape.m, "m");
+  require_not_negative(shape.n, "n");
+  require_not_negative(shape.k, "k");
+  const long long m = shape.m, n = shape.n, k = shape.k;
+  if (std::max({m * n, m * k, n * k}) > INT_MAX / 2) {
+    throw Error(CL_INVALID_VALUE, text("a block of the product ", m, "x", n, "x", k, " has more than ",
+                                       INT_MAX / 2, " elements"));
+  }
+}
+
+void widen(Shape& bounds, const dbm_task_t& task) {
+  check_shape({task.m, task.n, task.k});
+  bounds = {std::max(bounds.m, task.m), std::max(bounds.n, task.n), std::max(bounds.k, task.k)};
+}
+
+/// The device stack has no shapes and another order, so a mixed stack is rebuilt from the host's.
+void multiply_mixed(Stream& stream, const Stack& stack, ElementType type) {
+  if (stack.host_entries == nullptr)
+    throw Error(CL_INVALID_VALUE, "a mixed stack needs host_param_stack, which is NULL");
+  Workload work{type, stack.size, {1, 1, 1}, false, stack.max_kernel_dim};
+  const auto tasks = std::make_shared<std::vector<dbm_task_t>>(stack.size);
+  const int* entry = stack.host_entries;
+  for (dbm_task_t& task : *tasks) {
+    task = {entry[0], entry[1], entry[2], entry[3] - 1, entry[4] - 1, entry[5] - 1};
+    widen(work.shape, task);
+    entry += 7;
+  }
+  Runtime& runtime = Runtime::get();
+  const size_t bytes = tasks->size() * sizeof(dbm_task_t);
+  // Few distinct sizes, so that the blocks of earlier stacks fit again.
+  const OwnedMemory list(
+      runtime.memory().allocate(runtime.device_of(stream), Place::device, std::bit_ceil(bytes)));
+  const Location target = runtime.memory().locate(list.get(), bytes, "task list");
+  stream.submit({"the upload of a mixed stack", {target.storage, tasks}}, [&](cl_command_queue queue,
+                                                                              cl_event* event) {
+    return clEnqueueWriteBuffer(queue, target.buffer(), CL_FALSE, 0, bytes, tasks->data(), 0, nullptr, event);
+  });
+  stream.note_staged(bytes);
+  multiply(stream, work, {list.get(), stack.operands.a, stack.operands.b, stack.operands.c}, 1);
+}
+
+}  // namespace
+
+bool process_stack(const Stack& stack, void* stack_stream, void* c_stream) {
+  require_not_negative(stack.size, "stack_size");
+  check_shape(stack.shape);
+  if (stack.size == 0 || (stack.uniform && std::min({stack.shape.m, stack.shape.n, stack.shape.k}) == 0))
+    return true;
+  Runtime& runtime = Runtime::get();
+  const std::shared_ptr<Stream> other =
+      c_stream != nullptr && c_stream != stack_stream ? runtime.stream(c_stream) : nullptr;
+  bool accepted = false;
+  runtime.on_stream(stack_stream, [&](Stream& stream) {
+    const std::optional<ElementType> type = supported_type(stream.context().info(), stack.type);
+    if (!type) return count(Counter::declined_products, stack.size);
+    if (other) stream.wait_for(other->record());
+    if (stack.uniform) {
+      multiply(stream, {*type, stack.size, stack.shape, true, stack.max_kernel_dim}, stack.operands, 1);
+    } else {
+      multiply_mixed(stream, stack, *type);
+    }
+    accepted = true;
+    if (other) other->report_later([&] { other->wait_for(stream.record()); });
+  });
+  return accepted;
+}
+
+void transpose_stack(const int* starts, int first, int size, void* data, libsmm_acc_data_t type, int m, int n,
+                     int max_kernel_dim, void* stream) {
+  require_not_negative(first, "offset");
+  require_not_negative(size, "stack_size");
+  check_shape({m, n, 0});
+  if (size == 0 || m == 0 || n == 0 || m > max_kernel_dim || n > max_kernel_dim) return;
+  Runtime::get().on_stream(stream, [&](Stream& target) {
+    if (const std::optional<ElementType> element = supported_type(target.context().info(), type)) {
+      transpose_blocks(target, starts, first, size, data, element->bytes(), m, n);
+    }
+  });
+}
+
+void process_batch(void* stream, double alpha, int size, const dbm_task_t* host_tasks,
+                   const Operands& operands) {
+  require_not_negative(size, "ntasks");
+  if (size == 0) return;
+  // CUDA ignores the host's copy, so a caller may have none.
+  Workload work{{sizeof(double), false},
+                size,
+                host_tasks != nullptr ? Shape{1, 1, 1} : Shape{16, 16, 16},
+                false,
+                INT_MAX};
+  const long long samples = host_tasks != nullptr ? std::min(size, sampled_tasks) : 0;
+  for (long long i = 0; i < samples; ++i) widen(work.shape, host_tasks[i * size / samples]);
+  Runtime::get().on_stream(stream, [&](Stream& target) {
+    const DeviceInfo& device = target.context().info();
+    if (!device.has_doubles)
+      throw Error(CL_INVALID_OPERATION, text(device.name, " has no double precision, which DBM needs"));
+    multiply(target, work, operands, alpha);
+  });
+}
+
+}  // namespace accord::impl
