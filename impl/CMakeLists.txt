@@ -69,3 +69,8 @@ install(DIRECTORY include/ DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
 add_executable(accord-info info/main.cpp)
 target_link_libraries(accord-info PRIVATE accord::accord)
 install(TARGETS accord-info EXPORT accord-targets)
+
+# Its paths are relative to the file itself, so that a prefix can be moved.
+file(RELATIVE_PATH pc_to_include ${CMAKE_INSTALL_FULL_LIBDIR}/pkgconfig ${CMAKE_INSTALL_FULL_INCLUDEDIR})
+configure_file(accord.pc.in accord.pc @ONLY)
+install(FILES ${CMAKE_CURRENT_BINARY_DIR}/accord.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)

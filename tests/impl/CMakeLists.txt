@@ -1,0 +1,74 @@
+# Tests of libaccord for what the conformance suite cannot see through the C interfaces alone.
+
+find_package(OpenCL REQUIRED)
+find_program(OCLGRIND oclgrind)
+
+add_executable(impl_client client.c)
+target_link_libraries(impl_client PRIVATE accord::accord)
+
+add_executable(impl_tests blocks_test.cpp errors_test.cpp memory_test.cpp multiply_test.cpp opencl_test.cpp
+                          process_test.cpp)
+target_link_libraries(impl_tests PRIVATE accord::accord accord_support OpenCL::OpenCL GTest::gmock_main)
+target_compile_definitions(
+  impl_tests PRIVATE CLIENT="$<TARGET_FILE:impl_client>" INFO="$<TARGET_FILE:accord-info>"
+                     MANUAL="${PROJECT_SOURCE_DIR}/docs/library.md")
+set_target_properties(impl_tests PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+add_dependencies(impl_tests impl_client accord-info)
+
+# The library reads its settings once, so each combination is a process of its own.
+set(on_pocl ACCORD_BACKEND=opencl_cpu_pocl ACCORD_CACHE=off)
+function(add_library_test name filter)
+  add_test(NAME impl.${name} COMMAND impl_tests --gtest_filter=${filter})
+  set_tests_properties(impl.${name} PROPERTIES ENVIRONMENT "${on_pocl};${ARGN}" TIMEOUT 900)
+endfunction()
+
+add_library_test(runtime Errors.*:OpenCl.*:Heap.*:InFlight.*:Memory.*:Recycling.*)
+add_library_test(plain InFlight.*:Memory.*:Recycling.* ACCORD_PLAIN=1)
+add_library_test(process Backends.*:Settings.*:Fallback.*:Cache.*:Exit.*)
+add_library_test(blocks Blocks.*:LargeBlocks.*)
+add_library_test(specialization Specialization.*)
+foreach(path cpu portable)
+  set(forced ACCORD_KERNELS=${path} EXPECTED_PATH=${path})
+  add_library_test(${path}.general Brief.*:Multiply.* ${forced} ACCORD_SPECIALIZE=never)
+  add_library_test(${path}.special Brief.* ${forced} ACCORD_SPECIALIZE=always)
+  add_library_test(${path}.special.all_shapes Multiply.* ${forced} ACCORD_SPECIALIZE=always)
+  set_tests_properties(impl.${path}.special.all_shapes PROPERTIES LABELS full)
+endforeach()
+
+function(add_oclgrind_test name filter)
+  cmake_parse_arguments(PARSE_ARGV 2 arg "" "" "ENVIRONMENT;OPTIONS")
+  add_test(NAME impl.oclgrind.${name}
+           COMMAND ${CMAKE_COMMAND} -DOCLGRIND=${OCLGRIND} -DPROGRAM=$<TARGET_FILE:impl_tests> -DFILTER=${filter}
+                   -DLOG=${CMAKE_CURRENT_BINARY_DIR}/oclgrind.${name}.log ${arg_OPTIONS}
+                   -P ${CMAKE_CURRENT_SOURCE_DIR}/oclgrind.cmake)
+  # Plain, because a recycled buffer can be larger than asked for and would hide an overrun.
+  set_tests_properties(impl.oclgrind.${name} PROPERTIES ENVIRONMENT "ACCORD_PLAIN=1;${arg_ENVIRONMENT}" TIMEOUT 900)
+endfunction()
+
+if(OCLGRIND)
+  foreach(path cpu portable)
+    set(forced ACCORD_KERNELS=${path} EXPECTED_PATH=${path})
+    add_oclgrind_test(${path}.general Brief.* ENVIRONMENT ${forced} ACCORD_SPECIALIZE=never)
+    add_oclgrind_test(${path}.special Brief.* ENVIRONMENT ${forced} ACCORD_SPECIALIZE=always)
+  endforeach()
+  add_oclgrind_test(blocks Blocks.*)
+  add_oclgrind_test(planted_race Planted.* OPTIONS "-DEXPECT=data race")
+else()
+  message(WARNING "oclgrind was not found, so the kernels are not checked for races and bounds")
+endif()
+
+foreach(library accord accord_serial)
+  add_test(NAME impl.symbols.${library}
+           COMMAND ${CMAKE_COMMAND} -DNM=${CMAKE_NM} -DLIBRARY=$<TARGET_FILE:${library}>
+                   -DEXPECTED=${CMAKE_CURRENT_SOURCE_DIR}/symbols.txt -P ${CMAKE_CURRENT_SOURCE_DIR}/symbols.cmake)
+endforeach()
+
+# With no argument the client exits with the answer of libsmm_acc_is_thread_safe.
+add_executable(impl_serial_client client.c)
+target_link_libraries(impl_serial_client PRIVATE accord::serial)
+add_test(NAME impl.serial COMMAND impl_serial_client)
+
+add_executable(impl_example ${PROJECT_SOURCE_DIR}/docs/examples/own_kernel.c)
+target_link_libraries(impl_example PRIVATE accord::static OpenCL::OpenCL)
+add_test(NAME impl.example COMMAND impl_example)
+set_tests_properties(impl.example PROPERTIES ENVIRONMENT "${on_pocl}" PASS_REGULAR_EXPRESSION "^1 2 30 40\n$")
