@@ -1,0 +1,12 @@
+find_package(CLI11 CONFIG REQUIRED)
+find_package(nlohmann_json CONFIG REQUIRED)
+
+add_executable(accord-bench backend.cpp calls.cpp main.cpp plot.cpp products.cpp report.cpp results.cpp rows.cpp
+                            session.cpp worker.cpp)
+target_link_libraries(accord-bench PRIVATE accord::spec accord_support CLI11::CLI11 nlohmann_json::nlohmann_json
+                                           ${CMAKE_DL_LIBS})
+target_compile_definitions(accord-bench PRIVATE ACCORD_VERSION="${PROJECT_VERSION}")
+# A backend may import DBCSR's two timing callbacks from the program that loads it.
+set_target_properties(accord-bench PROPERTIES CXX_VISIBILITY_PRESET default)
+target_link_options(accord-bench PRIVATE LINKER:--export-dynamic-symbol=c_dbcsr_time*)
+install(TARGETS accord-bench EXPORT accord-targets)

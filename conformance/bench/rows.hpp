@@ -1,0 +1,54 @@
+// The workloads that accord-bench measures.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+namespace accord::bench {
+
+struct Shape {
+  int m = 0;
+  int n = 0;
+  int k = 0;
+};
+
+enum class Kind {
+  upload,
+  download,
+  copy,
+  memset,
+  small_upload,
+  record_and_wait,
+  allocate,
+  allocate_pinned,
+  stack,
+  batch,
+  first_results,
+};
+
+struct Row {
+  std::string group;
+  std::string name;
+  Kind kind;
+  std::size_t bytes = 0;           ///< Of one call.
+  std::vector<Shape> shapes = {};  ///< One for a stack. For first results, a stack of each.
+  int products = 0;
+  int operand_blocks = 0;  ///< How many blocks A and B each have to draw from.
+
+  std::string id() const { return group + "/" + name; }
+  /// The means over the shapes, for all products of one launch.
+  double operations() const;
+  double operand_bytes() const;
+  /// "GFLOP/s", "GB/s", "us" or "s".
+  const char* unit() const;
+  /// The figure in that unit, if one launch or call takes this long.
+  double figure(double seconds) const;
+};
+
+inline constexpr int kStandardProducts = 30000;
+
+/// Every size scales with the number of products in a stack.
+std::vector<Row> all_rows(int products, std::uint32_t seed);
+
+}  // namespace accord::bench

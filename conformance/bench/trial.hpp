@@ -1,0 +1,28 @@
+// One workload, set up on one backend.
+#pragma once
+
+#include <chrono>
+#include <memory>
+
+#include "backend.hpp"
+#include "rows.hpp"
+
+namespace accord::bench {
+
+class Trial {
+ public:
+  virtual ~Trial() = default;
+  /// Makes the call this many times back to back, and waits for the last.
+  virtual void run(int repetitions) = 0;
+  /// Throws if the call gives a wrong result.
+  virtual void verify() = 0;
+};
+
+std::unique_ptr<Trial> call_trial(const Backend& backend, const Row& row);
+std::unique_ptr<Trial> product_trial(const Backend& backend, const Row& row);
+
+inline double seconds_since(std::chrono::steady_clock::time_point start) {
+  return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+}
+
+}  // namespace accord::bench

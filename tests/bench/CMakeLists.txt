@@ -1,0 +1,11 @@
+find_package(Python3 3.11 REQUIRED COMPONENTS Interpreter)
+
+add_library(bench_faulty_backend MODULE faulty_backend.c)
+target_compile_definitions(bench_faulty_backend PRIVATE _GNU_SOURCE)
+target_link_libraries(bench_faulty_backend PRIVATE accord::accord ${CMAKE_DL_LIBS})
+# The test loads a copy from another folder, where a path relative to the library would lead nowhere.
+set_target_properties(bench_faulty_backend PROPERTIES BUILD_RPATH_USE_ORIGIN OFF)
+
+add_test(NAME bench COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/bench_test.py $<TARGET_FILE:accord-bench>
+                            $<TARGET_FILE:bench_faulty_backend>)
+set_tests_properties(bench PROPERTIES ENVIRONMENT ACCORD_CACHE=off TIMEOUT 900)

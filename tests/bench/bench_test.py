@@ -1,0 +1,85 @@
+"""accord-bench as a user runs it. Arguments: the program, and a backend with planted faults."""
+
+import json
+import math
+import shutil
+import statistics
+import subprocess
+import sys
+import tempfile
+import unittest
+from pathlib import Path
+from xml.etree import ElementTree
+
+BENCH, FAULTY = sys.argv[1:3]
+REFERENCE = "opencl_cpu_pocl"
+
+
+class BenchTest(unittest.TestCase):
+    def setUp(self):
+        self.folder = Path(self.enterContext(tempfile.TemporaryDirectory()))
+
+    def bench(self, *arguments):
+        quick = ["--products", "64", "--warm-up", "0", "--rounds", "3", "--json", self.folder / "out.json"]
+        return subprocess.run([BENCH, *quick, *arguments], capture_output=True, text=True, check=False)
+
+    def report(self):
+        report = json.loads((self.folder / "out.json").read_text())
+        return report, {row["id"]: row for row in report["rows"]}
+
+    def test_every_kind_of_workload_gives_a_checked_figure(self):
+        run = self.bench("--backend", REFERENCE, "--only", "calls", "hot/13x5*", "DBM/mix", "first")
+        self.assertEqual(run.returncode, 0, run.stdout + run.stderr)
+        _, rows = self.report()
+        self.assertEqual(len(rows), 11)
+        for name, row in rows.items():
+            self.assertGreater(row["results"][0]["value"], 0, name)
+            self.assertIn(name, run.stdout)
+        stack = rows["hot/13x5x13"]
+        result = stack["results"][0]
+        operations = 2 * 13 * 5 * 13
+        self.assertAlmostEqual(result["value"], 64 * operations / statistics.median(result["seconds"]) / 1e9)
+        copy = rows["calls/device copy"]["results"][0]["value"]
+        self.assertAlmostEqual(stack["bound"], 2 * copy * operations / (8 * (13 + 5) * 13))
+
+    def test_a_fault_costs_one_figure_and_ratios_follow_the_times(self):
+        odd_name = shutil.copy(FAULTY, self.folder / "<a&b>.so")
+        plot = self.folder / "out.svg"
+        run = self.bench("--backend", odd_name, "--backend", REFERENCE, "--plot", plot,
+                         "--only", "cold/?x?x?", "cold/13x13x13")
+        self.assertEqual(run.returncode, 1, run.stdout + run.stderr)
+        report, rows = self.report()
+        failures = [row["results"][0].get("failure") for row in rows.values()]
+        self.assertEqual(failures, ["crashed (Aborted)", "declined (-1)", "wrong result", None, None])
+        self.assertIsNone(rows["cold/6x6x6"]["ratio"])
+        timed = [rows["cold/9x9x9"], rows["cold/13x13x13"]]
+        for row in timed:
+            self.assertAlmostEqual(row["ratio"], row["results"][0]["value"] / row["results"][1]["value"])
+        self.assertGreaterEqual(min(timed[0]["results"][0]["seconds"]), 0.1)
+        mean = math.sqrt(timed[0]["ratio"] * timed[1]["ratio"])
+        self.assertAlmostEqual(report["groups"][0]["geometric_mean"], mean)
+        self.assertIn("Speed of <a&b>,", "".join(ElementTree.parse(plot).getroot().itertext()))
+
+    def test_bad_usage_is_named_before_any_work(self):
+        for arguments, message in [
+            ([], "--backend is required"),
+            (["--backend", "./missing.so"], "cannot use the backend ./missing.so"),
+            (["--backend", "cuda"], REFERENCE),
+            (["--backend", REFERENCE, "--device", "9"], "no device 9"),
+            (["--backend", REFERENCE, "--only", "warm"], 'no workload matches "warm"'),
+            (["--backend", REFERENCE, "--plot", self.folder / "out.svg"], "need a second --backend"),
+            (["--backend", REFERENCE, "--seed", "x"], "--seed"),
+        ]:
+            run = self.bench(*arguments)
+            self.assertEqual((run.returncode, run.stdout), (2, ""), arguments)
+            self.assertIn(message, run.stderr)
+
+    def test_the_seed_chooses_the_random_shapes(self):
+        first, again, other = (self.bench("--list", "--only", "random", "--seed", s).stdout for s in "112")
+        self.assertEqual(len(set(first.split())), 20)
+        self.assertEqual(first, again)
+        self.assertNotEqual(first, other)
+
+
+if __name__ == "__main__":
+    unittest.main(argv=sys.argv[:1])
