@@ -19,15 +19,15 @@ typedef struct {
 } Operands;
 
 INLINE int from_lane(int value, int lane) {
-  asm volatile("shfl.sync.idx.b32 %0, %0, %1, 31, -1;" : "+r"(value) : "r"(lane));
+  __asm__ __volatile__("shfl.sync.idx.b32 %0, %0, %1, 31, -1;" : "+r"(value) : "r"(lane));
   return value;
 }
 
 INLINE uint lanes_with(int condition) {
   uint lanes;
-  asm volatile("{ .reg .pred p; setp.ne.s32 p, %1, 0; vote.sync.ballot.b32 %0, p, -1; }"
-               : "=r"(lanes)
-               : "r"(condition));
+  __asm__ __volatile__("{ .reg .pred p; setp.ne.s32 p, %1, 0; vote.sync.ballot.b32 %0, p, -1; }"
+                       : "=r"(lanes)
+                       : "r"(condition));
   return lanes;
 }
 
@@ -83,7 +83,7 @@ INLINE void multiply_step(double sum[DOWN][ACROSS][2], const double a[DOWN], con
 #if COMPUTE_CAPABILITY >= 90
 #pragma unroll
     for (int i = 0; i < paired; i += 2) {
-      asm volatile(
+      __asm__ __volatile__(
           "mma.sync.aligned.m16n8k4.row.col.f64.f64.f64.f64 {%0,%1,%2,%3}, {%4,%5}, {%6}, {%0,%1,%2,%3};"
           : "+d"(sum[i][j][0]), "+d"(sum[i][j][1]), "+d"(sum[i + 1][j][0]), "+d"(sum[i + 1][j][1])
           : "d"(a[i]), "d"(a[i + 1]), "d"(b[j]));
@@ -91,9 +91,9 @@ INLINE void multiply_step(double sum[DOWN][ACROSS][2], const double a[DOWN], con
 #endif
 #pragma unroll
     for (int i = paired; i < DOWN; ++i) {
-      asm volatile("mma.sync.aligned.m8n8k4.row.col.f64.f64.f64.f64 {%0,%1}, {%2}, {%3}, {%0,%1};"
-                   : "+d"(sum[i][j][0]), "+d"(sum[i][j][1])
-                   : "d"(a[i]), "d"(b[j]));
+      __asm__ __volatile__("mma.sync.aligned.m8n8k4.row.col.f64.f64.f64.f64 {%0,%1}, {%2}, {%3}, {%0,%1};"
+                           : "+d"(sum[i][j][0]), "+d"(sum[i][j][1])
+                           : "d"(a[i]), "d"(b[j]));
     }
   }
 }
@@ -116,7 +116,8 @@ INLINE void store_sums(double sum[DOWN][ACROSS][2], global double* c, Task task,
 }
 
 INLINE void prefetch_block(global const double* block, int size, int lane) {
-  for (int i = lane * 16; i < size; i += 32 * 16) asm volatile("prefetch.global.L2 [%0];" ::"l"(block + i));
+  for (int i = lane * 16; i < size; i += 32 * 16)
+    __asm__ __volatile__("prefetch.global.L2 [%0];" ::"l"(block + i));
 }
 
 kernel void multiply_tensor(global const int* restrict stack, global const double* restrict a,
@@ -124,7 +125,7 @@ kernel void multiply_tensor(global const int* restrict stack, global const doubl
                             int4 split, double alpha) {
   stack += origin.x, a += origin.y, b += origin.z, c += origin.w;
 #ifdef M
-  const bool one_tile = M <= TILE_ROWS && N <= TILE_COLUMNS;
+  const bool one_tile = divide_up(M, TILE_ROWS) * divide_up(N, TILE_COLUMNS) == 1;
 #else
   const bool one_tile = false;
 #endif

@@ -78,7 +78,7 @@ INLINE void add_real(global real* target, real value) {
 #if !HAS_ATOMICS
   *target += value;  // The host has made the whole stack one chunk.
 #elif REAL_BYTES == 8 && HAS_PTX
-  asm volatile("red.global.add.f64 [%0], %1;" ::"l"(target), "d"(value));
+  __asm__ __volatile__("red.global.add.f64 [%0], %1;" ::"l"(target), "d"(value));
 #elif REAL_BYTES == 8
   // The first guess is 0 and not a load, which would race with the other workers' updates.
   long seen = 0, expected;
