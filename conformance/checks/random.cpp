@@ -1,0 +1,100 @@
+// Programs run in workers of their own, so that one that crashes or hangs can be shrunk like any other.
+#include <chrono>
+#include <sstream>
+
+#include "checks/common.hpp"
+#include "programs/program.hpp"
+#include "support/error.hpp"
+#include "support/files.hpp"
+#include "support/text.hpp"
+
+namespace accord::check {
+namespace {
+
+// A range of seeds, and which steps of each program to keep.
+struct Batch {
+  std::uint64_t first_seed = 0;
+  int programs = 1;
+  int repeats = 1;
+  std::uint64_t kept = UINT64_MAX;
+
+  std::vector<Step> steps(std::uint64_t seed) const {
+    std::vector<Step> steps;
+    int index = 0;
+    for (const Step& step : draw_steps(seed, job().interface)) {
+      if ((kept >> index++ & 1) != 0) steps.push_back(step);
+    }
+    return steps;
+  }
+};
+
+JobResult run_batch(const Batch& batch, double timeout) {
+  Job inner = job();
+  inner.check = "RunPrograms";
+  inner.variant = fmt::format("{} {} {} {}", batch.first_seed, batch.programs, batch.repeats, batch.kept);
+  inner.timeout = timeout;
+  return run_in_worker(inner);
+}
+
+// Drops ever smaller runs of steps for as long as the program still fails and time is left.
+void shrink(Batch& batch, JobResult& failure) {
+  const auto deadline = std::chrono::steady_clock::now() + std::chrono::duration<double>(job().timeout);
+  for (const int width : {32, 16, 8, 4, 2, 1, 1}) {
+    for (int begin = 0; begin < 64 && std::chrono::steady_clock::now() < deadline; begin += width) {
+      Batch smaller = batch;
+      smaller.kept &= ~(((std::uint64_t{1} << width) - 1) << begin);
+      if (smaller.steps(batch.first_seed).size() == batch.steps(batch.first_seed).size()) continue;
+      JobResult result = run_batch(smaller, job().timeout / 8);
+      if (result.verdict != failure.verdict) continue;
+      batch = smaller;
+      failure = std::move(result);
+    }
+  }
+}
+
+std::string write_reproducer(const Batch& batch) {
+  const std::string path = fmt::format("{}/accord-reproducer-{}-{}.c", job().reproducer_folder,
+                                       name_of(job().interface), batch.first_seed);
+  const std::string program = as_c_program(lower(batch.steps(batch.first_seed), job().interface),
+                                           job().interface, job().device, api().has_device_calls());
+  try {
+    support::write_file(path, program);
+    return "a C program that repeats it is in " + path;
+  } catch (const support::InputError& error) {
+    note(program);
+    return fmt::format("{}; the program is in the report's notes instead", error.what());
+  }
+}
+
+}  // namespace
+
+CHECK(RunPrograms, "") {
+  Batch batch;
+  std::istringstream(job().variant) >> batch.first_seed >> batch.programs >> batch.repeats >> batch.kept;
+  for (int program = 0; program < batch.programs; ++program) {
+    const std::uint64_t seed = batch.first_seed + program;
+    journal(Entry::fact, fmt::format("seed={}", seed));
+    const std::vector<Step> calls = lower(batch.steps(seed), job().interface);
+    for (int repeat = 0; repeat < batch.repeats; ++repeat) {
+      if (const std::optional<std::string> difference = interpret(calls)) return fail(*difference);
+    }
+  }
+}
+
+CHECK(ProgramsMatchTheModel, "RANDOM-PROGRAMS", .cold = true, .time_factor = 8) {
+  JobResult result =
+      run_batch({job().seed * 1000, job().full ? 500 : 40}, job().timeout * (job().full ? 6 : 1));
+  if (result.verdict == Verdict::skip) blocked(result.messages.front());
+  if (!is_failure(result.verdict)) return;
+  if (!result.facts.contains("seed"))
+    return fail("before the first program: " + support::join(result.messages, "; "));
+
+  Batch batch{std::stoull(result.facts.at("seed")), 1, 3};
+  shrink(batch, result);
+  fmt::print("{}", result.output);
+  fail(fmt::format("program {}, shrunk to {} steps: {}", batch.first_seed,
+                   batch.steps(batch.first_seed).size(), support::join(result.messages, "; ")));
+  fail(write_reproducer(batch));
+}
+
+}  // namespace accord::check

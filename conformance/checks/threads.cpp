@@ -1,0 +1,132 @@
+#include <deque>
+#include <set>
+
+#include "checks/common.hpp"
+
+namespace accord::check {
+namespace {
+
+// Long enough for threads to overlap in the backend even when they outnumber the cores.
+constexpr int kThreadRounds = 200;
+
+void drive_own_objects(int thread) {
+  runtime().activate();
+  const DeviceMemory first;
+  const DeviceMemory second;
+  const HostMemory source;
+  const HostMemory target;
+  const Stream stream;
+  const Event event;
+  for (int round = 0; round < kThreadRounds; ++round) {
+    const Bytes data = pattern(thread * kThreadRounds + round);
+    source.assign(data);
+    stream.upload(first, source);
+    stream.copy(second, first);
+    stream.download(target, second);
+    stream.record(event);
+    event.sync();
+    stream.sync();
+    expect(fmt::format("thread {}, round {}", thread, round), target.bytes(), HasBytes(data));
+  }
+}
+
+struct Handles {
+  Stream stream;
+  Event event;
+  DeviceMemory device;
+  HostMemory pinned;
+
+  void destroy() {
+    for (Owned* object : std::initializer_list<Owned*>{&stream, &event, &device, &pinned}) object->destroy();
+  }
+
+  void exercise(const std::string& what, int thread) const {
+    pinned.assign(pattern(thread));
+    stream.upload(device, pinned);
+    stream.zero(device.part(0, 64));
+    stream.download(pinned, device);
+    stream.record(event);
+    event.sync();
+    stream.sync();
+    expect(what, pinned.bytes(), HasBytes(patched(pattern(thread), 0, Bytes(64))));
+  }
+};
+
+}  // namespace
+
+CHECK(TeamWorksSideBySide, "THREADS-WORK-SIDE-BY-SIDE") { in_team(drive_own_objects); }
+
+CHECK(PlainThreadsWorkSideBySide, "THREADS-OUTSIDE-OPENMP") {
+  in_plain_threads(2 * kTeamSize, drive_own_objects);
+}
+
+CHECK(TeamCreatesAtOnce, "THREADS-CREATE-AT-ONCE") {
+  constexpr std::size_t kKept = 16;
+  std::array<std::deque<Handles>, kTeamSize> held;
+  in_team([&](int thread) {
+    runtime().activate();
+    for (std::size_t round = 0; round < 4 * kKept; ++round) {
+      held[thread].emplace_back();
+      if (round % 4 == 0) continue;
+      held[thread].front().destroy();
+      held[thread].pop_front();
+    }
+  });
+
+  std::array<std::set<void*>, 4> distinct;
+  for (const std::deque<Handles>& list : held) {
+    for (const Handles& handles : list) {
+      distinct[0].insert(handles.stream.handle());
+      distinct[1].insert(handles.event.handle());
+      distinct[2].insert(handles.device.handle());
+      distinct[3].insert(handles.pinned.handle());
+    }
+  }
+  const std::array kinds = {"streams", "events", "device allocations", "pinned allocations"};
+  for (std::size_t i = 0; i < kinds.size(); ++i) {
+    expect(fmt::format("distinct live {}", kinds[i]), distinct[i].size(), Eq(kKept * kTeamSize));
+  }
+  in_team([&](int thread) {
+    for (const Handles& handles : held[thread]) handles.exercise("objects made during the rush", thread);
+  });
+}
+
+CHECK(TeamSharesAStream, "THREADS-SHARE-A-STREAM") {
+  constexpr std::size_t kPiece = 256;
+  constexpr std::size_t kShare = kThreadRounds * kPiece;
+  const Bytes data = pattern(1, kTeamSize * kShare);
+  const DeviceMemory device(pattern(2, data.size()));
+  const HostMemory source(data);
+  const HostMemory target(pattern(4, data.size()));
+  const Stream stream;
+
+  in_team([&](int thread) {
+    runtime().activate();
+    for (std::size_t at = thread * kShare; at < (thread + 1) * kShare; at += kPiece) {
+      stream.upload(device.part(at, kPiece), source.part(at, kPiece));
+      runtime().zero(device.data(), at, 8, stream.handle());
+      stream.download(target.part(at, kPiece), device.part(at, kPiece));
+    }
+    stream.sync();
+  });
+
+  Bytes expected = data;
+  for (std::size_t at = 0; at < data.size(); at += kPiece) std::fill_n(&expected[at], 8, 0);
+  expect("slices that four threads uploaded, cleared and downloaded", target.bytes(), HasBytes(expected));
+}
+
+CHECK(HandlesMoveBetweenThreads, "THREADS-HAND-OVER-HANDLES") {
+  std::array<std::optional<Handles>, kTeamSize> handles;
+  in_team(
+      {[](int) { runtime().activate(); }, [&](int thread) { handles[thread].emplace(); },
+       [&](int thread) { handles[(thread + 1) % kTeamSize]->exercise("another thread's objects", thread); },
+       [&](int thread) { handles[(thread + 2) % kTeamSize]->destroy(); }});
+  expect_round_trip("after other threads destroyed the objects", Stream());
+}
+
+CHECK(WorkersNeverActivate, "THREADS-NEED-NO-ACTIVATION") {
+  const std::array<Handles, kTeamSize> handles;
+  in_team([&](int thread) { handles[thread].exercise("on a thread that never activated", thread); });
+}
+
+}  // namespace accord::check

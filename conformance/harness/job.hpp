@@ -1,0 +1,65 @@
+// One check on one interface, and the process that it runs in.
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "harness/interface.hpp"
+
+namespace accord::check {
+
+enum class Verdict { pass, fail, crash, timeout, skip, waived, inconclusive };
+
+inline const std::vector<std::string> kVerdictNames = {"pass", "fail",   "crash",       "timeout",
+                                                       "skip", "waived", "inconclusive"};
+
+inline const std::string& name_of(Verdict verdict) { return kVerdictNames[static_cast<int>(verdict)]; }
+
+inline bool is_failure(Verdict verdict) {
+  return verdict == Verdict::fail || verdict == Verdict::crash || verdict == Verdict::timeout;
+}
+
+struct Job {
+  std::string library;
+  std::string check;
+  std::string variant;  // one of the check's variants, if it has any
+  Interface interface = Interface::offload;
+  int device = 0;
+  std::uint64_t seed = 1;
+  bool full = false;
+  bool on_mock = false;
+  double timeout = 60;
+  std::string reproducer_folder = ".";
+  std::string folder;  // where the worker writes its journal
+};
+
+struct JobResult {
+  Verdict verdict = Verdict::pass;
+  bool applies = true;  // false after a skip that leaves nothing unknown
+  std::vector<std::string> messages;
+  std::vector<std::string> notes;
+  std::map<std::string, std::string> facts;
+  std::string output;
+  double seconds = 0;
+};
+
+// The surroundings of a worker process.
+struct Launch {
+  std::map<std::string, std::optional<std::string>> environment;
+  std::vector<std::string> mock_arguments;  // not empty: start it under accord-mock
+  double time_factor = 1;
+};
+
+// Runs the job in a new process, which may crash, exit, hang or flood its output.
+JobResult run_in_worker(Job job, const Launch& launch = {});
+// Runs it here, where a debugger can follow.
+JobResult run_in_this_process(Job job);
+
+// The main function of a worker, and the first argument that selects it.
+int worker_main(const std::string& encoded_job);
+inline constexpr const char* kWorkerFlag = "--worker";
+
+}  // namespace accord::check

@@ -1,0 +1,51 @@
+// What a worker tells the runner. It goes to files at once, so that it outlives a crash.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "harness/job.hpp"
+#include "support/process.hpp"
+
+namespace accord::check {
+
+enum class Entry {
+  failure,
+  note,
+  fact,            // "key=value"
+  not_applicable,  // the reason
+  blocked,         // applies, but could not be run
+  inconclusive,
+  stop_passes,      // from here on, an abort or a failure exit is right
+  stop_must_speak,  // the same, if something is printed first
+  stop_skips,       // from here on, one means that the check does not apply
+  stop_crashes,     // back to normal
+  exit_is_judged,   // the process has to end with the status in the text
+  done
+};
+
+// A backend function that some thread is inside.
+struct CallInFlight {
+  enum Kind : std::uint8_t { integer, size, address };
+  static constexpr int kMostArguments = 14;
+
+  std::array<char, 40> name;
+  std::array<std::uint64_t, kMostArguments> values;
+  std::array<Kind, kMostArguments> kinds;
+  std::uint8_t count;
+  bool active;
+
+  std::string text() const;
+};
+
+// The worker's side.
+void open_journal(const std::string& folder);
+void journal(Entry entry, const std::string& text = "");
+CallInFlight& this_threads_call();
+
+// The runner's side: the verdict that follows from a journal and from how its process ended.
+JobResult read_journal(const std::string& folder, const support::Outcome& outcome);
+
+}  // namespace accord::check

@@ -1,0 +1,19 @@
+// Running part of a check on several threads. An exception on any of them reaches the caller.
+#pragma once
+
+#include <functional>
+
+namespace accord::check {
+
+inline constexpr int kTeamSize = 4;
+
+using ThreadWork = std::function<void(int thread)>;
+
+// One OpenMP parallel region that runs the phases in turn, with a barrier before each.
+void in_team(std::initializer_list<ThreadWork> phases, int size = kTeamSize);
+inline void in_team(const ThreadWork& work) { in_team({work}); }
+
+// Threads that OpenMP knows nothing about, released together.
+void in_plain_threads(int count, const ThreadWork& work);
+
+}  // namespace accord::check

@@ -1,0 +1,79 @@
+/* The functions of each interface, as lists for code that treats them all alike.
+ *
+ * Each list calls X(result, name, (parameters), (arguments)) once for each function.
+ */
+#ifndef ACCORD_TESTING_FUNCTIONS_H
+#define ACCORD_TESTING_FUNCTIONS_H
+
+#include <stdbool.h>
+#include <stddef.h>
+
+/* clang-format off */
+
+/* The offload functions that return nothing, and those that return something. */
+#define ACCORD_OFFLOAD_PROCEDURES(X) \
+  X(void, offloadStreamCreate, (void** stream), (stream)) \
+  X(void, offloadStreamDestroy, (void* stream), (stream)) \
+  X(void, offloadStreamSynchronize, (void* stream), (stream)) \
+  X(void, offloadStreamWaitEvent, (void* stream, void* event), (stream, event)) \
+  X(void, offloadEventCreate, (void** event), (event)) \
+  X(void, offloadEventDestroy, (void* event), (event)) \
+  X(void, offloadEventRecord, (void* event, void* stream), (event, stream)) \
+  X(void, offloadEventSynchronize, (void* event), (event)) \
+  X(void, offloadMalloc, (void** ptr, size_t size), (ptr, size)) \
+  X(void, offloadFree, (void* ptr), (ptr)) \
+  X(void, offloadMallocHost, (void** ptr, size_t size), (ptr, size)) \
+  X(void, offloadFreeHost, (void* ptr), (ptr)) \
+  X(void, offloadMemcpyAsyncHtoD, (void* to, const void* from, size_t size, void* stream), (to, from, size, stream)) \
+  X(void, offloadMemcpyAsyncDtoH, (void* to, const void* from, size_t size, void* stream), (to, from, size, stream)) \
+  X(void, offloadMemcpyAsyncDtoD, (void* to, const void* from, size_t size, void* stream), (to, from, size, stream)) \
+  X(void, offloadMemcpyHtoD, (void* to, const void* from, size_t size), (to, from, size)) \
+  X(void, offloadMemcpyDtoH, (void* to, const void* from, size_t size), (to, from, size)) \
+  X(void, offloadMemsetAsync, (void* ptr, int val, size_t size, void* stream), (ptr, val, size, stream)) \
+  X(void, offloadMemset, (void* ptr, int val, size_t size), (ptr, val, size)) \
+  X(void, offloadDeviceSynchronize, (void), ()) \
+  X(void, offloadMemcpyToSymbol, (const void* symbol, const void* from, size_t size), (symbol, from, size)) \
+  X(void, offloadEnsureMallocHeapSize, (size_t size), (size))
+#define ACCORD_OFFLOAD_QUERIES(X) \
+  X(const char*, offloadGetErrorName, (int error), (error)) \
+  X(int, offloadGetLastError, (void), ()) \
+  X(bool, offloadEventQuery, (void* event), (event))
+#define ACCORD_OFFLOAD_FUNCTIONS(X) ACCORD_OFFLOAD_PROCEDURES(X) ACCORD_OFFLOAD_QUERIES(X)
+
+#define ACCORD_DEVICE_FUNCTIONS(X) \
+  X(int, libxstream_init, (void), ()) \
+  X(int, libxstream_device_count, (int* count), (count)) \
+  X(int, libxstream_device_set_active, (int device), (device)) \
+  X(int, libxstream_mem_info, (size_t* available, size_t* total), (available, total))
+
+#define ACCORD_ACC_FUNCTIONS(X) \
+  X(int, c_dbcsr_acc_init, (void), ()) \
+  X(int, c_dbcsr_acc_finalize, (void), ()) \
+  X(void, c_dbcsr_acc_clear_errors, (void), ()) \
+  X(int, c_dbcsr_acc_get_ndevices, (int* count), (count)) \
+  X(int, c_dbcsr_acc_set_active_device, (int device), (device)) \
+  X(int, c_dbcsr_acc_device_synchronize, (void), ()) \
+  X(int, c_dbcsr_acc_stream_priority_range, (int* least, int* greatest), (least, greatest)) \
+  X(int, c_dbcsr_acc_stream_create, (void** stream, const char* name, int priority), (stream, name, priority)) \
+  X(int, c_dbcsr_acc_stream_destroy, (void* stream), (stream)) \
+  X(int, c_dbcsr_acc_stream_sync, (void* stream), (stream)) \
+  X(int, c_dbcsr_acc_stream_wait_event, (void* stream, void* event), (stream, event)) \
+  X(int, c_dbcsr_acc_event_create, (void** event), (event)) \
+  X(int, c_dbcsr_acc_event_destroy, (void* event), (event)) \
+  X(int, c_dbcsr_acc_event_record, (void* event, void* stream), (event, stream)) \
+  X(int, c_dbcsr_acc_event_query, (void* event, int* done), (event, done)) \
+  X(int, c_dbcsr_acc_event_synchronize, (void* event), (event)) \
+  X(int, c_dbcsr_acc_dev_mem_allocate, (void** ptr, size_t size), (ptr, size)) \
+  X(int, c_dbcsr_acc_dev_mem_deallocate, (void* ptr), (ptr)) \
+  X(int, c_dbcsr_acc_dev_mem_set_ptr, (void** view, void* base, size_t offset), (view, base, offset)) \
+  X(int, c_dbcsr_acc_host_mem_allocate, (void** ptr, size_t size, void* stream), (ptr, size, stream)) \
+  X(int, c_dbcsr_acc_host_mem_deallocate, (void* ptr, void* stream), (ptr, stream)) \
+  X(int, c_dbcsr_acc_memcpy_h2d, (const void* from, void* to, size_t size, void* stream), (from, to, size, stream)) \
+  X(int, c_dbcsr_acc_memcpy_d2h, (const void* from, void* to, size_t size, void* stream), (from, to, size, stream)) \
+  X(int, c_dbcsr_acc_memcpy_d2d, (const void* from, void* to, size_t size, void* stream), (from, to, size, stream)) \
+  X(int, c_dbcsr_acc_memset_zero, (void* ptr, size_t offset, size_t size, void* stream), (ptr, offset, size, stream)) \
+  X(int, c_dbcsr_acc_dev_mem_info, (size_t* available, size_t* total), (available, total))
+
+/* clang-format on */
+
+#endif

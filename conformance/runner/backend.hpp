@@ -1,0 +1,47 @@
+// Finds the backend and the devices to check it on. The runner itself never loads a backend.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "harness/job.hpp"
+#include "runner/contract.hpp"
+#include "runner/options.hpp"
+
+namespace accord::check {
+
+// The real device, or the mock with one profile and one schedule.
+struct Platform {
+  std::string profile;
+  std::string schedule;
+  Launch launch;
+  int devices = 0;
+  bool fp64 = true;
+};
+
+struct Backend {
+  // Throws InputError if the backend cannot be used.
+  explicit Backend(const Options& options);
+
+  bool offers(Interface interface) const;
+  // Why a requirement does not apply, if it does not.
+  std::optional<std::string> why_not(const Requirement& requirement, Interface interface,
+                                     const Platform& platform) const;
+
+  Job job;  // what all jobs share
+  std::string label;
+  std::string version;
+  std::string device_name;
+  std::vector<Interface> offered;
+  bool device_calls = false;
+  std::vector<Platform> platforms;
+
+ private:
+  JobResult probe(const char* check, const Launch& launch, Interface interface = Interface::offload) const;
+  void choose_by_name(const std::string& name, Launch& launch);
+  void find_interfaces(const Launch& launch);
+  void count_devices(Platform& platform) const;
+};
+
+}  // namespace accord::check

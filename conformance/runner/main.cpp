@@ -1,0 +1,150 @@
+#include <fmt/core.h>
+
+#include <charconv>
+
+#include <CLI/CLI.hpp>
+
+#include "harness/job.hpp"
+#include "runner/explain.hpp"
+#include "runner/formats.hpp"
+#include "runner/run.hpp"
+#include "support/error.hpp"
+#include "support/files.hpp"
+#include "support/text.hpp"
+
+namespace accord::check {
+namespace {
+
+constexpr int kUsageError = 2;
+
+constexpr const char* kExitHelp =
+    "Exit status: 0 conformant; 1 not conformant; 2 bad usage, or a backend that cannot be used;\n"
+    "4 nothing failed, but a required check that applies reached no verdict.";
+
+// CLI11 would wrap a negative number round, and read a leading 0 as octal.
+std::uint64_t parse_seed(const std::string& text) {
+  std::uint64_t seed = 0;
+  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), seed);
+  if (error == std::errc() && end == text.data() + text.size()) return seed;
+  throw support::InputError(
+      fmt::format("--seed: \"{}\" is not a whole number from 0 to 2^64 - 1", support::printable(text)));
+}
+
+CLI::Option* add_list(CLI::App& app, const char* flag, std::vector<std::string>& values, const char* type,
+                      const char* help) {
+  return app.add_option(flag, values, help)->delimiter(',')->allow_extra_args(false)->type_name(type);
+}
+
+void add_run_options(CLI::App& app, Options& options, std::vector<std::string>& required) {
+  app.add_option("--backend", options.backend,
+                 "A shared library, or a name from accord-info for the reference library on that driver "
+                 "(default: the reference library)")
+      ->type_name("PATH|NAME")
+      ->check([](const std::string& text) { return text.empty() ? "the value is empty" : ""; });
+  app.add_option("--device", options.device, "The device number (default: 0)")
+      ->check(CLI::Range(0, 1 << 16).description(""))
+      ->type_name("N");
+  add_list(app, "--require", required, "INTERFACES",
+           "Fail unless these are offered: offload, acc, libsmm, dbm");
+  add_list(app, "--only", options.only, "PATTERN",
+           "Requirement ids, with * for any text; a leading ! leaves them out");
+  app.add_option_function<std::string>(
+         "--seed", [&](const std::string& text) { options.seed = parse_seed(text); },
+         "The seed of all random choices (default: 1)")
+      ->type_name("N");
+  app.add_option("--timeout", options.timeout,
+                 "Seconds for one check; long checks get a multiple (default: 60)")
+      ->check(CLI::Range(0.001, 1e6).description(""))
+      ->type_name("S");
+  app.add_flag("--full", options.full, "Every shape, size, order and mock setting");
+  app.add_flag("--strict", options.strict, "Judge recommended requirements as required ones");
+  app.add_option("--waivers", options.waivers, "A TOML file of known failures, with reasons")
+      ->type_name("FILE");
+  CLI::Option* mock =
+      app.add_flag("--mock", options.mock, "Run on the mock device, under each profile and schedule");
+  add_list(app, "--profile", options.profiles, "NAME", "Only these profiles of the mock")->needs(mock);
+  add_list(app, "--schedule", options.schedules, "NAME", "Only these schedules of the mock")->needs(mock);
+  app.add_flag("--in-process", options.in_process, "Run the checks in this process, for a debugger")
+      ->excludes(mock);
+  app.add_option("--label", options.label, "The backend's name in reports (default: its file name)")
+      ->type_name("TEXT");
+  app.add_option("--json", options.json, "Write the report as JSON")->type_name("FILE");
+  app.add_option("--junit", options.junit, "Write the report as JUnit XML")->type_name("FILE");
+  app.add_option("--html", options.html, "Write the report as one HTML page")->type_name("FILE");
+  app.add_option("--reproducers", options.reproducer_folder,
+                 "Where failing random programs are written as C (default: .)")
+      ->check(CLI::ExistingDirectory.description(""))
+      ->type_name("FOLDER");
+}
+
+void compare_reports(const std::vector<std::string>& paths, bool all_rows, const std::string& html) {
+  std::vector<Report> reports(paths.size());
+  std::transform(paths.begin(), paths.end(), reports.begin(), load_report);
+  const Comparison comparison(reports, all_rows);
+  if (!html.empty()) support::write_file(html, as_html(comparison));
+  fmt::print("{}", as_markdown(comparison));
+}
+
+int run_command_line(int argc, char** argv) {
+  Options options;
+  options.program = argv[0];
+  std::vector<std::string> required;
+  CLI::App app("Checks a backend of CP2K's offload runtime and DBCSR's ACC interface against the contract.",
+               "accord-check");
+  app.footer(kExitHelp);
+  app.set_version_flag("--version", "accord-check " ACCORD_VERSION);
+  add_run_options(app, options, required);
+  const CLI::Option* list =
+      app.add_flag("--list")->description("List the requirements, or those that --only selects");
+  std::string id;
+  const CLI::Option* explain =
+      app.add_option("--explain", id, "Show one requirement with its evidence")->type_name("ID");
+
+  std::vector<std::string> reports;
+  std::string comparison_html;
+  CLI::App* compare =
+      app.add_subcommand("compare", "Set JSON reports side by side, as a Markdown table")->footer("");
+  compare->add_option("reports", reports, "Files written with --json")->required()->type_name("FILE");
+  compare->add_option("--html", comparison_html, "Also write the table as one HTML page")->type_name("FILE");
+  const CLI::Option* all_rows =
+      compare->add_flag("--all")->description("Include the requirements that every backend passes");
+  const CLI::App* print_contract =
+      app.add_subcommand("contract", "Print the contract as Markdown")->footer("");
+
+  try {
+    app.parse(argc, argv);
+  } catch (const CLI::ParseError& error) {
+    return app.exit(error) == 0 ? 0 : kUsageError;
+  }
+  for (const std::string& name : required) {
+    options.required_interfaces.push_back(
+        static_cast<Interface>(support::choose_word("interface", name, kInterfaceNames)));
+  }
+
+  if (*compare) {
+    compare_reports(reports, all_rows->count() > 0, comparison_html);
+  } else if (*print_contract) {
+    fmt::print("{}", contract_page());
+  } else if (*explain) {
+    fmt::print("{}", explain_requirement(find_requirement(id)));
+  } else if (*list) {
+    fmt::print("{}", list_requirements(select_requirements(options.only)));
+  } else {
+    return check_backend(options);
+  }
+  return 0;
+}
+
+}  // namespace
+}  // namespace accord::check
+
+int main(int argc, char** argv) {
+  using namespace accord::check;
+  try {
+    return argc == 3 && std::string_view(argv[1]) == kWorkerFlag ? worker_main(argv[2])
+                                                                 : run_command_line(argc, argv);
+  } catch (const std::exception& error) {
+    std::fprintf(stderr, "accord-check: %s\n", error.what());
+    return kUsageError;
+  }
+}

@@ -1,0 +1,34 @@
+// What the command line asks of a run.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "harness/interface.hpp"
+
+namespace accord::check {
+
+struct Options {
+  std::string program = "accord-check";  // as it was typed, for the rerun lines
+  std::string backend;                   // a path, a name, or empty for the reference library
+  std::string label;
+  int device = 0;
+  std::vector<Interface> required_interfaces;
+  std::vector<std::string> only;
+  std::uint64_t seed = 1;
+  double timeout = 60;
+  bool in_process = false;
+  bool full = false;
+  bool strict = false;
+  bool mock = false;
+  std::vector<std::string> profiles;
+  std::vector<std::string> schedules;
+  std::string waivers;
+  std::string reproducer_folder = ".";
+  std::string json;
+  std::string junit;
+  std::string html;
+};
+
+}  // namespace accord::check

@@ -1,0 +1,179 @@
+#include "runner/run.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <chrono>
+
+#include "harness/registry.hpp"
+#include "runner/backend.hpp"
+#include "runner/console.hpp"
+#include "runner/formats.hpp"
+#include "runner/waivers.hpp"
+#include "support/error.hpp"
+#include "support/files.hpp"
+#include "support/process.hpp"
+#include "support/text.hpp"
+
+namespace accord::check {
+namespace {
+
+std::string rerun_line(const Options& options, const std::string& id, const Platform& platform) {
+  const Options defaults;
+  std::vector<std::string> words = {options.program};
+  const auto add = [&](bool wanted, std::initializer_list<std::string> more) {
+    if (wanted) words.insert(words.end(), more);
+  };
+  add(!options.backend.empty(), {"--backend", options.backend});
+  add(options.device != defaults.device, {"--device", std::to_string(options.device)});
+  add(options.seed != defaults.seed, {"--seed", std::to_string(options.seed)});
+  add(options.timeout != defaults.timeout, {"--timeout", fmt::format("{}", options.timeout)});
+  add(options.full, {"--full"});
+  add(options.strict, {"--strict"});
+  add(options.mock, {"--mock", "--profile", platform.profile, "--schedule", platform.schedule});
+  add(true, {"--only", id});
+  return support::shell_command(words);
+}
+
+// What the OpenCL loader, CUDA and HIP each take to mean that there is no device.
+void hide_devices(Launch& launch, const support::TemporaryFolder& empty) {
+  launch.environment["OCL_ICD_VENDORS"] = empty.path();
+  launch.environment["OCL_ICD_FILENAMES"] = std::nullopt;
+  launch.environment["ACCORD_BACKEND"] = std::nullopt;
+  launch.environment["CUDA_VISIBLE_DEVICES"] = "-1";
+  launch.environment["HIP_VISIBLE_DEVICES"] = "-1";
+}
+
+class Run {
+ public:
+  explicit Run(const Options& options) : options_(options), backend_(options) {
+    for (const auto& [name, value] : backend_.platforms.front().launch.environment) {
+      if (options.in_process && value) setenv(name.c_str(), value->c_str(), 1);
+    }
+  }
+
+  Report empty_report() const {
+    Report report;
+    report.tool_version = ACCORD_VERSION;
+    report.label = backend_.label;
+    report.library = backend_.job.library;
+    report.backend_version = backend_.version;
+    report.device_name = backend_.device_name;
+    report.device = options_.device;
+    report.seed = options_.seed;
+    report.strict = options_.strict;
+    report.full = options_.full;
+    report.mock = options_.mock;
+    report.only = options_.only;
+    report.offered = backend_.offered;
+    for (const Interface interface : options_.required_interfaces) {
+      if (!backend_.offers(interface))
+        report.problems.push_back(name_of(interface) + " is required and not offered");
+    }
+    return report;
+  }
+
+  Row check(const Requirement& requirement, std::size_t number, std::size_t total) const {
+    Row row{requirement.id,        requirement.topic,  requirement.level,
+            requirement.statement, requirement.impact, {}};
+    const Check& check = *std::find_if(all_checks().begin(), all_checks().end(),
+                                       [&](const Check& c) { return c.requirement == requirement.id; });
+    for (const Platform& platform : backend_.platforms) {
+      for (const Interface interface : requirement.interfaces) {
+        const std::optional<std::string> why_not = backend_.why_not(requirement, interface, platform);
+        const bool varies = check.options.variants != nullptr && !why_not;
+        for (const std::string& variant :
+             varies ? check.options.variants(options_.full) : std::vector<std::string>(1)) {
+          Result result{
+              {}, interface, requirement.level_on(interface), variant, platform.profile, platform.schedule,
+              "", ""};
+          print_progress(number, total, fmt::format("{} ({})", row.id, result.where()));
+          JobResult& outcome = result;
+          outcome = why_not ? skipped(*why_not, false) : run_job(requirement, check, platform, result);
+          if (support::interrupted() != 0) return row;
+          if (is_failure(result.verdict) || result.lacks_verdict()) {
+            result.rerun = rerun_line(options_, row.id, platform);
+          } else {
+            result.output.clear();
+          }
+          row.results.push_back(std::move(result));
+        }
+      }
+    }
+    return row;
+  }
+
+ private:
+  static JobResult skipped(const std::string& reason, bool applies) {
+    return {Verdict::skip, applies, {reason}, {}, {}, "", 0};
+  }
+
+  JobResult run_job(const Requirement& requirement, const Check& check, const Platform& platform,
+                    const Result& place) const {
+    Job job = backend_.job;
+    job.check = check.name;
+    job.interface = place.interface;
+    job.variant = place.variant;
+    if (options_.in_process) {
+      return check.options.own_process ? skipped("needs a process of its own", true)
+                                       : run_in_this_process(job);
+    }
+    Launch launch = platform.launch;
+    launch.time_factor = check.options.time_factor;
+    if (requirement.needs_capability("no-device") && !options_.mock) hide_devices(launch, empty_folder_);
+    return run_in_worker(job, launch);
+  }
+
+  const Options& options_;
+  Backend backend_;
+  support::TemporaryFolder empty_folder_;
+};
+
+// One unwritable file does not cost the others.
+bool write_reports(const Options& options, const Report& report) {
+  using Format = std::string (*)(const Report&);
+  bool written = true;
+  for (const auto& [path, format] : {std::pair<std::string, Format>{options.json, as_json},
+                                     {options.junit, as_junit},
+                                     {options.html, as_html}}) {
+    try {
+      if (!path.empty()) support::write_file(path, format(report));
+    } catch (const support::InputError& error) {
+      fmt::print(stderr, "accord-check: {}\n", error.what());
+      written = false;
+    }
+  }
+  return written;
+}
+
+}  // namespace
+
+int check_backend(const Options& options) {
+  const auto begin = std::chrono::steady_clock::now();
+  const std::vector<const Requirement*> selection = select_requirements(options.only);
+  const Waivers waivers = options.waivers.empty() ? Waivers() : Waivers(options.waivers);
+  for (const std::string& path : {options.json, options.junit, options.html}) {
+    if (!path.empty()) support::require_writable(path);
+  }
+
+  const Run run(options);
+  Report report = run.empty_report();
+  print_heading(report);
+  for (const Requirement* requirement : selection) {
+    Row row = run.check(*requirement, report.rows.size() + 1, selection.size());
+    report.interrupted = support::interrupted() != 0;
+    if (report.interrupted) break;
+    const std::vector<std::string> stale = waivers.apply(row);
+    // A run on some of the mock's profiles cannot tell that a waiver is needed on none.
+    if (options.profiles.empty() && options.schedules.empty()) {
+      report.problems.insert(report.problems.end(), stale.begin(), stale.end());
+    }
+    print_row(report, report.rows.emplace_back(std::move(row)));
+  }
+  report.seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - begin).count();
+  print_summary(report);
+  if (!write_reports(options, report)) return 2;
+  return report.interrupted ? 128 + support::interrupted() : report.exit_code();
+}
+
+}  // namespace accord::check

@@ -1,0 +1,74 @@
+#include "runner/waivers.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "support/config.hpp"
+#include "support/error.hpp"
+#include "support/text.hpp"
+
+namespace accord::check {
+namespace {
+
+const Requirement& waived_requirement(const support::Config& id) {
+  const std::string text = id.text();
+  try {
+    return find_requirement(text);
+  } catch (const support::InputError& error) {
+    id.fail(error.what());
+  }
+}
+
+}  // namespace
+
+bool Waivers::Waiver::covers(Interface interface) const {
+  return interfaces.empty() || std::count(interfaces.begin(), interfaces.end(), interface) > 0;
+}
+
+Waivers::Waivers(const std::string& path) {
+  const support::Config file = support::Config::load(path);
+  file.allow_keys({"format", "waiver"});
+  if (const auto format = file.find("format")) format->integer(1, 1);
+  const std::optional<support::Config> list = file.find("waiver");
+  for (const support::Config& table : list ? list->items() : std::vector<support::Config>()) {
+    table.allow_keys({"id", "interface", "reason"});
+    const Requirement& requirement = waived_requirement(table.at("id"));
+    Waiver waiver{requirement.id, {}, std::string(support::trim(table.at("reason").text())), table.place()};
+    if (waiver.reason.empty()) table.at("reason").fail("a waiver needs a reason");
+    const std::optional<support::Config> interfaces = table.find("interface");
+    for (const support::Config& item : interfaces ? interfaces->items() : std::vector<support::Config>()) {
+      const auto interface = static_cast<Interface>(item.choice("interface", kInterfaceNames));
+      if (std::count(requirement.interfaces.begin(), requirement.interfaces.end(), interface) == 0) {
+        item.fail(fmt::format("{} is not a requirement of {}", requirement.id, name_of(interface)));
+      }
+      waiver.interfaces.push_back(interface);
+    }
+    waivers_.push_back(std::move(waiver));
+  }
+}
+
+std::vector<std::string> Waivers::apply(Row& row) const {
+  std::vector<std::string> problems;
+  for (const Waiver& waiver : waivers_) {
+    if (waiver.id != row.id) continue;
+    bool passed = false;
+    bool needed = false;
+    for (Result& result : row.results) {
+      if (!waiver.covers(result.interface)) continue;
+      passed = passed || result.verdict == Verdict::pass;
+      if (!is_failure(result.verdict) && !result.lacks_verdict() && result.verdict != Verdict::waived)
+        continue;
+      needed = true;
+      result.verdict = Verdict::waived;
+      result.waiver = waiver.reason;
+    }
+    if (passed && !needed) {
+      problems.push_back(fmt::format("{}: the waiver of {} is stale, since the check passes; remove it",
+                                     waiver.place, row.id));
+    }
+  }
+  return problems;
+}
+
+}  // namespace accord::check
