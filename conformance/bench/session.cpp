@@ -12,9 +12,9 @@
 namespace accord::bench {
 namespace {
 
-// Long enough that the final wait is lost in it, and short enough that drivers' queues do not fill.
+// Long enough that waking the worker and its final wait are lost in it.
 constexpr double kSampleSeconds = 0.02;
-constexpr double kMaxRepetitions = 500;
+constexpr double kMaxRepetitions = 10000;
 
 }  // namespace
 

@@ -7,9 +7,8 @@ namespace accord::impl {
 
 struct Argument {
   std::shared_ptr<Storage> storage;
+  cl_mem buffer;
   cl_ulong origin;  ///< In units of the kernel's pointer type.
-
-  cl_mem buffer() const { return storage->buffer(); }
 };
 
 /// Throws unless the pointer is aligned to unit and has size bytes behind it on the stream's device.
@@ -19,7 +18,8 @@ inline Argument argument(const Stream& stream, const void* pointer, size_t size,
   if (location.offset % unit != 0) {
     throw Error(CL_INVALID_VALUE, text("the ", role, " ", pointer, " is not aligned to ", unit, " bytes"));
   }
-  return {std::move(location.storage), location.offset / unit};
+  cl_mem buffer = location.buffer();
+  return {std::move(location.storage), buffer, location.offset / unit};
 }
 
 inline void require_not_negative(long long value, const char* name) {

@@ -42,9 +42,9 @@ void transpose_blocks(Stream& stream, const int* starts, int first, int size, vo
   stream.submit({"a transposition", {list.storage, blocks.storage}},
                 [&](cl_command_queue queue, cl_event* event) {
                   const auto enqueue = [&](auto... more) {
-                    return kernel.enqueue(queue, event, size, block_group_size(context, kernel),
-                                          list.buffer(), cl_ulong{list.origin + first}, blocks.buffer(),
-                                          blocks.origin, m, n, words, more...);
+                    return kernel.enqueue(queue, event, size, block_group_size(context, kernel), list.buffer,
+                                          cl_ulong{list.origin + first}, blocks.buffer, blocks.origin, m, n,
+                                          words, more...);
                   };
                   return words_per_pass > 0 ? enqueue(words_per_pass, LocalBytes{staging()}) : enqueue();
                 });
@@ -65,8 +65,8 @@ void squared_norms(Stream& stream, const double* data, int size, const int* star
   const cl_ulong4 origin = {{values.origin, first.origin, lengths.origin, results.origin}};
   stream.submit({"a calculation of norms", {values.storage, first.storage, lengths.storage, results.storage}},
                 [&](cl_command_queue queue, cl_event* event) {
-                  return kernel.enqueue(queue, event, size, group_size, values.buffer(), first.buffer(),
-                                        lengths.buffer(), results.buffer(), origin,
+                  return kernel.enqueue(queue, event, size, group_size, values.buffer, first.buffer,
+                                        lengths.buffer, results.buffer, origin,
                                         LocalBytes{group_size * sizeof(double)});
                 });
 }

@@ -83,10 +83,10 @@ void multiply(Stream& stream, const Workload& work, const Operands& operands, do
   const size_t real = work.type.real_bytes;
   const auto bytes = [&](size_t rows, size_t columns) { return rows * columns * work.type.bytes(); };
   const size_t stack_bytes = sizeof(int) * (work.uniform ? 3 : 6) * work.count;
-  const Argument stack = argument(stream, operands.stack, stack_bytes, sizeof(int), "stack");
-  const Argument a = argument(stream, operands.a, bytes(shape.m, shape.k), real, "matrix A");
-  const Argument b = argument(stream, operands.b, bytes(shape.k, shape.n), real, "matrix B");
-  const Argument c = argument(stream, operands.c, bytes(shape.m, shape.n), real, "matrix C");
+  Argument stack = argument(stream, operands.stack, stack_bytes, sizeof(int), "stack");
+  Argument a = argument(stream, operands.a, bytes(shape.m, shape.k), real, "matrix A");
+  Argument b = argument(stream, operands.b, bytes(shape.k, shape.n), real, "matrix B");
+  Argument c = argument(stream, operands.c, bytes(shape.m, shape.n), real, "matrix C");
 
   const DeviceInfo& device = stream.context().info();
   const ChosenKernel chosen = choose_kernel(stream.context(), choose_path(device, work.type), work);
@@ -94,15 +94,16 @@ void multiply(Stream& stream, const Workload& work, const Operands& operands, do
   const cl_ulong4 origin = {{stack.origin, a.origin, b.origin, c.origin}};
   const cl_int4 sizes = {{shape.m, shape.n, shape.k, work.transposed_up_to}};
   const cl_int4 split = {{work.count, launch.chunk, launch.parts, 0}};
-  stream.submit({"a multiplication", {stack.storage, a.storage, b.storage, c.storage}},
-                [&](cl_command_queue queue, cl_event* event) {
-                  const auto enqueue = [&](auto factor) {
-                    return chosen.kernel->enqueue(queue, event, launch.groups, launch.group_size,
-                                                  stack.buffer(), a.buffer(), b.buffer(), c.buffer(), origin,
-                                                  sizes, split, factor);
-                  };
-                  return real == sizeof(double) ? enqueue(alpha) : enqueue(static_cast<float>(alpha));
-                });
+  stream.submit(
+      {"a multiplication",
+       {std::move(stack.storage), std::move(a.storage), std::move(b.storage), std::move(c.storage)}},
+      [&](cl_command_queue queue, cl_event* event) {
+        const auto enqueue = [&](auto factor) {
+          return chosen.kernel->enqueue(queue, event, launch.groups, launch.group_size, stack.buffer,
+                                        a.buffer, b.buffer, c.buffer, origin, sizes, split, factor);
+        };
+        return real == sizeof(double) ? enqueue(alpha) : enqueue(static_cast<float>(alpha));
+      });
   count_products(chosen, work.count);
 }
 

@@ -29,7 +29,7 @@ INLINE vector load_rows(global const real* column, int start, int m) {
 
 // Blocks lie far apart, so the processor cannot guess the next. OpenCL's own prefetch() does nothing on PoCL.
 INLINE void prefetch_reals(global const real* block, int from, int to) {
-#if defined(__clang__) && (defined(__x86_64__) || defined(__aarch64__))
+#if ON_CPU
   for (int i = from; i < to; i += LINE) __builtin_prefetch((const void*)(size_t)(block + i));
 #else
   if (from < to) prefetch(block + from, to - from);

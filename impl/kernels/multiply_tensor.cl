@@ -115,11 +115,6 @@ INLINE void store_sums(double sum[DOWN][ACROSS][2], global double* c, Task task,
   }
 }
 
-INLINE void prefetch_block(global const double* block, int size, int lane) {
-  for (int i = lane * 16; i < size; i += 32 * 16)
-    __asm__ __volatile__("prefetch.global.L2 [%0];" ::"l"(block + i));
-}
-
 kernel void multiply_tensor(global const int* restrict stack, global const double* restrict a,
                             global const double* restrict b, global double* c, ulong4 origin, int4 shape,
                             int4 split, double alpha) {
@@ -152,13 +147,6 @@ kernel void multiply_tensor(global const int* restrict stack, global const doubl
 #endif
         load_operands(&operands[i], a, b, tasks[i], shape, tile_corner(tasks[i], number), 0, lane);
       }
-#if PREFETCH
-      if (entry + BATCH < size && number == 0) {
-        const Task next = task_of_lane(own, entry + BATCH);
-        prefetch_block(a + next.a, next.m * next.k, lane);
-        prefetch_block(b + next.b, next.n * next.k, lane);
-      }
-#endif
 #pragma unroll
       for (int i = 0; i < BATCH; ++i) {
         if (entry + i >= size) break;

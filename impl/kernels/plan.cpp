@@ -8,6 +8,11 @@ namespace accord::impl {
 namespace {
 
 constexpr int warp_size = 32;
+// A multiprocessor of every NVIDIA GPU with tensor cores for doubles.
+constexpr int warp_schedulers = 4;
+constexpr int scheduler_registers = 16384;
+// So many on a multiprocessor hide the latency of memory. More would only shorten the chunks.
+constexpr int enough_warps = 20;
 constexpr int fragment = 8;  ///< Rows and columns of C in one tensor instruction.
 
 int divide_up(long long value, long long divisor) {
@@ -18,22 +23,40 @@ int divide_up(long long value, long long divisor) {
 int even_piece(int length, int limit) { return divide_up(length, divide_up(length, limit)); }
 
 void fit_tensor(Variant& variant, const Workload& work) {
-  // Up to 4 x 4 fragments of sums, and about 32 operands, leave a lane few enough registers that a dozen
-  // warps share a multiprocessor.
-  const int down = even_piece(divide_up(work.shape.m, fragment), 4);
-  const int across = even_piece(divide_up(work.shape.n, fragment), 4);
+  // Sums take most of a lane's registers. The larger the tile, the fewer are left for operands.
+  const int down = even_piece(divide_up(work.shape.m, fragment), 5);
+  const int across = even_piece(divide_up(work.shape.n, fragment), 5);
   const int steps = divide_up(work.shape.k, 4);
   variant.tile_rows = fragment * down;
   variant.tile_columns = fragment * across;
-  variant.depth = even_piece(steps, 32 / (down + across));
-  variant.batch = std::clamp(16 / (steps * (down + across)), 1, 4);
+  variant.depth = even_piece(steps, down * across > 6 ? 2 : 4);
+  variant.batch = down * across == 1 && steps <= 2 ? 2 : 1;
+}
+
+/// Warps that share a multiprocessor. The build is held to the registers that this leaves each lane, so that
+/// a launch can be cut to what runs at once.
+int resident_warps(const Variant& variant) {
+  const int down = variant.tile_rows / fragment, across = variant.tile_columns / fragment;
+  const int for_addresses = variant.shape.m > 0 ? 28 : 48;
+  const int needed = 4 * down * across + 2 * variant.depth * variant.batch * (down + across) + for_addresses;
+  // The assembler refuses the wider instruction with fewer than 64. Where k takes several rounds of loads, it
+  // needs room to start one round while the last is multiplied.
+  const bool overlaps = variant.shape.k > 4 * variant.depth && down * across > 2;
+  const int registers = std::max(needed, overlaps ? 128 : 64);
+  return warp_schedulers * (scheduler_registers / warp_size / (divide_up(registers, 8) * 8));
+}
+
+int register_limit(const Variant& variant) {
+  return std::min(warp_schedulers * scheduler_registers / warp_size / resident_warps(variant) / 8 * 8, 255);
 }
 
 void fit_portable(Variant& variant, const Workload& work) {
-  // Larger tiles reuse more of each load, but leave a small block too few work-items to hide latency.
-  const auto side = [&](int length) { return length <= 8 ? 1 : length <= 16 || work.type.complex ? 2 : 4; };
-  variant.tile_rows = even_piece(work.shape.m, side(work.shape.m));
-  variant.tile_columns = even_piece(work.shape.n, side(work.shape.n));
+  // Work-items run in step in teams of about a warp. A team is fastest when all of it works on one block, so
+  // the tile is the smallest that covers the block with one team, if the registers allow.
+  const int max_rows = work.type.complex ? 2 : 4, max_columns = work.type.complex ? 4 : 6;
+  variant.tile_rows = even_piece(divide_up(work.shape.m, 8), max_rows);
+  const int across = warp_size / divide_up(work.shape.m, variant.tile_rows);
+  variant.tile_columns = even_piece(divide_up(work.shape.n, std::max(across, 1)), max_columns);
 }
 
 int native_lanes(const DeviceInfo& device, ElementType type) {
@@ -83,9 +106,13 @@ int chunk_length(const DeviceInfo& device, const Variant& variant, const Workloa
   const long long jobs = static_cast<long long>(work.count) * parts;
   if (variant.path == KernelPath::cpu) return std::clamp(divide_up(jobs, 16 * device.compute_units), 1, 1024);
   if (variant.path != KernelPath::tensor)
-    return std::clamp(divide_up(jobs, 2048 * device.compute_units), 1, 16);
-  const int chunk = std::clamp(divide_up(jobs, 32 * device.compute_units), 1, 8);
-  return divide_up(chunk, variant.batch) * variant.batch;
+    return std::clamp(divide_up(jobs, enough_warps * warp_size * device.compute_units), 1, 32);
+  // As few waves of warps as a chunk's 32 entries allow, and all of them full.
+  const int wave =
+      std::max(std::min(resident_warps(variant), enough_warps) * device.compute_units / parts, 1);
+  const int waves = divide_up(work.count, static_cast<long long>(wave) * warp_size);
+  const int chunk = divide_up(work.count, static_cast<long long>(wave) * waves);
+  return work.scattered ? std::min(chunk, 2 * variant.batch) : chunk;
 }
 
 }  // namespace
@@ -139,6 +166,8 @@ Recipe recipe_of(const DeviceInfo& device, const Variant& v) {
         text(" -DM=", v.shape.m, " -DN=", v.shape.n, " -DK=", v.shape.k, " -DB_TRANSPOSED=", v.b_transposed);
   }
   if (v.path == KernelPath::tensor) options += text(" -DDEPTH=", v.depth, " -DBATCH=", v.batch);
+  if (v.path == KernelPath::tensor && device.compute_capability > 0)
+    options += text(" -cl-nv-maxrregcount=", register_limit(v));
   if (v.path == KernelPath::cpu) {
     options += text(" -DLANES=", v.lanes, " -DPATCH_VECTORS=", v.patch_vectors,
                     " -DPATCH_COLUMNS=", v.patch_columns);
@@ -154,7 +183,9 @@ Launch plan_launch(const DeviceInfo& device, const Variant& variant, const Workl
   const int team = variant.path == KernelPath::tensor ? warp_size : 1;
   // Kernels number their work-items in 32 bits. Where there are more tiles than parts, workers take several.
   const long long max_parts = std::max((1LL << 31) / team / work.count, 1LL);
-  const int parts = static_cast<int>(std::min(tiles, max_parts));
+  // Some work-items had better idle than share a team with another chunk, whose updates come at other times.
+  const long long grain = variant.path == KernelPath::portable && tiles > warp_size / 4 ? warp_size : 1;
+  const int parts = static_cast<int>(std::min((tiles + grain - 1) / grain * grain, max_parts));
   const int chunk = chunk_length(device, variant, work, parts);
   const size_t items = static_cast<size_t>(divide_up(work.count, chunk)) * parts * team;
   const size_t group_size =

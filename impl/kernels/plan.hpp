@@ -26,6 +26,7 @@ struct Workload {
   Shape shape;               ///< Of every entry if uniform, and else the largest sizes seen.
   bool uniform = false;      ///< Three ints an entry, where a list of tasks has six.
   int transposed_up_to = 0;  ///< The largest n and k at which B is stored transposed.
+  bool scattered = false;    ///< Neighbouring entries seldom share a C block, so long chunks save nothing.
 };
 
 /// One build of a multiplication kernel.

@@ -37,6 +37,13 @@ typedef real element;
 #define HAS_PTX 0
 #endif
 
+// Clang's built-in functions for a processor, which do what OpenCL C cannot express.
+#if defined(__clang__) && (defined(__x86_64__) || defined(__aarch64__))
+#define ON_CPU 1
+#else
+#define ON_CPU 0
+#endif
+
 #define INLINE static inline __attribute__((always_inline))
 
 typedef struct {
@@ -74,24 +81,34 @@ INLINE int2 b_strides(Task task, int4 shape) {
   return transposed ? (int2)(task.n, 1) : (int2)(1, task.k);
 }
 
+#if REAL_BYTES == 8
+typedef long bits;
+#define swap_if atom_cmpxchg
+#define as_bits as_long
+#define as_real as_double
+#else
+typedef int bits;
+#define swap_if atomic_cmpxchg
+#define as_bits as_int
+#define as_real as_float
+#endif
+
 INLINE void add_real(global real* target, real value) {
 #if !HAS_ATOMICS
   *target += value;  // The host has made the whole stack one chunk.
 #elif REAL_BYTES == 8 && HAS_PTX
+  // PTX has the same for floats, but that flushes subnormal numbers to zero.
   __asm__ __volatile__("red.global.add.f64 [%0], %1;" ::"l"(target), "d"(value));
-#elif REAL_BYTES == 8
-  // The first guess is 0 and not a load, which would race with the other workers' updates.
-  long seen = 0, expected;
-  do {
-    expected = seen;
-    seen = atom_cmpxchg((volatile global long*)target, expected, as_long(as_double(expected) + value));
-  } while (seen != expected);
 #else
-  // PTX has an atomic addition of floats too, but it flushes subnormal numbers to zero.
-  int seen = 0, expected;
+#if ON_CPU
+  bits seen = __atomic_load_n((global bits*)target, __ATOMIC_RELAXED);
+#else
+  bits seen = 0;  // OpenCL 1.2 has no atomic load, and a plain one would race with other workers' updates.
+#endif
+  bits guess;
   do {
-    expected = seen;
-    seen = atomic_cmpxchg((volatile global int*)target, expected, as_int(as_float(expected) + value));
-  } while (seen != expected);
+    guess = seen;
+    seen = swap_if((volatile global bits*)target, guess, as_bits(as_real(guess) + value));
+  } while (seen != guess);
 #endif
 }

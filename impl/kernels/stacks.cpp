@@ -117,7 +117,13 @@ void process_batch(void* stream, double alpha, int size, const dbm_task_t* host_
                 false,
                 INT_MAX};
   const long long samples = host_tasks != nullptr ? std::min(size, sampled_tasks) : 0;
-  for (long long i = 0; i < samples; ++i) widen(work.shape, host_tasks[i * size / samples]);
+  int repeats = 0;
+  for (long long i = 0; i < samples; ++i) {
+    const long long index = i * size / samples;
+    widen(work.shape, host_tasks[index]);
+    repeats += index > 0 && host_tasks[index - 1].offset_c == host_tasks[index].offset_c ? 1 : 0;
+  }
+  work.scattered = 4 * repeats < samples;
   Runtime::get().on_stream(stream, [&](Stream& target) {
     const DeviceInfo& device = target.context().info();
     if (!device.has_doubles)

@@ -3,8 +3,10 @@
 
 #include <array>
 #include <atomic>
+#include <cstring>
 #include <map>
 #include <mutex>
+#include <optional>
 #include <shared_mutex>
 
 #include "runtime/backends.hpp"
@@ -41,9 +43,22 @@ class Kernel {
   }
 
  private:
+  using Value = std::array<char, 32>;
+
   template <class T>
   cl_int set_argument(cl_uint index, const T& value) {
-    return clSetKernelArg(kernel_.get(), index, sizeof(T), &value);
+    static_assert(sizeof(T) <= sizeof(Value));
+    Value bytes{};
+    std::memcpy(bytes.data(), &value, sizeof(T));
+    std::optional<Value>& known = values_.at(index);
+    if (known == bytes) return CL_SUCCESS;
+    const cl_int code = clSetKernelArg(kernel_.get(), index, sizeof(T), &value);
+    known = code == CL_SUCCESS ? std::optional(bytes) : std::nullopt;
+    return code;
+  }
+  // Always set: a new buffer may have the handle of one that was released.
+  cl_int set_argument(cl_uint index, cl_mem buffer) {
+    return clSetKernelArg(kernel_.get(), index, sizeof(cl_mem), &buffer);
   }
   cl_int set_argument(cl_uint index, const LocalBytes& local) {
     return clSetKernelArg(kernel_.get(), index, local.size, nullptr);
@@ -53,6 +68,7 @@ class Kernel {
   Owned<cl_kernel> kernel_;
   size_t max_group_size_ = 0;
   std::mutex mutex_;
+  std::array<std::optional<Value>, 12> values_;  ///< As last set, since most stay from launch to launch.
 };
 
 /// The place of one kernel, built or not.

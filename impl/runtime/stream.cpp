@@ -21,6 +21,7 @@ SharedEvent share_event(cl_event event) { return event != nullptr ? SharedEvent(
 
 bool Record::reached() const {
   if (!stream) return true;
+  stream->submit_marker();
   const cl_int status = event_status(marker);
   if (status > CL_COMPLETE) return false;
   stream->conclude(position, status);
@@ -49,12 +50,18 @@ cl_command_queue Stream::expose() {
 }
 
 void Stream::append(Command command, cl_event event, std::unique_lock<std::mutex>& lock) {
-  pending_.push_back({++submitted_, std::move(command), share_event(event), {}});
+  Pending* const last = pending_.empty() ? nullptr : &pending_.back();
+  if (event == nullptr && last != nullptr && !last->event && !last->awaited.stream &&
+      last->command.holds == command.holds) {
+    last->position = ++submitted_;  // One entry serves a run of commands that hold the same.
+  } else {
+    pending_.push_back({++submitted_, std::move(command), share_event(event), {}});
+  }
   const bool due = poll_is_due();
   lock.unlock();
   report_later([&] {
     // Some drivers start nothing until a flush, and the caller expects work to overlap with its own.
-    if (!context_->info().self_reporting) check(clFlush(queue_.get()), "clFlush");
+    if (!context_->info().self_reporting) flush();
     if (due) poll();
   });
 }
@@ -68,10 +75,17 @@ SharedEvent Stream::enqueue_marker() {
   cl_event event = nullptr;
   check(clEnqueueMarkerWithWaitList(queue_.get(), 0, nullptr, &event), "clEnqueueMarkerWithWaitList");
   pending_.push_back({++submitted_, {"an event record"}, share_event(event), {}});
-  // Neither a query nor another queue's wait may count on progress without this.
-  check(clFlush(queue_.get()), "clFlush");
+  if (!context_->info().self_reporting) flush();
   return pending_.back().event;
 }
+
+/// OpenCL promises no progress to a query or to another queue's wait without a flush. Other drivers had
+/// theirs with the marker, but here it would slow down the commonest case, a record and a wait on the host.
+void Stream::submit_marker() {
+  if (context_->info().self_reporting) flush();
+}
+
+void Stream::flush() { check(clFlush(queue_.get()), "clFlush"); }
 
 Record Stream::record() {
   std::unique_lock lock(mutex_);
@@ -86,6 +100,7 @@ Record Stream::record() {
 void Stream::wait_for(const Record& record) {
   if (!record.stream || record.stream.get() == this) return;
   if (record.stream->context_ != context_) return record.wait();  // Events do not cross OpenCL contexts.
+  record.stream->submit_marker();
   const std::lock_guard lock(mutex_);
   cl_event marker = record.marker.get();
   cl_event event = nullptr;
@@ -126,6 +141,7 @@ void Stream::poll() {
   const std::uint64_t position = polled_at_ = submitted_;
   staged_bytes_ = 0;
   lock.unlock();
+  submit_marker();
   collect(position, false);
 }
 

@@ -101,6 +101,8 @@ class Stream : public std::enable_shared_from_this<Stream> {
 
   void append(Command command, cl_event event, std::unique_lock<std::mutex>& lock);
   SharedEvent enqueue_marker();
+  void submit_marker();
+  void flush();
   bool poll_is_due() const;
   /// Lets go of the ended commands up to a position. reached says that a wait has covered them.
   void collect(std::uint64_t position, bool reached);

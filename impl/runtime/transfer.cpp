@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <cstring>
+#include <list>
+#include <utility>
 
 #include "runtime/counters.hpp"
 #include "runtime/runtime.hpp"
@@ -11,24 +13,60 @@ namespace {
 
 // Some drivers hang on, or cut short, one command of 2 GiB or more.
 constexpr size_t max_command_bytes = size_t{1} << 30;
-// Drivers fill fastest with a wide pattern, which needs both ends of the range aligned to it.
-constexpr size_t wide_pattern = 16;
+constexpr size_t max_pattern = 128;
 constexpr size_t min_split_fill = size_t{64} << 10;
+
+/// The pageable host ranges that queued downloads have yet to write.
+class AwaitedRanges {
+ public:
+  static AwaitedRanges& get() {
+    static auto* const instance = new AwaitedRanges;
+    return *instance;
+  }
+
+  /// The range is listed for as long as the result lives.
+  std::shared_ptr<const void> add(const void* start, size_t size) {
+    std::unique_lock lock(mutex_);
+    const auto entry = ranges_.emplace(ranges_.end(), reinterpret_cast<std::uintptr_t>(start), size);
+    lock.unlock();
+    return {start, [this, entry](const void*) {
+              const std::lock_guard removing(mutex_);
+              ranges_.erase(entry);
+            }};
+  }
+
+  bool overlap(const void* start, size_t size) {
+    const auto first = reinterpret_cast<std::uintptr_t>(start);
+    const std::lock_guard lock(mutex_);
+    return std::any_of(ranges_.begin(), ranges_.end(), [&](const auto& range) {
+      return first < range.first + range.second && range.first < first + size;
+    });
+  }
+
+ private:
+  std::mutex mutex_;
+  std::list<std::pair<std::uintptr_t, size_t>> ranges_;
+};
 
 /// enqueue(queue, done, bytes, event) enqueues one piece, after `done` bytes in earlier pieces.
 template <class Enqueue>
-void submit_in_pieces(Stream& stream, const Command& command, size_t size, const Enqueue& enqueue) {
+void submit_in_pieces(Stream& stream, Command command, size_t size, const Enqueue& enqueue) {
   for (size_t done = 0; done < size; done += max_command_bytes) {
-    stream.submit(command, [&](cl_command_queue queue, cl_event* event) {
-      return enqueue(queue, done, std::min(size - done, max_command_bytes), event);
-    });
+    const bool last = size - done <= max_command_bytes;
+    stream.submit({command.name, last ? std::exchange(command.holds, {}) : command.holds},
+                  [&](cl_command_queue queue, cl_event* event) {
+                    return enqueue(queue, done, std::min(size - done, max_command_bytes), event);
+                  });
   }
 }
 
+/// The width at which drivers fill fastest. It needs both ends of a range aligned to it.
+size_t best_pattern(const Stream& stream) { return stream.context().info().is_cpu ? max_pattern : 8; }
+
 void fill_range(Stream& stream, const Location& target, size_t offset, size_t size, unsigned char value) {
-  unsigned char pattern[wide_pattern];
+  unsigned char pattern[max_pattern];
   std::memset(pattern, value, sizeof pattern);
-  size_t width = wide_pattern;
+  size_t width = best_pattern(stream);
   while ((offset | size) % width != 0) width /= 2;
   submit_in_pieces(stream, {"a memset", {target.storage}}, size,
                    [&](cl_command_queue queue, size_t done, size_t bytes, cl_event* event) {
@@ -43,22 +81,26 @@ void upload(void* handle, void* target, const void* source, size_t size) {
   if (size == 0) return;
   Runtime& runtime = Runtime::get();
   runtime.on_stream(handle, [&](Stream& stream) {
-    const Location to = runtime.memory().locate(stream, target, size, "destination");
+    Location to = runtime.memory().locate(stream, target, size, "destination");
+    cl_mem buffer = to.buffer();
     std::shared_ptr<const void> held = runtime.memory().pinned(source, size, "source");
     const auto* from = static_cast<const char*>(source);
-    // A blocking write would free the source too, but only by waiting for the whole stream.
-    const bool staged = !held && handle != nullptr;
+    // A pageable source must be free on return. Copying it aside spares a wait for the whole stream, unless
+    // a download has yet to bring the data.
+    const bool pageable = !held && handle != nullptr;
+    const bool staged = pageable && !AwaitedRanges::get().overlap(source, size);
     if (staged) {
       const std::shared_ptr<char[]> staging(new char[size]);
       from = static_cast<const char*>(std::memcpy(staging.get(), source, size));
       held = staging;
     }
-    submit_in_pieces(stream, {"an upload", {to.storage, std::move(held)}}, size,
+    submit_in_pieces(stream, {"an upload", {std::move(to.storage), std::move(held)}}, size,
                      [&](cl_command_queue queue, size_t done, size_t bytes, cl_event* event) {
-                       return clEnqueueWriteBuffer(queue, to.buffer(), CL_FALSE, to.offset + done, bytes,
+                       return clEnqueueWriteBuffer(queue, buffer, CL_FALSE, to.offset + done, bytes,
                                                    from + done, 0, nullptr, event);
                      });
     if (staged) stream.note_staged(size);
+    if (pageable && !staged) stream.drain();
   });
   count(Counter::bytes_uploaded, size);
 }
@@ -68,9 +110,10 @@ void download(void* handle, void* target, const void* source, size_t size) {
   Runtime& runtime = Runtime::get();
   runtime.on_stream(handle, [&](Stream& stream) {
     const Location from = runtime.memory().locate(stream, source, size, "source");
-    submit_in_pieces(stream,
-                     {"a download", {from.storage, runtime.memory().pinned(target, size, "destination")}},
-                     size, [&](cl_command_queue queue, size_t done, size_t bytes, cl_event* event) {
+    std::shared_ptr<const void> held = runtime.memory().pinned(target, size, "destination");
+    if (!held) held = AwaitedRanges::get().add(target, size);
+    submit_in_pieces(stream, {"a download", {from.storage, std::move(held)}}, size,
+                     [&](cl_command_queue queue, size_t done, size_t bytes, cl_event* event) {
                        return clEnqueueReadBuffer(queue, from.buffer(), CL_FALSE, from.offset + done, bytes,
                                                   static_cast<char*>(target) + done, 0, nullptr, event);
                      });
@@ -104,8 +147,9 @@ void fill(void* handle, void* target, unsigned char value, size_t size) {
   runtime.on_stream(handle, [&](Stream& stream) {
     const Location to = runtime.memory().locate(stream, target, size, "destination");
     if (size < min_split_fill) return fill_range(stream, to, to.offset, size, value);
-    const size_t head = (wide_pattern - to.offset % wide_pattern) % wide_pattern;
-    const size_t body = (size - head) / wide_pattern * wide_pattern;
+    const size_t width = best_pattern(stream);
+    const size_t head = (width - to.offset % width) % width;
+    const size_t body = (size - head) / width * width;
     fill_range(stream, to, to.offset, head, value);
     fill_range(stream, to, to.offset + head, body, value);
     fill_range(stream, to, to.offset + head + body, size - head - body, value);
