@@ -115,13 +115,17 @@ NativeProgram translate_recipe(const Recipe& recipe, Built& built) {
     objects.push_back(owned.emplace_back(translate_unit(unit, false, built)).get());
     if (built.status != CL_SUCCESS) return nullptr;
   }
-  cl_int status = CL_SUCCESS;
-  const Pocl& p = pocl();
-  NativeProgram program =
-      own_program(p.cl->clLinkProgram(p.context, 0, nullptr, recipe.link_options.c_str(), objects.size(),
-                                      objects.data(), nullptr, nullptr, &status));
-  note_result(built, program, status);
-  return program;
+  const auto link = [&](const char* options) {
+    cl_int status = CL_SUCCESS;
+    NativeProgram program = own_program(pocl().cl->clLinkProgram(
+        pocl().context, 0, nullptr, options, objects.size(), objects.data(), nullptr, nullptr, &status));
+    note_result(built, program, status);
+    return program;
+  };
+  // PoCL withholds argument information after a link with options. They only permit optimisations, so one
+  // link checks them and another makes the executable.
+  if (!recipe.link_options.empty()) link(recipe.link_options.c_str());
+  return executable && built.status == CL_SUCCESS ? link(nullptr) : nullptr;
 }
 
 std::shared_ptr<KernelCode> describe_kernel(cl_kernel kernel) {

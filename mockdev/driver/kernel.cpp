@@ -57,7 +57,9 @@ void set_argument(cl_kernel handle, cl_uint index, size_t size, const void* valu
   Kernel& kernel = Kernel::from(handle);
   const Parameter& parameter = parameter_of(kernel, index);
   Argument& argument = kernel.arguments[index];
-  require(parameter.type != "sampler_t", CL_INVALID_SAMPLER, "the device has no samplers");
+  require(parameter.type != "sampler_t",
+          size == sizeof(cl_sampler) ? CL_INVALID_SAMPLER : CL_INVALID_ARG_SIZE,
+          "the device has no samplers");
   require(parameter.access == CL_KERNEL_ARG_ACCESS_NONE, CL_INVALID_MEM_OBJECT, "the device has no images");
   if (parameter.is_pointer()) {
     argument = buffer_argument(kernel, size, value);

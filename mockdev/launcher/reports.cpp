@@ -74,7 +74,7 @@ std::string terminal_report(const Request& request, const Run& run, const Verdic
                         use.matches);
   }
   if (verdict.idle_runs > 0) {
-    text += fmt::format("  {} times, commands ran for a callback while the program made no call\n",
+    text += fmt::format("  idle runs: {} (a callback was due while the program made no call)\n",
                         verdict.idle_runs);
   }
   if (!run.outcome.succeeded()) {
