@@ -1,5 +1,6 @@
 // Times copies and pipelines of copies on the first OpenCL device, and prints them as CSV. On the mock the
 // time is virtual, so the same program gives the measurement and the prediction.
+// Usage: mock_pipelines [fit|held-out] [smallest size in bytes]
 #include <CL/cl.h>
 
 #include <accord/mock.h>
@@ -124,9 +125,10 @@ class Rig {
 
 int main(int argc, char** argv) {
   const std::string only = argc > 1 ? argv[1] : "";
+  const size_t smallest = argc > 2 ? std::strtoull(argv[2], nullptr, 10) : 0;
   Rig rig;
   const auto row = [&](const char* set, const char* steps, size_t bytes, int streams, int chunks) {
-    if (!only.empty() && only != set) return;
+    if ((!only.empty() && only != set) || bytes < smallest) return;
     std::printf("%s,%s,%zu,%d,%d,%.1f\n", set, steps, bytes, streams, chunks,
                 rig.time(steps, bytes, streams, chunks));
     std::fflush(stdout);
