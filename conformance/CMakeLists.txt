@@ -28,7 +28,7 @@ target_link_libraries(accord_check_base INTERFACE accord_loader accord_support G
                                                   OpenMP::OpenMP_CXX)
 
 # Object libraries, because checks register themselves and nothing refers to them.
-file(GLOB check_sources CONFIGURE_DEPENDS checks/*.cpp harness/*.cpp programs/*.cpp)
+file(GLOB check_sources CONFIGURE_DEPENDS checks/*.cpp harness/*.cpp kernels/*.cpp programs/*.cpp)
 add_library(accord_checks OBJECT ${check_sources})
 target_link_libraries(accord_checks PUBLIC accord_check_base)
 if(NOT CMAKE_UNITY_BUILD)

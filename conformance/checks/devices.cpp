@@ -114,8 +114,8 @@ CHECK(OtherDevicesStreamLosesNothing, "OTHER-DEVICE-WORKS-OR-FAILS") {
   try {
     stream.upload(memory, source);
     stream.sync();
-  } catch (const CallFailed& refusal) {
-    return note(refusal.what());
+  } catch (const CallFailed&) {
+    return note("the backend refuses it");
   }
   runtime().activate();
   expect("an upload that succeeded while another device was active", read(memory), HasBytes(pattern(2)));

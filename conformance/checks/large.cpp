@@ -74,8 +74,8 @@ CHECK(HalfTheDeviceWorksOrIsRefused, "HUGE-ALLOCATION-WORKS-OR-FAILS", .own_proc
   journal(Entry::stop_passes);
   try {
     allocated.emplace(size);
-  } catch (const CallFailed& refusal) {
-    return note(refusal.what());
+  } catch (const CallFailed&) {
+    return note(fmt::format("{} bytes were refused", size));
   }
   journal(Entry::stop_crashes);
   const DeviceMemory& memory = *allocated;

@@ -1,5 +1,6 @@
 #include "checks/common.hpp"
 #include "harness/timers.hpp"
+#include "kernels/stack.hpp"
 #include "support/text.hpp"
 
 namespace accord::check {
@@ -155,6 +156,12 @@ CHECK(UntidyProcessExits, "EXIT-WITHOUT-CLEANUP", .own_process = true) {
 
 CHECK(TimersNest, "TIMING-CALLBACKS-PAIRED") {
   expect_team_works("under timers");
+  if (job().interface == Interface::libsmm) {
+    // Backends mostly time their compiles.
+    start_kernels();
+    const Stack stack(Workload({{{5, 5, 5}}}), {.transpose_on_device = true});
+    stack.launch(Stream());
+  }
   runtime().stop();
   expect_timers_paired();
 }

@@ -146,7 +146,10 @@ CallInFlight& this_threads_call() {
 JobResult read_journal(const std::string& folder, const support::Outcome& outcome) {
   Reading reading;
   for (const auto& [entry, text] : journal_entries(folder)) reading.take(entry, text);
-  reading.result.output = support::printable(outcome.output);
+  std::string output = outcome.output;
+  if (const std::size_t mark = output.find(kSpeakMark); mark != std::string::npos)
+    output.erase(mark, kSpeakMark.size());
+  reading.result.output = support::printable(output);
   reading.result.seconds = outcome.seconds;
 
   const Verdict death = outcome.timed_out ? Verdict::timeout : Verdict::crash;

@@ -1,0 +1,190 @@
+// The values that LIBSMM and DBM compute.
+#include <cmath>
+
+#include "checks/common.hpp"
+#include "kernels/stack.hpp"
+
+namespace accord::check {
+namespace {
+
+// A backend may compile a kernel for each shape, which takes seconds on some drivers.
+constexpr double kCompileTime = 6;
+
+void sweep_shapes(const std::vector<Shape>& shapes, int entries, StackLayout layout = {}) {
+  KernelSweep sweep;
+  for (const Shape& shape : shapes) sweep.multiply({{shape}, entries}, layout);
+  sweep.finish();
+}
+
+}  // namespace
+
+CHECK(CommonShapesAreRight, "KERNEL-COMMON-SHAPES", .variants = common_shape_parts,
+      .time_factor = kCompileTime) {
+  sweep_shapes(common_shapes(job().variant), 70);
+}
+
+CHECK(BoundaryShapesAreRight, "KERNEL-BOUNDARY-SHAPES", .time_factor = kCompileTime) {
+  sweep_shapes(boundary_shapes(), 20);
+}
+
+CHECK(LargeBlocksAreRight, "KERNEL-LARGE-BLOCKS", .time_factor = kCompileTime) {
+  sweep_shapes(large_shapes(), 9);
+}
+
+CHECK(BothCallsAgreeOnTheLimit, "SMM-TRANSPOSE-THEN-MULTIPLY", .time_factor = kCompileTime) {
+  sweep_shapes({{23, 23, 23},
+                {5, 13, 26},
+                {79, 3, 80},
+                {3, 80, 79},
+                {80, 80, 80},
+                {81, 5, 7},
+                {5, 81, 7},
+                {5, 7, 81},
+                {256, 16, 16}},
+               9, {.transpose_on_device = true});
+}
+
+CHECK(MixedStacksAreRight, "KERNEL-MIXED-SHAPES", .time_factor = kCompileTime) {
+  std::vector<Shape> water;
+  for (const int m : {5, 13, 23}) {
+    for (const int n : {5, 13, 23}) {
+      for (const int k : {5, 13, 23}) water.push_back({m, n, k});
+    }
+  }
+  KernelSweep sweep;
+  for (const bool sorted : {false, true}) {
+    sweep.multiply({water, 500, 3, sorted});
+    sweep.multiply({{{4, 4, 4}, {4, 4, 5}}, 100, 3, sorted});
+    sweep.multiply(
+        {{{1, 1, 1}, {2, 8, 4}, {64, 5, 33}, {7, 81, 3}, {3, 5, 100}, {128, 4, 4}}, 60, 2, sorted});
+  }
+  sweep.finish();
+}
+
+CHECK(EveryEntryCountsOnce, "KERNEL-STACK-SIZES", .time_factor = kCompileTime) {
+  KernelSweep sweep;
+  for (const int around : {2, 4, 8, 16, 32, 64, 128, 256, 1024, 4096}) {
+    for (const int entries : {around - 1, around, around + 1}) {
+      sweep.multiply({{{5, 5, 5}}, entries, entries / 16 + 1});
+      if (around <= 32 || job().full) sweep.multiply({{{23, 23, 23}}, entries, entries / 16 + 1});
+    }
+  }
+  for (const int entries : {29999, 30000}) sweep.multiply({{{5, 5, 5}}, entries, 1875});
+  sweep.multiply({{job().full ? Shape{23, 23, 23} : Shape{13, 13, 13}}, 30000, 1875});
+  sweep.finish();
+}
+
+CHECK(SharedBlocksGetEverything, "KERNEL-REPEATED-C", .time_factor = kCompileTime) {
+  KernelSweep sweep;
+  for (const int c_blocks : {1, 2, 17}) {
+    // Long stacks, so that even two cores overlap on one block.
+    sweep.multiply({{{5, 5, 5}}, 30000, c_blocks, false});
+    sweep.multiply({{{23, 23, 23}}, 2000, c_blocks, false});
+  }
+  sweep.multiply({{{81, 5, 7}}, 300, 2, false});
+  sweep.finish();
+}
+
+CHECK(QueuedLaunchesAddUp, "KERNEL-REPEATED-LAUNCHES", .time_factor = kCompileTime) {
+  start_kernels();
+  // Enough work for a backend that changes to a faster kernel once a shape has proved common.
+  const int rounds = job().full ? 400 : 40;
+  const std::vector<WorkloadPlan> plans = {
+      {{{5, 5, 5}}, 500}, {{{23, 23, 23}}, 200}, {{{5, 5, 5}}, 3}, {{{81, 5, 7}}, 5}};
+  std::vector<Stack> stacks;
+  stacks.reserve(plans.size());
+  for (const WorkloadPlan& plan : plans) stacks.emplace_back(Workload(plan, stacks.size()));
+  std::vector<int> accepted(stacks.size());
+  const Stream stream;
+  for (int round = 0; round < rounds; ++round) {
+    for (std::size_t i = 0; i < stacks.size(); ++i) accepted[i] += stacks[i].launch(stream) ? 1 : 0;
+  }
+  stream.sync();
+  for (std::size_t i = 0; i < stacks.size(); ++i) stacks[i].expect_result(accepted[i]);
+  if (accepted == std::vector<int>(stacks.size()))
+    not_applicable("every stack was declined, with C untouched");
+}
+
+CHECK(TeamLaunchesFromCold, "KERNEL-THREADS", .time_factor = kCompileTime) {
+  KernelSweep sweep;
+  const std::array<Shape, kTeamSize> own = {{{5, 5, 5}, {13, 5, 13}, {4, 4, 4}, {81, 5, 7}}};
+  std::array<std::vector<Stack>, kTeamSize> stacks;
+  const auto prepare = [&](int thread) {
+    runtime().activate();
+    for (const std::vector<Shape>& shapes :
+         {std::vector<Shape>{{13, 13, 13}}, {own[thread]}, {{4, 4, 4}, {6, 6, 6}}}) {
+      stacks[thread].emplace_back(Workload({shapes, 30 + thread}, thread));
+    }
+  };
+  const auto first_launches = [&](int thread) {
+    for (const Stack& stack : stacks[thread]) sweep.multiply(stack);
+  };
+  // Threads that share one kernel object overwrite each other's arguments only if they meet often.
+  const auto rush = [&](int thread) {
+    const Stack& stack = stacks[thread].front();
+    const Stream stream;
+    stack.c.restore();
+    int accepted = 0;
+    for (int round = 0; round < 300; ++round) accepted += stack.launch(stream) ? 1 : 0;
+    stream.sync();
+    stack.expect_result(accepted);
+  };
+  in_team({prepare, first_launches, rush});
+  sweep.finish();
+}
+
+CHECK(ArraysStartAnywhere, "KERNEL-INTERIOR-POINTERS", .time_factor = kCompileTime) {
+  sweep_shapes({{5, 5, 5}, {23, 23, 23}, {32, 32, 32}, {81, 5, 7}}, 30,
+               {.interior = true, .transpose_on_device = true});
+}
+
+CHECK(ErrorIsRoundingAlone, "KERNEL-ROUNDING", .time_factor = kCompileTime) {
+  KernelSweep sweep;
+  for (const Shape& shape : {Shape{5, 5, 5}, {23, 23, 23}, {32, 32, 32}, {81, 5, 7}}) {
+    sweep.multiply({.shapes = {shape}, .alpha = job().interface == Interface::dbm ? 0.7 : 1, .exact = false});
+  }
+  sweep.finish();
+}
+
+CHECK(SpecialValuesFollowIeee, "KERNEL-IEEE-ARITHMETIC", .time_factor = kCompileTime) {
+  KernelSweep sweep;
+  for (const Shape& shape : {Shape{5, 5, 5}, {23, 23, 23}}) {
+    Workload special({.shapes = {shape}, .entries = 12, .gap = NAN});
+    special.a[special.products.front().a + 1] = NAN;
+    special.b[special.products.back().b + shape.k + 2] = INFINITY;
+    sweep.multiply(Stack(special));
+
+    // Whole multiples of the smallest subnormal number still add up exactly.
+    Workload tiny({{shape}});
+    for (Values* values : {&tiny.a, &tiny.c}) {
+      for (double& value : *values) value = std::ldexp(value, -1074);
+    }
+    sweep.multiply(Stack(tiny));
+  }
+  sweep.finish();
+}
+
+CHECK(EmptyStackDoesNothing, "KERNEL-EMPTY-STACK", .time_factor = kCompileTime) {
+  start_kernels();
+  const Stack stack(Workload({{{5, 5, 5}}, 0}));
+  const Stream stream;
+  stack.launch(stream);
+  if (job().interface == Interface::libsmm) {
+    api().libsmm_acc_transpose.must(stack.entries.as<int>(), 0, 0, stack.a.as<void>(), dbcsr_type_real_8, 5,
+                                    5, kKernelLimit, stream.handle());
+  }
+  stream.sync();
+  stack.expect_result(1);
+}
+
+CHECK(AlphaScalesProducts, "DBM-SCALES-BY-ALPHA", .time_factor = kCompileTime) {
+  KernelSweep sweep;
+  for (const double alpha : {2.0, -0.25, 0.0, 1.0, -1.0}) {
+    for (const std::vector<Shape>& shapes :
+         {std::vector<Shape>{{5, 5, 5}}, {{81, 5, 7}}, {{4, 4, 4}, {32, 32, 32}}}) {
+      sweep.multiply({.shapes = shapes, .entries = 12, .alpha = alpha});
+    }
+  }
+}
+
+}  // namespace accord::check

@@ -1,0 +1,161 @@
+// LIBSMM's two kernels beside the product.
+#include "checks/common.hpp"
+#include "kernels/stack.hpp"
+
+namespace accord::check {
+namespace {
+
+// Blocks of one shape with gaps between them. The first two entries of the list and its last are decoys.
+class Panel {
+ public:
+  Panel(int rows, int columns, int count) : rows_(rows), columns_(columns) {
+    Random random(job().seed);
+    for (int i = 0; i < count + kDecoysBefore + 1; ++i) {
+      offsets_.push_back(static_cast<int>(values_.size() + random.below(4)));
+      values_.resize(offsets_.back() + rows * columns);
+    }
+    for (double& value : values_) value = static_cast<double>(random.next() >> 11);
+    random.shuffle(offsets_);
+    data.emplace(encode(values_, dbcsr_type_real_8), 0);
+    list.emplace(bytes_of(offsets_), 0);
+  }
+
+  void transpose(const Stream& stream) const {
+    api().libsmm_acc_transpose.must(list->as<int>(), kDecoysBefore, count(), data->as<void>(),
+                                    dbcsr_type_real_8, rows_, columns_, kKernelLimit, stream.handle());
+  }
+
+  Bytes expected() const {
+    std::vector<Block> blocks(count());
+    for (int i = 0; i < count(); ++i) blocks[i] = {offsets_[kDecoysBefore + i], rows_, columns_};
+    return encode(transposed(values_, blocks), dbcsr_type_real_8);
+  }
+
+  std::optional<DeviceArray> data;
+  std::optional<DeviceArray> list;
+
+ private:
+  static constexpr int kDecoysBefore = 2;
+  int count() const { return static_cast<int>(offsets_.size()) - kDecoysBefore - 1; }
+
+  int rows_;
+  int columns_;
+  Values values_;
+  std::vector<int> offsets_;
+};
+
+// Blocks of whole numbers whose squares add up exactly in double, and not in float.
+class NormBlocks {
+ public:
+  explicit NormBlocks(int count) {
+    constexpr std::array kSizes = {529, 1, 2, 25, 31, 32, 33, 127, 128, 129, 169, 1025, 6400};
+    Random random(job().seed);
+    Values values;
+    std::vector<int> offsets;
+    std::vector<int> sizes;
+    Values sums;
+    for (int block = 0; block < count; ++block) {
+      values.insert(values.end(), random.below(4), 1e30);
+      offsets.push_back(static_cast<int>(values.size()));
+      sizes.push_back(kSizes[block % kSizes.size()]);
+      sums.push_back(0);
+      for (int i = 0; i < sizes.back(); ++i) {
+        values.push_back(static_cast<double>(random.below(200001)) - 100000);
+        sums.back() += values.back() * values.back();
+      }
+    }
+    sums.insert(sums.end(), 16, -1);
+    expected = encode(sums, dbcsr_type_real_4);
+    matrix.emplace(encode(values, dbcsr_type_real_8), 0);
+    norms.emplace(encode(Values(sums.size(), -1), dbcsr_type_real_4), 0);
+    offsets_.emplace(bytes_of(offsets), 0);
+    sizes_.emplace(bytes_of(sizes), 0);
+  }
+
+  int calculate(const Stream& stream) const {
+    return api().c_calculate_norms(
+        matrix->as<double>(), static_cast<int>(sizes_->contents().size() / sizeof(int)), offsets_->as<int>(),
+        sizes_->as<int>(), norms->as<float>(), stream.handle());
+  }
+
+  Bytes expected;
+  std::optional<DeviceArray> matrix;
+  std::optional<DeviceArray> norms;
+
+ private:
+  std::optional<DeviceArray> offsets_;
+  std::optional<DeviceArray> sizes_;
+};
+
+// An upload of the input, the kernel, and a download of the output, all on one held stream.
+void expect_kernel_between_copies(const std::string& what, const DeviceArray& input,
+                                  const DeviceArray& output, const Bytes& expected,
+                                  const std::function<void(const Stream&)>& kernel) {
+  const HostMemory source(input.contents());
+  const HostMemory target(expected.size());
+  const Stream stream;
+  const Stream other;
+  expect_ordered("an upload, " + what + " and a download", [&](Trial& trial) {
+    output.restore();
+    write(input.span(), Bytes(source.size()));
+    trial.hold(stream);
+    stream.upload(input.span(), source);
+    trial.order([] {});
+    kernel(trial.control() ? other : stream);
+    stream.download(target, output.span());
+    other.sync();
+    stream.sync();
+    trial.expect(target.bytes(), expected);
+    runtime().sync_device();
+  });
+}
+
+}  // namespace
+
+CHECK(BlocksAreTransposed, "SMM-TRANSPOSES-BLOCKS", .time_factor = 6) {
+  start_kernels();
+  std::vector<std::array<int, 3>> panels = {{1, 1, 3},   {1, 7, 3},    {5, 5, 1},   {13, 5, 3000},
+                                            {5, 13, 33}, {23, 23, 70}, {33, 32, 9}, {80, 3, 5},
+                                            {79, 80, 5}, {80, 80, 3}};
+  for (int rows = 2; job().full && rows <= kKernelLimit; rows += 3)
+    panels.push_back({rows, 1 + rows * 37 % kKernelLimit, 20});
+  const Stream stream;
+  for (const auto& [rows, columns, count] : panels) {
+    const Panel panel(rows, columns, count);
+    panel.transpose(stream);
+    stream.sync();
+    expect(fmt::format("libsmm_acc_transpose of {} blocks of {}x{}", count, rows, columns),
+           read(panel.data->span()), HasBytes(panel.expected()));
+  }
+}
+
+CHECK(TransposeKeepsItsPlace, "SMM-TRANSPOSE-IN-STREAM-ORDER", .time_factor = 3) {
+  start_kernels();
+  const Panel panel(5, 13, 33);
+  panel.transpose(Stream());
+  expect_kernel_between_copies("a transposition", *panel.data, *panel.data, panel.expected(),
+                               [&](const Stream& stream) { panel.transpose(stream); });
+}
+
+CHECK(NormsAreSumsOfSquares, "SMM-NORMS-RIGHT", .time_factor = 3) {
+  start_kernels();
+  for (const int count : {1, 13, 17, 1000}) {
+    const NormBlocks blocks(count);
+    if (blocks.calculate(Stream()) == -1) not_applicable("c_calculate_norms returned -1");
+    if (!expect(fmt::format("the norms of {} blocks", count), read(blocks.norms->span()),
+                HasBytes(blocks.expected)))
+      return;
+  }
+  const NormBlocks blocks(5);
+  expect_kernel_between_copies("the norms", *blocks.matrix, *blocks.norms, blocks.expected,
+                               [&](const Stream& stream) { blocks.calculate(stream); });
+}
+
+CHECK(NormsAreOffered, "SMM-NORMS-OFFERED", .time_factor = 3) {
+  start_kernels();
+  const NormBlocks blocks(5);
+  const int code = blocks.calculate(Stream());
+  expect("c_calculate_norms", code, Eq(0));
+}
+
+}  // namespace accord::check
