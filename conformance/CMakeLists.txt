@@ -49,7 +49,7 @@ target_link_libraries(accord-check PRIVATE accord_checks accord_runner CLI11::CL
 # Backends find DBCSR's timing callbacks in the program, and nothing else.
 target_link_options(accord-check PRIVATE LINKER:--export-dynamic-symbol=c_dbcsr_timeset
                     LINKER:--export-dynamic-symbol=c_dbcsr_timestop)
-add_dependencies(accord-check accord)
+add_dependencies(accord-check accord accord-mock)
 
 install(TARGETS accord-check accord_loader EXPORT accord-targets)
 install(DIRECTORY include/ DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})

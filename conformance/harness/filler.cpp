@@ -98,8 +98,9 @@ void Filler::forget(const Stream& stream) {
 }
 
 bool Filler::lengthen(double seconds_of_last_run) {
-  const bool long_enough = level_ >= kFirstLongLevel && seconds_of_last_run > kLongRunSeconds;
-  if (long_enough || level_ + 1 == static_cast<int>(kFillerLevels.size())) return false;
+  long_enough_ = long_enough_ || (level_ >= kFirstLongLevel && seconds_of_last_run > kLongRunSeconds);
+  // On the mock it is the schedule that holds work back, not its length.
+  if (long_enough_ || job().on_mock || level_ + 1 == static_cast<int>(kFillerLevels.size())) return false;
   ++level_;
   if (!slots_.empty() && slots_.front().from.size() != piece_size()) slots_.clear();
   return true;

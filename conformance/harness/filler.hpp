@@ -23,7 +23,7 @@ class Filler {
   void forget(const Stream& stream);
 
   // Makes later holds about four times as long. Returns false if there is no point, because the largest
-  // size is reached or a run that took this many seconds was already long.
+  // size is reached, a run that took this many seconds was already long, or the device is the mock.
   bool lengthen(double seconds_of_last_run);
   // Switches to another kind of work, which may occupy another engine.
   void change_kind() { kind_ = (kind_ + 1) % kKinds; }
@@ -52,6 +52,7 @@ class Filler {
   std::deque<Slot> slots_;
   std::size_t used_ = 0;
   int level_ = 0;
+  bool long_enough_ = false;
   int kind_ = 0;
 };
 

@@ -29,7 +29,7 @@ void visit_fields(Stream& stream, Job& job, Visit visit) {
   for (std::string* text : {&job.library, &job.check, &job.variant, &job.reproducer_folder, &job.folder}) {
     visit(stream, std::quoted(*text));
   }
-  visit(stream, interface, job.device, job.seed, job.full, job.on_mock, job.timeout);
+  visit(stream, interface, job.device, job.seed, job.full, job.on_mock, job.can_hold_work, job.timeout);
   job.interface = static_cast<Interface>(interface);
 }
 
@@ -89,7 +89,11 @@ JobResult run_in_worker(Job job, const Launch& launch) {
   support::Outcome outcome = support::run(command);
   const std::vector<std::string> findings = read_mock_report(folder.file("mock.json"), outcome);
   JobResult result = read_journal(folder.path(), outcome);
-  if (!findings.empty() && !is_failure(result.verdict)) result.verdict = Verdict::fail;
+  if (!findings.empty() && !is_failure(result.verdict)) {
+    result.verdict = Verdict::fail;
+    result.applies = true;
+    result.messages.clear();
+  }
   result.messages.insert(result.messages.end(), findings.begin(), findings.end());
   return result;
 }

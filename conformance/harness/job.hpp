@@ -31,6 +31,8 @@ struct Job {
   std::uint64_t seed = 1;
   bool full = false;
   bool on_mock = false;
+  // False under the mock's schedules that may run a command as soon as it is queued.
+  bool can_hold_work = true;
   double timeout = 60;
   std::string reproducer_folder = ".";
   std::string folder;  // where the worker writes its journal

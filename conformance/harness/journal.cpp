@@ -54,14 +54,16 @@ struct Reading {
   std::optional<int> judged_exit;
 
   void settle(Verdict verdict, const std::string& message) {
+    if (result.verdict == Verdict::skip) result.messages.clear();
     if (result.verdict != Verdict::fail) result.verdict = verdict;
+    result.applies = true;
     result.messages.push_back(message);
   }
 
   void skip(const std::string& reason, bool applies) {
     if (result.verdict != Verdict::pass) return;
-    result.applies = applies;
     settle(Verdict::skip, reason);
+    result.applies = applies;
   }
 
   void take(Entry entry, const std::string& text) {

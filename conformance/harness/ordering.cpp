@@ -3,10 +3,13 @@
 #include <chrono>
 
 #include "harness/check.hpp"
+#include "harness/journal.hpp"
 #include "harness/mock.hpp"
 
 namespace accord::check {
 namespace {
+
+constexpr const char* kCannotHold = "this schedule does not hold work back; the lazy one does";
 
 double seconds_since(std::chrono::steady_clock::time_point begin) {
   return std::chrono::duration<double>(std::chrono::steady_clock::now() - begin).count();
@@ -72,7 +75,18 @@ bool Ordering::runs_synchronously(const Scenario& scenario) {
   return true;
 }
 
+// A failure counts under any schedule. A pass counts only if the schedule let a control go wrong.
+void Ordering::sample_schedule(const std::string& what, const Scenario& scenario) {
+  bool exposed = false;
+  for (int round = 0; round < rounds_; ++round) {
+    exposed = run(scenario, true, false).stale_.has_value() || exposed;
+    if (const Trial real = run(scenario, false, false); real.stale_) return fail(what + ": " + *real.stale_);
+  }
+  if (!exposed) journal(Entry::not_applicable, kCannotHold);
+}
+
 void Ordering::expect_ordered(const std::string& what, const Scenario& scenario) {
+  if (!job().can_hold_work) return sample_schedule(what, scenario);
   const int most_futile = gave_up_before_ ? 2 : 3 * Filler::kKinds;
   for (int in_a_row = 0, in_all = 0, futile = 0; futile < most_futile;) {
     const Trial control = run(scenario, true, false);
@@ -96,6 +110,7 @@ void Ordering::expect_ordered(const std::string& what, const Scenario& scenario)
 }
 
 Blocking blocking_of(const std::function<void(Filler&)>& prepare, const std::function<void()>& call) {
+  if (!job().can_hold_work) not_applicable(kCannotHold);
   Filler filler;
   bool ever_held = false;
   for (int futile = 0; futile < 3;) {

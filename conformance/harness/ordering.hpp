@@ -52,6 +52,7 @@ class Ordering {
  private:
   Trial run(const Scenario& scenario, bool control, bool watched);
   bool runs_synchronously(const Scenario& scenario);
+  void sample_schedule(const std::string& what, const Scenario& scenario);
 
   Filler filler_;
   int rounds_;

@@ -114,6 +114,7 @@ class Run {
     job.check = check.name;
     job.interface = place.interface;
     job.variant = place.variant;
+    job.can_hold_work = !options_.mock || platform.schedule == "lazy";
     if (options_.in_process) {
       return check.options.own_process ? skipped("needs a process of its own", true)
                                        : run_in_this_process(job);
