@@ -16,7 +16,7 @@ int report_exception(const char* call) noexcept {
   const auto store = [&](int code, const char* reason) {
     stored.code = code;
     std::snprintf(stored.message, sizeof stored.message, "%s: %s", call, reason);
-    std::fprintf(stderr, "accord: %s: %s\n", call, reason);
+    say(stored.message);
   };
   try {
     throw;

@@ -15,9 +15,13 @@ typedef JOIN(float, LANES) vector;
 
 #define TILE_VECTORS (TILE_ROWS / LANES)
 #define LINE (64 / REAL_BYTES)
+// Reals of one block. The processor follows a longer stream by itself.
+#define MAX_PREFETCH 4096
 
-// The last vector of a column overlaps the one before it, where reading on would pass the block's end.
+// The last vector of a column, and the last patch of a row, overlap the one before, where reading on would
+// pass the block's end.
 INLINE int vector_start(int row, int m) { return max(min(row, m - LANES), 0); }
+INLINE int patch_start(int column, int n) { return max(min(column, n - PATCH_COLUMNS), 0); }
 
 INLINE vector load_rows(global const real* column, int start, int m) {
   if (m >= LANES) return load_vector(0, column + start);
@@ -44,7 +48,8 @@ INLINE void multiply_patch(vector* sums, global const real* a, global const real
 #pragma unroll
     for (int i = 0; i < PATCH_VECTORS; ++i) sum[j][i] = sums[j * TILE_VECTORS + i];
   }
-  for (long l = 0; l < task.k; ++l) {
+  b += patch_start(column, task.n) * strides.y;
+  for (long l = 0; l < task.k; ++l, b += strides.x) {
     vector left[PATCH_VECTORS];
 #pragma unroll
     for (int i = 0; i < PATCH_VECTORS; ++i) {
@@ -52,7 +57,7 @@ INLINE void multiply_patch(vector* sums, global const real* a, global const real
     }
 #pragma unroll
     for (int j = 0; j < PATCH_COLUMNS; ++j) {
-      const real right = b[l * strides.x + min(column + j, task.n - 1) * strides.y];
+      const real right = b[min(j, task.n - 1) * strides.y];
 #pragma unroll
       for (int i = 0; i < PATCH_VECTORS; ++i) sum[j][i] += left[i] * right;
     }
@@ -69,7 +74,7 @@ INLINE void multiply_tile(vector* sums, global const real* a, global const real*
                           int4 shape, int2 corner) {
   const int rows = min(task.m - corner.x, TILE_ROWS), columns = min(task.n - corner.y, TILE_COLUMNS);
   const int patches = divide_up(rows, PATCH_VECTORS * LANES) * divide_up(columns, PATCH_COLUMNS);
-  const int a_size = min(later.m * later.k, 4096), b_size = min(later.n * later.k, 4096);
+  const int a_size = min(later.m * later.k, MAX_PREFETCH), b_size = min(later.n * later.k, MAX_PREFETCH);
   const int slice = divide_up(divide_up(max(a_size, b_size), LINE), patches) * LINE;
   int asked = 0;
   for (int row = 0; row < rows; row += PATCH_VECTORS * LANES) {
@@ -88,10 +93,12 @@ INLINE void multiply_tile(vector* sums, global const real* a, global const real*
 INLINE void store_tile(vector* sums, global real* c, Task task, int2 corner, real alpha) {
   const int rows = min(task.m - corner.x, TILE_ROWS), columns = min(task.n - corner.y, TILE_COLUMNS);
   for (int j = 0; j < columns; ++j) {
+    const int patch = j / PATCH_COLUMNS * PATCH_COLUMNS;
+    const int held_in = patch + corner.y + j - patch_start(corner.y + patch, task.n);
     for (int i = 0; i < divide_up(rows, LANES); ++i) {
       const int row = corner.x + i * LANES, start = vector_start(row, task.m);
       real values[LANES];
-      store_vector(alpha * sums[j * TILE_VECTORS + i], 0, values);
+      store_vector(alpha * sums[held_in * TILE_VECTORS + i], 0, values);
       for (int r = row; r < min(row + LANES, task.m); ++r) {
         add_real(c + task.c + r + (corner.y + j) * task.m, values[r - start]);
       }
@@ -123,7 +130,13 @@ kernel __attribute__((reqd_work_group_size(1, 1, 1))) void multiply_cpu(global c
           down * across == 1 ? 0 : (int2)(number % down * TILE_ROWS, number / down * TILE_COLUMNS);
       // Far enough ahead to cover the memory's latency, which takes several entries if they are small.
       const int lead = task.m * task.n * task.k < 1000 ? 6 : 1;
-      multiply_tile(sums, a, b, task, read_task(stack, min(index + lead, end - 1), shape), shape, corner);
+      const int ahead = min(index + lead, end - 1);
+      const Task later = read_task(stack, ahead, shape);
+      // Atomic updates wait for each cache miss in turn.
+      if (ahead + 1 == end || later.c != read_task(stack, ahead + 1, shape).c) {
+        prefetch_reals(c + later.c, 0, min(later.m * later.n, MAX_PREFETCH));
+      }
+      multiply_tile(sums, a, b, task, later, shape, corner);
       if (index + 1 == end || !same_block(task, read_task(stack, index + 1, shape))) {
         store_tile(sums, c, task, corner, alpha);
       }

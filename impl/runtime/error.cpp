@@ -1,6 +1,7 @@
 #include "runtime/error.hpp"
 
 #include <cstdio>
+#include <cstdlib>
 
 namespace accord::impl {
 
@@ -50,7 +51,15 @@ const char* error_name(cl_int code) {
 #undef ACCORD_NAME
 }
 
-void say(const std::string& line) { std::fputs(("accord: " + line + "\n").c_str(), stderr); }
+void say(const char* line) noexcept {
+  for (const char* variable : {"OMPI_COMM_WORLD_RANK", "PMIX_RANK", "PMI_RANK", "SLURM_PROCID"}) {
+    if (const char* rank = std::getenv(variable)) {
+      std::fprintf(stderr, "accord: rank %.10s: %s\n", rank, line);
+      return;
+    }
+  }
+  std::fprintf(stderr, "accord: %s\n", line);
+}
 
 void throw_driver_error(cl_int code, const char* action) {
   // DBCSR takes some positive results for success, so a driver's positive code must not get through.

@@ -29,8 +29,10 @@ std::string text(const Parts&... parts) {
 
 const char* error_name(cl_int code);
 
-/// Writes one line to stderr in one piece, so that threads and ranks do not interleave.
-void say(const std::string& line);
+/// Writes one line to stderr in one piece, so that threads and ranks do not interleave. Under a
+/// launcher of MPI programs it names the rank.
+void say(const char* line) noexcept;
+inline void say(const std::string& line) { say(line.c_str()); }
 
 [[noreturn]] void throw_driver_error(cl_int code, const char* action);
 

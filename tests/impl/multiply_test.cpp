@@ -115,6 +115,22 @@ TEST(Multiply, ThreadsShareKernels) {
   }
 }
 
+// Between them these shapes reach every tile and depth that a GPU's kernels are built with.
+class Tiles : public testing::TestWithParam<std::tuple<int, int>> {};
+
+TEST_P(Tiles, AreRightAtEveryDepth) {
+  const auto [m, n] = GetParam();
+  for (const int k : {2, 7, 11, 15, 18, 41}) {
+    const Products<double> products({{m, n, k}}, 9);
+    EXPECT_EQ(products.processed(true), products.expected()) << "k = " << k;
+    EXPECT_EQ(products.processed(false), products.expected()) << "mixed, k = " << k;
+  }
+}
+
+INSTANTIATE_TEST_SUITE_P(All, Tiles,
+                         testing::Combine(testing::Values(3, 11, 19, 27, 35, 75),
+                                          testing::Values(4, 12, 20, 28, 36, 44)));
+
 TEST(Specialization, ComesOnlyToAShapeThatHasEarnedIt) {
   const CounterWatch compiled("kernels compiled"), special("specialized products");
   for (int m = 1; m <= 40; ++m) expect_right_products<double>({{m, 3, 2}}, 5);

@@ -73,6 +73,12 @@ TEST(Settings, IgnoreLetterCaseAndBlanks) {
               AllOf(HasSubstr("device 0 of opencl_cpu_pocl"), HasSubstr("portable products: 1\n")));
 }
 
+TEST(Settings, VerboseLinesNameTheRank) {
+  EXPECT_THAT(
+      multiply_with({{"SLURM_PROCID", "3"}}),
+      AllOf(HasSubstr("accord: rank 3: device 0"), HasSubstr("accord: rank 3: bytes uploaded: 48\n")));
+}
+
 TEST(Settings, ManualHasTheTable) {
   EXPECT_THAT(support::read_text_file(MANUAL, 1 << 20), HasSubstr(run_with({INFO, "--settings"}).output));
 }
