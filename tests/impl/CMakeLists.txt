@@ -6,8 +6,8 @@ find_program(OCLGRIND oclgrind)
 add_executable(impl_client client.c)
 target_link_libraries(impl_client PRIVATE accord::accord)
 
-add_executable(impl_tests blocks_test.cpp errors_test.cpp memory_test.cpp multiply_test.cpp opencl_test.cpp
-                          process_test.cpp)
+add_executable(impl_tests blocks_test.cpp device_features_test.cpp errors_test.cpp memory_test.cpp
+                          multiply_test.cpp opencl_test.cpp process_test.cpp)
 target_link_libraries(impl_tests PRIVATE accord::accord accord_support OpenCL::OpenCL GTest::gmock_main)
 target_compile_definitions(
   impl_tests PRIVATE CLIENT="$<TARGET_FILE:impl_client>" INFO="$<TARGET_FILE:accord-info>"
@@ -34,6 +34,17 @@ foreach(path cpu portable)
   add_library_test(${path}.special.all_shapes Multiply.* ${forced} ACCORD_SPECIALIZE=always)
   set_tests_properties(impl.${path}.special.all_shapes PROPERTIES LABELS full)
 endforeach()
+
+function(add_library_mock_test name filter)
+  accord_add_mock_test(impl.mock.${name} COMMAND impl_tests --gtest_filter=${filter} ${ARGN})
+endfunction()
+
+add_library_mock_test(no_doubles WithoutDoubles.* PROFILE minimal)
+add_library_mock_test(no_long_atomics WithoutLongAtomics.* SCENARIO no_long_atomics.toml)
+add_library_mock_test(failed_command FailedCommand.* FAULTS command:on=fill)
+add_library_mock_test(failed_build FailedBuild.* FAULTS build)
+set_tests_properties(impl.mock.failed_build PROPERTIES ENVIRONMENT ACCORD_SPECIALIZE=always)
+add_library_mock_test(awkward InFlight.*:Memory.L*:Brief.* PROFILE awkward)
 
 function(add_oclgrind_test name filter)
   cmake_parse_arguments(PARSE_ARGV 2 arg "" "" "ENVIRONMENT;OPTIONS")
