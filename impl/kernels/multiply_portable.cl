@@ -78,11 +78,14 @@ kernel void multiply_portable(global const int* restrict stack, global const rea
     element sum[TILE_ROWS][TILE_COLUMNS] = {{0}};
     tiles = 0;
     for (int index = first; index < end; ++index) {
-      const Task task = read_task(stack, index, shape);
+      Task task = read_task(stack, index, shape);
       const int down = divide_up(task.m, TILE_ROWS), across = divide_up(task.n, TILE_COLUMNS);
       tiles = max(tiles, down * across);
-      if (number >= down * across) continue;
-      const Tile tile = {number % down, number / down, down, across};
+      // A worker without a tile here goes through the motions, beyond the last column: on a GPU, one that
+      // skipped ahead would not fall back into step with its neighbours.
+      const bool has_tile = number < down * across;
+      if (!has_tile) task.k = 0;
+      const Tile tile = {number % max(down, 1), has_tile ? number / down : task.n, down, across};
       multiply_tile(sum, a + width * task.a, b + width * task.b, task, b_strides(task, shape), tile);
       if (index + 1 == end || !same_block(task, read_task(stack, index + 1, shape))) {
         store_tile(sum, c + width * task.c, task, tile, alpha);

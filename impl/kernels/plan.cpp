@@ -105,8 +105,12 @@ int chunk_length(const DeviceInfo& device, const Variant& variant, const Workloa
   if (!has_atomics(device, work.type)) return work.count;
   const long long jobs = static_cast<long long>(work.count) * parts;
   if (variant.path == KernelPath::cpu) return std::clamp(divide_up(jobs, 16 * device.compute_units), 1, 1024);
-  if (variant.path != KernelPath::tensor)
-    return std::clamp(divide_up(jobs, enough_warps * warp_size * device.compute_units), 1, 32);
+  if (variant.path == KernelPath::portable) {
+    // Work-items fall out of step with each compare-and-swap, so on a GPU a long chunk loses more than it
+    // saves.
+    const int longest = device.is_cpu ? 32 : work.scattered ? 1 : 4;
+    return std::clamp(divide_up(jobs, enough_warps * warp_size * device.compute_units), 1, longest);
+  }
   // As few waves of warps as a chunk's 32 entries allow, and all of them full.
   const int wave =
       std::max(std::min(resident_warps(variant), enough_warps) * device.compute_units / parts, 1);
@@ -184,7 +188,8 @@ Launch plan_launch(const DeviceInfo& device, const Variant& variant, const Workl
   // Kernels number their work-items in 32 bits. Where there are more tiles than parts, workers take several.
   const long long max_parts = std::max((1LL << 31) / team / work.count, 1LL);
   // Some work-items had better idle than share a team with another chunk, whose updates come at other times.
-  const long long grain = variant.path == KernelPath::portable && tiles > warp_size / 4 ? warp_size : 1;
+  const long long grain =
+      variant.path == KernelPath::portable && !device.is_cpu && tiles > warp_size / 4 ? warp_size : 1;
   const int parts = static_cast<int>(std::min((tiles + grain - 1) / grain * grain, max_parts));
   const int chunk = chunk_length(device, variant, work, parts);
   const size_t items = static_cast<size_t>(divide_up(work.count, chunk)) * parts * team;

@@ -73,7 +73,10 @@ bool Stream::poll_is_due() const {
 
 SharedEvent Stream::enqueue_marker() {
   cl_event event = nullptr;
-  check(clEnqueueMarkerWithWaitList(queue_.get(), 0, nullptr, &event), "clEnqueueMarkerWithWaitList");
+  // In an in-order queue the two mean the same, but NVIDIA's marker also waits for other queues' kernels.
+  const auto enqueue =
+      context_->info().self_reporting ? clEnqueueBarrierWithWaitList : clEnqueueMarkerWithWaitList;
+  check(enqueue(queue_.get(), 0, nullptr, &event), "enqueuing a marker");
   pending_.push_back({++submitted_, {"an event record"}, share_event(event), {}});
   if (!context_->info().self_reporting) flush();
   return pending_.back().event;

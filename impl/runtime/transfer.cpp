@@ -87,8 +87,8 @@ void upload(void* handle, void* target, const void* source, size_t size) {
     const auto* from = static_cast<const char*>(source);
     // A pageable source must be free on return. Copying it aside spares a wait for the whole stream, unless
     // a download has yet to bring the data.
-    const bool pageable = !held && handle != nullptr;
-    const bool staged = pageable && !AwaitedRanges::get().overlap(source, size);
+    const bool staged = !held && handle != nullptr;
+    if (staged && AwaitedRanges::get().overlap(source, size)) stream.drain();
     if (staged) {
       const std::shared_ptr<char[]> staging(new char[size]);
       from = static_cast<const char*>(std::memcpy(staging.get(), source, size));
@@ -100,7 +100,6 @@ void upload(void* handle, void* target, const void* source, size_t size) {
                                                    from + done, 0, nullptr, event);
                      });
     if (staged) stream.note_staged(size);
-    if (pageable && !staged) stream.drain();
   });
   count(Counter::bytes_uploaded, size);
 }
