@@ -8,9 +8,11 @@
 #include <unistd.h>
 
 #include <array>
+#include <atomic>
 #include <chrono>
 #include <csignal>
 #include <cstring>
+#include <mutex>
 
 #include "support/error.hpp"
 #include "support/text.hpp"
@@ -18,16 +20,19 @@
 namespace accord::support {
 namespace {
 
-volatile std::sig_atomic_t received_signal = 0;
+std::atomic<int> received_signal = 0;
 
 // While alive, notes the signals that ask a program to stop, and wakes poll() when a child ends.
 class SignalWatch {
  public:
   SignalWatch() {
+    const std::lock_guard lock(mutex_);
+    if (watchers_++ > 0) return;
     struct sigaction action {};
     action.sa_handler = [](int number) {
       if (number != SIGCHLD) received_signal = number;
     };
+    action.sa_flags = SA_RESTART;
     for (std::size_t i = 0; i < kSignals.size(); ++i) {
       sigaction(kSignals[i], nullptr, &previous_[i]);
       // Under nohup, a hang-up is meant to be ignored.
@@ -36,6 +41,8 @@ class SignalWatch {
     }
   }
   ~SignalWatch() {
+    const std::lock_guard lock(mutex_);
+    if (--watchers_ > 0) return;
     for (std::size_t i = 0; i < kSignals.size(); ++i) sigaction(kSignals[i], &previous_[i], nullptr);
   }
   SignalWatch(const SignalWatch&) = delete;
@@ -43,7 +50,10 @@ class SignalWatch {
 
  private:
   static constexpr std::array<int, 4> kSignals = {SIGINT, SIGTERM, SIGHUP, SIGCHLD};
-  std::array<struct sigaction, kSignals.size()> previous_{};
+  // Shared, since several threads may each run a command.
+  static inline std::mutex mutex_;
+  static inline int watchers_ = 0;
+  static inline std::array<struct sigaction, kSignals.size()> previous_{};
 };
 
 // Keeps the start and the end of a stream of any length.
@@ -62,6 +72,7 @@ class Capture {
   Capture& operator=(const Capture&) = delete;
 
   int write_end() const { return ends_[1]; }
+  bool ended() const { return ends_[0] < 0; }
   void close_write_end() { close_end(1); }
 
   // Waits for output or a signal, and says whether output came.
@@ -158,14 +169,15 @@ Outcome run(const Command& command) {
   bool forwarded = false;
   // A signal can slip in between waitpid and poll, so poll never sleeps for long.
   while (waitpid(child, &status, WNOHANG) == 0) {
-    capture.collect(20);
+    // The pipe closes a moment before the process can be reaped.
+    capture.collect(command.capture && capture.ended() ? 2 : 20);
     outcome.seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - begin).count();
     if (command.timeout_seconds > 0 && outcome.seconds > command.timeout_seconds) {
       outcome.timed_out = true;
       kill(target, SIGKILL);
     } else if (received_signal != 0 && !forwarded) {
       forwarded = true;
-      kill(target, command.capture ? SIGKILL : received_signal);
+      kill(target, command.capture ? SIGKILL : received_signal.load());
     }
   }
   if (command.capture) kill(target, SIGKILL);

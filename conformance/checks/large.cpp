@@ -67,7 +67,7 @@ void expect_whole_transfers(const DeviceMemory& memory, const Stream& stream) {
 
 }  // namespace
 
-CHECK(HalfTheDeviceWorksOrIsRefused, "HUGE-ALLOCATION-WORKS-OR-FAILS", .own_process = true,
+CHECK(HalfTheDeviceWorksOrIsRefused, "HUGE-ALLOCATION-WORKS-OR-FAILS", .own_process = true, .alone = true,
       .time_factor = 2) {
   const std::size_t size = std::min(runtime().memory_info()->free, host_memory_available()) / 2;
   std::optional<DeviceMemory> allocated;
@@ -86,7 +86,7 @@ CHECK(HalfTheDeviceWorksOrIsRefused, "HUGE-ALLOCATION-WORKS-OR-FAILS", .own_proc
   expect("its last bytes", read(last), HasBytes(pattern(2, kMark)));
 }
 
-CHECK(LargeOffsetsAreKept, "OFFSETS-PAST-4GIB", .own_process = true, .time_factor = 2) {
+CHECK(LargeOffsetsAreKept, "OFFSETS-PAST-4GIB", .own_process = true, .alone = true, .time_factor = 2) {
   const DeviceMemory memory = large_allocation();
   const DeviceMemory small(kMark);
   const Stream stream;
@@ -104,7 +104,7 @@ CHECK(LargeOffsetsAreKept, "OFFSETS-PAST-4GIB", .own_process = true, .time_facto
   expect_marks("after device copies away from each boundary and back", memory);
 }
 
-CHECK(LargeSizesAreKept, "SIZES-PAST-4GIB", .own_process = true, .time_factor = 5) {
+CHECK(LargeSizesAreKept, "SIZES-PAST-4GIB", .own_process = true, .alone = true, .time_factor = 5) {
   const DeviceMemory memory = large_allocation();
   const Stream stream;
   write_marks(memory);

@@ -223,7 +223,7 @@ CHECK(FreeIsWithinTotal, "MEM-INFO-CONSISTENT") {
   expect("the free amount", info.free, Le(info.total));
 }
 
-CHECK(FreeFallsOnAllocation, "MEM-INFO-FOLLOWS-ALLOCATIONS") {
+CHECK(FreeFallsOnAllocation, "MEM-INFO-FOLLOWS-ALLOCATIONS", .alone = true) {
   const std::size_t size = std::min(runtime().memory_info()->total / 16, 128 * MiB);
   const Stream stream;
   std::vector<DeviceMemory> blocks;

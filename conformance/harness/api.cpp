@@ -25,8 +25,8 @@ void Symbol::last_call_failed(int code) {
 std::vector<const Symbol*> Api::functions_of(Interface interface) const {
   if (interface == Interface::offload) return {ACCORD_OFFLOAD_FUNCTIONS(ACCORD_ADDRESS)};
   if (interface == Interface::acc) return {ACCORD_ACC_FUNCTIONS(ACCORD_ADDRESS)};
-  if (interface == Interface::libsmm) return {ACCORD_KERNEL_FUNCTIONS(ACCORD_ADDRESS)};
-  return {&dbm_multiply_gpu_launch_kernel};
+  if (interface == Interface::libsmm) return {ACCORD_LIBSMM_FUNCTIONS(ACCORD_ADDRESS)};
+  return {ACCORD_DBM_FUNCTIONS(ACCORD_ADDRESS)};
 }
 
 std::vector<const Symbol*> Api::device_calls() const { return {ACCORD_DEVICE_FUNCTIONS(ACCORD_ADDRESS)}; }

@@ -93,23 +93,11 @@ class Function<Result(Parameters...)> : public Symbol {
   }
 };
 
-#define ACCORD_KERNEL_FUNCTIONS(X)   \
-  X(, libsmm_acc_init, , )           \
-  X(, libsmm_acc_finalize, , )       \
-  X(, libsmm_acc_is_thread_safe, , ) \
-  X(, libsmm_acc_transpose, , )      \
-  X(, libsmm_acc_process, , )        \
-  X(, c_calculate_norms, , )
-
 struct Api {
   testing::Library library;
 
 #define ACCORD_MEMBER(result, name, ...) Function<decltype(::name)> name{library, #name};
-  ACCORD_OFFLOAD_FUNCTIONS(ACCORD_MEMBER)
-  ACCORD_DEVICE_FUNCTIONS(ACCORD_MEMBER)
-  ACCORD_ACC_FUNCTIONS(ACCORD_MEMBER)
-  ACCORD_KERNEL_FUNCTIONS(ACCORD_MEMBER)
-  ACCORD_MEMBER(, dbm_multiply_gpu_launch_kernel, )
+  ACCORD_ALL_FUNCTIONS(ACCORD_MEMBER)
 #undef ACCORD_MEMBER
 
   std::vector<const Symbol*> functions_of(Interface interface) const;

@@ -11,6 +11,8 @@ struct CheckOptions {
   bool cold = false;
   // It ends its process or depends on a fresh one, so --in-process skips it.
   bool own_process = false;
+  // It needs most of the memory, or measures it, so no other check runs meanwhile.
+  bool alone = false;
   // Each variant runs in a process of its own, and finds its name in job().variant.
   std::vector<std::string> (*variants)(bool full) = nullptr;
   // Multiplies the time limit, for checks that compile many kernels or start workers of their own.

@@ -47,7 +47,7 @@ std::string c_prototypes(Interface interface) {
 
 std::string as_c_program(const std::vector<Step>& calls, Interface interface, int device, bool device_calls) {
   const std::string settings = fmt::format(
-      "#define USE_ACC {:d}\n#define USE_DEVICE_CALLS {:d}\n"
+      "#define ACCORD_NONE void\n#define USE_ACC {:d}\n#define USE_DEVICE_CALLS {:d}\n"
       "enum {{ DEVICE = {}, STREAMS = {}, EVENTS = {}, BUFFERS = {}, SIZE = {}, FILLER = {}, FILLER_COPIES = "
       "{} }};\n\n{}",
       interface == Interface::acc, device_calls, device, kProgramStreams, kProgramEvents, kProgramBuffers,

@@ -64,8 +64,13 @@ void add_run_options(CLI::App& app, Options& options, std::vector<std::string>& 
       app.add_flag("--mock", options.mock, "Run on the mock device, under each profile and schedule");
   add_list(app, "--profile", options.profiles, "NAME", "Only these profiles of the mock")->needs(mock);
   add_list(app, "--schedule", options.schedules, "NAME", "Only these schedules of the mock")->needs(mock);
+  CLI::Option* jobs =
+      app.add_option("--jobs", options.jobs, "Checks that run at once, sharing the device (default: 1)")
+          ->check(CLI::Range(1, 256).description(""))
+          ->type_name("N");
   app.add_flag("--in-process", options.in_process, "Run the checks in this process, for a debugger")
-      ->excludes(mock);
+      ->excludes(mock)
+      ->excludes(jobs);
   app.add_option("--label", options.label, "The backend's name in reports (default: its file name)")
       ->type_name("TEXT");
   app.add_option("--json", options.json, "Write the report as JSON")->type_name("FILE");

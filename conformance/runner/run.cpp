@@ -4,11 +4,14 @@
 
 #include <algorithm>
 #include <chrono>
+#include <mutex>
+#include <shared_mutex>
 
 #include "harness/registry.hpp"
 #include "runner/backend.hpp"
 #include "runner/console.hpp"
 #include "runner/formats.hpp"
+#include "runner/pool.hpp"
 #include "runner/waivers.hpp"
 #include "support/error.hpp"
 #include "support/files.hpp"
@@ -122,12 +125,22 @@ class Run {
     Launch launch = platform.launch;
     launch.time_factor = check.options.time_factor;
     if (requirement.needs_capability("no-device") && !options_.mock) hide_devices(launch, empty_folder_);
+    // The gate keeps a stream of ordinary checks from starving one that has to run alone.
+    std::unique_lock gate(gate_);
+    if (check.options.alone) {
+      const std::unique_lock exclusive(device_);
+      return run_in_worker(job, launch);
+    }
+    const std::shared_lock shared(device_);
+    gate.unlock();
     return run_in_worker(job, launch);
   }
 
   const Options& options_;
   Backend backend_;
   support::TemporaryFolder empty_folder_;
+  mutable std::mutex gate_;
+  mutable std::shared_mutex device_;
 };
 
 // One unwritable file does not cost the others.
@@ -160,17 +173,19 @@ int check_backend(const Options& options) {
   const Run run(options);
   Report report = run.empty_report();
   print_heading(report);
-  for (const Requirement* requirement : selection) {
-    Row row = run.check(*requirement, report.rows.size() + 1, selection.size());
+  std::vector<Row> rows(selection.size());
+  const auto check = [&](std::size_t i) { rows[i] = run.check(*selection[i], i + 1, selection.size()); };
+  run_in_order(selection.size(), options.jobs, check, [&](std::size_t i) {
     report.interrupted = support::interrupted() != 0;
-    if (report.interrupted) break;
-    const std::vector<std::string> stale = waivers.apply(row);
+    if (report.interrupted) return false;
+    const std::vector<std::string> stale = waivers.apply(rows[i]);
     // A run on some of the mock's profiles cannot tell that a waiver is needed on none.
     if (options.profiles.empty() && options.schedules.empty()) {
       report.problems.insert(report.problems.end(), stale.begin(), stale.end());
     }
-    print_row(report, report.rows.emplace_back(std::move(row)));
-  }
+    print_row(report, report.rows.emplace_back(std::move(rows[i])));
+    return true;
+  });
   report.seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - begin).count();
   print_summary(report);
   if (!write_reports(options, report)) return 2;

@@ -8,6 +8,13 @@
 #include <stdbool.h>
 #include <stddef.h>
 
+/* An empty parameter list. GoogleMock does not understand (void), and C needs it. */
+#ifdef __cplusplus
+#define ACCORD_NONE
+#else
+#define ACCORD_NONE void
+#endif
+
 /* clang-format off */
 
 /* The offload functions that return nothing, and those that return something. */
@@ -31,28 +38,28 @@
   X(void, offloadMemcpyDtoH, (void* to, const void* from, size_t size), (to, from, size)) \
   X(void, offloadMemsetAsync, (void* ptr, int val, size_t size, void* stream), (ptr, val, size, stream)) \
   X(void, offloadMemset, (void* ptr, int val, size_t size), (ptr, val, size)) \
-  X(void, offloadDeviceSynchronize, (void), ()) \
+  X(void, offloadDeviceSynchronize, (ACCORD_NONE), ()) \
   X(void, offloadMemcpyToSymbol, (const void* symbol, const void* from, size_t size), (symbol, from, size)) \
   X(void, offloadEnsureMallocHeapSize, (size_t size), (size))
 #define ACCORD_OFFLOAD_QUERIES(X) \
   X(const char*, offloadGetErrorName, (int error), (error)) \
-  X(int, offloadGetLastError, (void), ()) \
+  X(int, offloadGetLastError, (ACCORD_NONE), ()) \
   X(bool, offloadEventQuery, (void* event), (event))
 #define ACCORD_OFFLOAD_FUNCTIONS(X) ACCORD_OFFLOAD_PROCEDURES(X) ACCORD_OFFLOAD_QUERIES(X)
 
 #define ACCORD_DEVICE_FUNCTIONS(X) \
-  X(int, libxstream_init, (void), ()) \
+  X(int, libxstream_init, (ACCORD_NONE), ()) \
   X(int, libxstream_device_count, (int* count), (count)) \
   X(int, libxstream_device_set_active, (int device), (device)) \
   X(int, libxstream_mem_info, (size_t* available, size_t* total), (available, total))
 
 #define ACCORD_ACC_FUNCTIONS(X) \
-  X(int, c_dbcsr_acc_init, (void), ()) \
-  X(int, c_dbcsr_acc_finalize, (void), ()) \
-  X(void, c_dbcsr_acc_clear_errors, (void), ()) \
+  X(int, c_dbcsr_acc_init, (ACCORD_NONE), ()) \
+  X(int, c_dbcsr_acc_finalize, (ACCORD_NONE), ()) \
+  X(void, c_dbcsr_acc_clear_errors, (ACCORD_NONE), ()) \
   X(int, c_dbcsr_acc_get_ndevices, (int* count), (count)) \
   X(int, c_dbcsr_acc_set_active_device, (int device), (device)) \
-  X(int, c_dbcsr_acc_device_synchronize, (void), ()) \
+  X(int, c_dbcsr_acc_device_synchronize, (ACCORD_NONE), ()) \
   X(int, c_dbcsr_acc_stream_priority_range, (int* least, int* greatest), (least, greatest)) \
   X(int, c_dbcsr_acc_stream_create, (void** stream, const char* name, int priority), (stream, name, priority)) \
   X(int, c_dbcsr_acc_stream_destroy, (void* stream), (stream)) \
@@ -73,6 +80,31 @@
   X(int, c_dbcsr_acc_memcpy_d2d, (const void* from, void* to, size_t size, void* stream), (from, to, size, stream)) \
   X(int, c_dbcsr_acc_memset_zero, (void* ptr, size_t offset, size_t size, void* stream), (ptr, offset, size, stream)) \
   X(int, c_dbcsr_acc_dev_mem_info, (size_t* available, size_t* total), (available, total))
+
+/* These two need the types of <accord/libsmm.h> and <accord/dbm.h>. */
+#define ACCORD_LIBSMM_FUNCTIONS(X) \
+  X(int, libsmm_acc_init, (ACCORD_NONE), ()) \
+  X(int, libsmm_acc_finalize, (ACCORD_NONE), ()) \
+  X(int, libsmm_acc_is_thread_safe, (ACCORD_NONE), ()) \
+  X(int, libsmm_acc_transpose, \
+    (const int* list, int offset, int size, void* data, libsmm_acc_data_t type, int m, int n, int limit, void* stream), \
+    (list, offset, size, data, type, m, n, limit, stream)) \
+  X(int, libsmm_acc_process, \
+    (const int* host_stack, const int* stack, int size, libsmm_acc_data_t type, const void* a, const void* b, void* c, \
+     int m, int n, int k, int limit, int one_shape, void* stack_stream, void* c_stream), \
+    (host_stack, stack, size, type, a, b, c, m, n, k, limit, one_shape, stack_stream, c_stream)) \
+  X(int, c_calculate_norms, \
+    (const double* matrix, int blocks, const int* offsets, const int* sizes, float* norms, void* stream), \
+    (matrix, blocks, offsets, sizes, norms, stream))
+#define ACCORD_DBM_FUNCTIONS(X) \
+  X(void, dbm_multiply_gpu_launch_kernel, \
+    (void* stream, double alpha, int size, const dbm_task_t* host_tasks, const dbm_task_t* tasks, const double* a, \
+     const double* b, double* c), \
+    (stream, alpha, size, host_tasks, tasks, a, b, c))
+
+#define ACCORD_ALL_FUNCTIONS(X) \
+  ACCORD_OFFLOAD_FUNCTIONS(X) ACCORD_DEVICE_FUNCTIONS(X) ACCORD_ACC_FUNCTIONS(X) ACCORD_LIBSMM_FUNCTIONS(X) \
+  ACCORD_DBM_FUNCTIONS(X)
 
 /* clang-format on */
 

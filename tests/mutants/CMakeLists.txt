@@ -1,0 +1,34 @@
+# Each C file here is a backend with one defect. Its test passes if accord-check fails the requirement that
+# the file's first line names.
+
+find_package(OpenMP REQUIRED COMPONENTS C)
+
+file(GLOB mutants CONFIGURE_DEPENDS *.c)
+add_custom_target(mutants)
+foreach(source IN LISTS mutants)
+  get_filename_component(name ${source} NAME_WE)
+  file(STRINGS ${source} first_line LIMIT_COUNT 1)
+  if(NOT first_line MATCHES "Breaks ([A-Z0-9-]+)( on the mock's ([a-z0-9-]+))?( by hanging)?\\.")
+    message(FATAL_ERROR "${source} does not begin by naming the requirement that it breaks")
+  endif()
+  set(options --only ${CMAKE_MATCH_1} --strict --reproducers ${CMAKE_CURRENT_BINARY_DIR})
+  # A time-out counts only where it is the defect, so that a slow machine cannot stand in for a check.
+  set(verdict "FAIL |CRASH")
+  if(CMAKE_MATCH_3)
+    list(APPEND options --mock --profile ${CMAKE_MATCH_3} --schedule lazy)
+  endif()
+  if(CMAKE_MATCH_4)
+    list(APPEND options --timeout 3)
+    set(verdict TIMEOUT)
+  endif()
+
+  add_library(mutant_${name} MODULE ${source})
+  set_target_properties(mutant_${name} PROPERTIES UNITY_BUILD OFF)
+  target_compile_definitions(mutant_${name} PRIVATE _GNU_SOURCE)
+  target_link_options(mutant_${name} PRIVATE LINKER:--no-as-needed)
+  target_link_libraries(mutant_${name} PRIVATE accord::accord OpenMP::OpenMP_C)
+  add_dependencies(mutants mutant_${name})
+  add_test(NAME mutant.${name} COMMAND accord-check --backend $<TARGET_FILE:mutant_${name}> ${options})
+  set_tests_properties(mutant.${name} PROPERTIES PASS_REGULAR_EXPRESSION "\n(${verdict}) ${CMAKE_MATCH_1} .*NOT CONFORMANT"
+                                                 ENVIRONMENT ACCORD_CACHE=off)
+endforeach()

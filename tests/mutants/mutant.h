@@ -1,0 +1,85 @@
+/* A mutant defines a few functions with one defect. All others come from libaccord, which it links.
+ *
+ * Its first line names the requirement that it breaks: "Breaks ID." or "Breaks ID on the mock's PROFILE."
+ */
+#ifndef MUTANT_H
+#define MUTANT_H
+
+#include <accord/dbm.h>
+#include <accord/libsmm.h>
+#include <dlfcn.h>
+#include <pthread.h>
+#include <stdint.h>
+#include <string.h>
+#include <unistd.h>
+
+/* The correct function of that name. */
+#define REAL(name) (__extension__(__typeof__(&(name))) dlsym(RTLD_NEXT, #name))
+
+#define PROCESS_PARAMETERS                                                                                 \
+  const int *host_stack, const int *stack, int size, libsmm_acc_data_t type, const void *a, const void *b, \
+      void *c, int m, int n, int k, int limit, int one_shape, void *stack_stream, void *c_stream
+#define REAL_PROCESS()     \
+  REAL(libsmm_acc_process) \
+  (host_stack, stack, size, type, a, b, c, m, n, k, limit, one_shape, stack_stream, c_stream)
+
+#define TRANSPOSE_PARAMETERS                                                                          \
+  const int *list, int offset, int size, void *data, libsmm_acc_data_t type, int m, int n, int limit, \
+      void *stream
+#define REAL_TRANSPOSE() REAL(libsmm_acc_transpose)(list, offset, size, data, type, m, n, limit, stream)
+
+#define DBM_PARAMETERS                                                                         \
+  void *stream, double alpha, int size, const dbm_task_t *host_tasks, const dbm_task_t *tasks, \
+      const double *a, const double *b, double *c
+#define REAL_DBM() REAL(dbm_multiply_gpu_launch_kernel)(stream, alpha, size, host_tasks, tasks, a, b, c)
+
+int omp_in_parallel(void);
+int omp_get_thread_num(void);
+
+/* A stream of the backend's own, which its caller knows nothing about. */
+static inline void* offload_side_stream(void) {
+  static __thread void* stream;
+  if (!stream) REAL(offloadStreamCreate)(&stream);
+  return stream;
+}
+
+static inline void* acc_side_stream(void) {
+  static __thread void* stream;
+  if (!stream) REAL(c_dbcsr_acc_stream_create)(&stream, "side", -1);
+  return stream;
+}
+
+/* Keeps a side stream busy for some milliseconds, as a queue that a whole backend shares often is. */
+static inline void* busy(void* offload_stream) {
+  enum { size = 16 << 20 };
+  static __thread void* memory;
+  if (!memory) REAL(offloadMalloc)(&memory, size);
+  for (int i = 0; i < 16; ++i) REAL(offloadMemsetAsync)(memory, 0, size, offload_stream);
+  return offload_stream;
+}
+
+/* A place to remember something about a handle or a pointer. */
+static inline void** note_on(const void* key) {
+  static pthread_mutex_t mutex = PTHREAD_MUTEX_INITIALIZER;
+  static const void* keys[1 << 16];
+  static void* notes[1 << 16];
+  pthread_mutex_lock(&mutex);
+  uint16_t slot = (uint16_t)(((uintptr_t)key * 0x9E3779B97F4A7C15U) >> 48);
+  while (keys[slot] && keys[slot] != key) ++slot;
+  keys[slot] = key;
+  pthread_mutex_unlock(&mutex);
+  return &notes[slot];
+}
+
+/* Rewrites doubles on the device, after the stream's earlier work. */
+static inline void edit_doubles(const void* device, size_t count, void* acc_stream, double (*edit)(double)) {
+  double* values = malloc(count * sizeof(double));
+  REAL(c_dbcsr_acc_memcpy_d2h)(device, values, count * sizeof(double), acc_stream);
+  REAL(c_dbcsr_acc_stream_sync)(acc_stream);
+  for (size_t i = 0; i < count; ++i) values[i] = edit(values[i]);
+  REAL(c_dbcsr_acc_memcpy_h2d)(values, (void*)device, count * sizeof(double), acc_stream);
+  REAL(c_dbcsr_acc_stream_sync)(acc_stream);
+  free(values);
+}
+
+#endif

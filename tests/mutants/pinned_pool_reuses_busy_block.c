@@ -1,0 +1,20 @@
+/* Breaks PINNED-FREE-WAITS-FOR-WORK.
+ * A freed pinned block goes straight back to a pool. */
+#include "mutant.h"
+
+static void* spare;
+
+void offloadMallocHost(void** ptr, size_t size) {
+  if (spare && (size_t)*note_on(spare) == size) {
+    *ptr = spare;
+    spare = NULL;
+    return;
+  }
+  REAL(offloadMallocHost)(ptr, size);
+  *note_on(*ptr) = (void*)size;
+}
+
+void offloadFreeHost(void* ptr) {
+  REAL(offloadFreeHost)(spare);
+  spare = ptr;
+}
