@@ -16,7 +16,7 @@ void* offset_address(void* address, size_t bytes) {
 
 }  // namespace
 
-void c_dbcsr_acc_clear_errors(void) { stored_error().code = 0; }
+void c_dbcsr_acc_clear_errors(void) { stored_error().clear(); }
 
 int c_dbcsr_acc_init(void) {
   return status_of(__func__, [&] { Runtime::get(); });

@@ -43,7 +43,7 @@ const char* accord_device_name(int device) {
   return info != nullptr ? info->name.c_str() : nullptr;
 }
 
-const char* accord_error_message(void) { return stored_error().code != 0 ? stored_error().message : ""; }
+const char* accord_error_message(void) { return stored_error().message; }
 
 const accord_setting_t* accord_setting(int index) { return element_or_null(setting_table(), index); }
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include <cstdlib>
-#include <string>
+#include <utility>
 
 // The library is built with hidden visibility, and these declarations are its whole surface.
 #pragma GCC visibility push(default)
@@ -19,6 +19,12 @@ namespace accord::impl {
 struct StoredError {
   int code = 0;
   char message[1024] = "";  ///< No destructor, so it is still there for a caller's exit handlers.
+
+  /// Returns the code that was stored.
+  int clear() {
+    message[0] = 0;
+    return std::exchange(code, 0);
+  }
 };
 
 /// The calling thread's.

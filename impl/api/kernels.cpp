@@ -38,8 +38,11 @@ int libsmm_acc_process(const int* host_param_stack, const int* dev_param_stack, 
                     {m_max, n_max, k_max},
                     max_kernel_dim,
                     def_mnk != 0};
+  const int earlier_code = stored_error().code;
   bool accepted = false;
   const int status = status_of(__func__, [&] { accepted = process_stack(stack, stack_stream, c_stream); });
+  // DBCSR recovers on the CPU, but DBM would abort on finding the code later.
+  stored_error().code = earlier_code;
   return status != 0 || accepted ? status : declined_type;
 }
 

@@ -1,6 +1,4 @@
 // CP2K's offload runtime, and the four device calls that its OpenCL build makes.
-#include <utility>
-
 #include "api/boundary.hpp"
 #include "api/outputs.hpp"
 #include "runtime/globals.hpp"
@@ -10,7 +8,7 @@ using namespace accord::impl;
 
 const char* offloadGetErrorName(offloadError_t error) { return error_name(error); }
 
-offloadError_t offloadGetLastError(void) { return std::exchange(stored_error().code, 0); }
+offloadError_t offloadGetLastError(void) { return stored_error().clear(); }
 
 void offloadStreamCreate(offloadStream_t* stream) {
   or_abort(__func__, [&] { store_new(stream, [] { return Runtime::get().create_stream(nullptr); }); });

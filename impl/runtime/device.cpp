@@ -67,7 +67,7 @@ std::shared_ptr<Stream> Device::own_stream() {
 }
 
 void Device::close_stream(const std::shared_ptr<Stream>& stream) {
-  stream->close();
+  stream->report_later([&] { stream->close(); });  // The handle is gone, so the stream must be retired.
   const bool finished = stream->finished();
   const std::lock_guard lock(mutex_);
   if (finished) {
@@ -141,7 +141,7 @@ void Device::reserve(size_t size) {
                        " of ", info_.memory, " are free on ", info_.name));
     }
   } while (!allocated_bytes_.compare_exchange_weak(used, used + size));
-  count_peak(Counter::peak_device_bytes, static_cast<long long>(used + size));
+  count_peak(Counter::peak_device_bytes, static_cast<long long>(used) + static_cast<long long>(size));
 }
 
 Block Device::obtain(Context& context, Place place, size_t size) {

@@ -117,10 +117,12 @@ void Stream::drain() {
   std::unique_lock lock(mutex_);
   if (pending_.empty() && !exposed_) return;
   const std::uint64_t position = submitted_;
+  const bool closed = closed_;
   lock.unlock();
   const cl_int code = clFinish(queue_.get());
   collect(position, code == CL_SUCCESS);
   lock.lock();
+  if (closed && code == CL_SUCCESS) exposed_ = false;
   // A failed command explains a failed wait better than the wait's own code.
   if (!failure_ || failure_->last) check(code, "clFinish");
 }

@@ -49,8 +49,8 @@ class Stream : public std::enable_shared_from_this<Stream> {
     append(std::move(command), event, lock);
   }
 
-  /// Runs a step that follows a queued command. The call that queued it must not fail any more, or DBCSR
-  /// would repeat its products on the CPU, so an error is kept for the next wait.
+  /// Runs a step of a call that has already taken effect, and keeps an error for the next wait. If a launch
+  /// reported failure once its kernel was queued, DBCSR would add the products a second time on the CPU.
   template <class Step>
   void report_later(const Step& step) {
     try {

@@ -92,6 +92,8 @@ TEST(Errors, BadStacksAreRefusedWithCUntouched) {
   EXPECT_THAT(failure(process(1, 3, reinterpret_cast<char*>(a.get()) + 4, 1, 1)),
               HasSubstr("not aligned to 8"));
   EXPECT_THAT(failure(process(1, 3, a.get(), 2, 0)), HasSubstr("needs host_param_stack"));
+  EXPECT_LT(process(2, 3, a.get(), 2, 1), 0);
+  EXPECT_EQ(offloadGetLastError(), 0) << "DBCSR recovers from a refused stack, and DBM must not trip over it";
   const CounterWatch declined("declined products");
   EXPECT_EQ(failure(process(1, 2, a.get(), 2, 1)), "") << "a declined stack is no error";
   EXPECT_EQ(declined.rise(), 1);

@@ -23,7 +23,8 @@ const char* accord_active_backend(void);
 /* The name of a device of that backend, or NULL if there is no such device. */
 const char* accord_device_name(int device);
 
-/* The message of the calling thread's stored error, or "". It lasts until the thread's next failure. */
+/* The message of the calling thread's latest failure, or "" once offloadGetLastError or
+ * c_dbcsr_acc_clear_errors has cleared it. The thread's next failure overwrites it. */
 const char* accord_error_message(void);
 
 /* An environment variable that the library reads. */
