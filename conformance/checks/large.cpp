@@ -75,7 +75,7 @@ CHECK(HalfTheDeviceWorksOrIsRefused, "HUGE-ALLOCATION-WORKS-OR-FAILS", .own_proc
   try {
     allocated.emplace(size);
   } catch (const CallFailed&) {
-    return note(fmt::format("{} bytes were refused", size));
+    return note("the backend refuses it");
   }
   journal(Entry::stop_crashes);
   const DeviceMemory& memory = *allocated;

@@ -34,6 +34,7 @@ constexpr Byte kArrived = 0xA7;
 
 std::size_t largest_piece() {
   static const std::size_t largest = [] {
+    if (job().on_mock) return 64 * KiB;
     try {
       const std::optional<MemoryInfo> info = runtime().memory_info();
       return info ? std::max(info->total / 32, MiB) : SIZE_MAX;

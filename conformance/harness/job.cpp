@@ -33,13 +33,13 @@ void visit_fields(Stream& stream, Job& job, Visit visit) {
   job.interface = static_cast<Interface>(interface);
 }
 
-std::string encode(Job job) {
+std::string encode_job(Job job) {
   std::ostringstream text;
   visit_fields(text, job, [](auto& out, const auto&... fields) { ((out << fields << ' '), ...); });
   return text.str();
 }
 
-Job decode(const std::string& encoded) {
+Job decode_job(const std::string& encoded) {
   Job job;
   std::istringstream text(encoded);
   visit_fields(text, job, [](auto& in, auto&&... fields) { (in >> ... >> fields); });
@@ -76,7 +76,7 @@ JobResult run_in_worker(Job job, const Launch& launch) {
     command.words.insert(command.words.end(), launch.mock_arguments.begin(), launch.mock_arguments.end());
     command.words.emplace_back("--");
   }
-  command.words.insert(command.words.end(), {support::this_program(), kWorkerFlag, encode(job)});
+  command.words.insert(command.words.end(), {support::this_program(), kWorkerFlag, encode_job(job)});
   command.timeout_seconds = job.timeout * launch.time_factor;
   command.output_limit = 4096;
   // Whatever a crashed worker leaves behind goes away with the folder.
@@ -114,7 +114,7 @@ int worker_main(const std::string& encoded_job) {
   const rlimit no_core{0, 0};
   setrlimit(RLIMIT_CORE, &no_core);
   std::setvbuf(stdout, nullptr, _IOLBF, 0);
-  const int status = run_check(decode(encoded_job));
+  const int status = run_check(decode_job(encoded_job));
   // A backend that hangs at exit fails the checks of that, and should not slow down all the others.
   if (status == 0) alarm(2);
   return status;

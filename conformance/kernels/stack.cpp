@@ -163,12 +163,12 @@ bool KernelSweep::multiply(const Stack& stack) {
   expect("B after " + stack.workload.text(), read(stack.b.span()), HasBytes(b_before));
   const std::lock_guard lock(mutex_);
   accepted_ += accepted ? 1 : 0;
-  if (!accepted) declined_.push_back(stack.workload.text());
+  if (!accepted) declined_.insert(stack.workload.kind());
   return accepted;
 }
 
 void KernelSweep::note_declined() const {
-  if (!declined_.empty()) note("declined: " + support::join(declined_, ", "));
+  if (!declined_.empty()) note("declined: " + support::join({declined_.begin(), declined_.end()}, ", "));
 }
 
 void KernelSweep::finish() const {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <mutex>
+#include <set>
 
 #include "harness/objects.hpp"
 #include "kernels/workload.hpp"
@@ -81,7 +82,7 @@ class KernelSweep {
 
  private:
   std::mutex mutex_;
-  std::vector<std::string> declined_;
+  std::set<std::string> declined_;
   int accepted_ = 0;
 };
 

@@ -98,12 +98,13 @@ Workload::Workload(const WorkloadPlan& plan, std::uint64_t seed) : plan(plan) {
   }
 }
 
-std::string Workload::text() const {
+std::string Workload::kind() const {
   const char* type = std::array{"float", "double", "float complex", "double complex"}[plan.type / 2];
-  const std::string shapes =
-      plan.shapes.size() == 1 ? plan.shapes[0].text() : fmt::format("{} mixed shapes", plan.shapes.size());
-  return fmt::format("{} ({}, {} entries)", shapes, type, plan.entries);
+  const std::string shapes = plan.shapes.size() == 1 ? plan.shapes[0].text() : "mixed";
+  return shapes + " " + type;
 }
+
+std::string Workload::text() const { return fmt::format("{} entries of {}", plan.entries, kind()); }
 
 void Workload::accumulate(Values& sums, double factor, bool magnitudes) const {
   const int parts = parts_of(plan.type);

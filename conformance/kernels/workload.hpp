@@ -51,7 +51,8 @@ Values transposed(Values values, const std::vector<Block>& blocks, int parts = 1
 struct Workload {
   explicit Workload(const WorkloadPlan& plan, std::uint64_t seed = 0);
 
-  // "40 entries of 5x13x13 (double)".
+  // "5x13x13 double", and "40 entries of 5x13x13 double".
+  std::string kind() const;
   std::string text() const;
   // C after this many launches.
   Values expected(int launches = 1) const;

@@ -16,7 +16,7 @@ class Machine {
                          i == kProgramBuffers - 1 ? HostKind::pageable : HostKind::pinned);
       device_model_[i] = host_model_[i] = Bytes(kProgramBufferSize);
     }
-    for (const Stream& stream : streams_) stream.zero(filler_.emplace_back(2 * kProgramFillerSize));
+    for (const Stream& stream : streams_) stream.zero(filler_.emplace_back(2 * filler_size_));
   }
 
   std::optional<std::string> perform(const Step& call) {
@@ -62,7 +62,7 @@ class Machine {
     if (call.op == Op::sync_memset) api().offloadMemset(device_to.data, call.value, call.size);
     for (int piece = 0; call.op == Op::hold && piece < kProgramFillerCopies; ++piece) {
       const DeviceMemory& filler = filler_[call.stream];
-      stream.copy(filler.part(kProgramFillerSize, kProgramFillerSize), filler.part(0, kProgramFillerSize));
+      stream.copy(filler.part(filler_size_, filler_size_), filler.part(0, filler_size_));
     }
   }
 
@@ -86,6 +86,8 @@ class Machine {
     object = Object(arguments...);
   }
 
+  // On the mock it is the schedule that holds work back.
+  std::size_t filler_size_ = job().on_mock ? kSmall : kProgramFillerSize;
   std::vector<DeviceMemory> device_;
   std::vector<DeviceMemory> filler_;
   std::vector<HostMemory> host_;

@@ -86,7 +86,7 @@ class Run {
         const std::optional<std::string> why_not = backend_.why_not(requirement, interface, platform);
         const bool varies = check.options.variants != nullptr && !why_not;
         for (const std::string& variant :
-             varies ? check.options.variants(options_.full) : std::vector<std::string>(1)) {
+             varies ? check.options.variants(runs_in_full(platform)) : std::vector<std::string>(1)) {
           Result result{
               {}, interface, requirement.level_on(interface), variant, platform.profile, platform.schedule,
               "", ""};
@@ -107,6 +107,11 @@ class Run {
   }
 
  private:
+  // More shapes and sizes show the same on every setting of the mock, so only the first one gets them.
+  bool runs_in_full(const Platform& platform) const {
+    return options_.full && &platform == backend_.platforms.data();
+  }
+
   static JobResult skipped(const std::string& reason, bool applies) {
     return {Verdict::skip, applies, {reason}, {}, {}, "", 0};
   }
@@ -117,6 +122,7 @@ class Run {
     job.check = check.name;
     job.interface = place.interface;
     job.variant = place.variant;
+    job.full = runs_in_full(platform);
     job.can_hold_work = !options_.mock || platform.schedule == "lazy";
     if (options_.in_process) {
       return check.options.own_process ? skipped("needs a process of its own", true)
