@@ -20,6 +20,10 @@ inline constexpr const char* kScenarioFile = "scenario.toml";
 // Switches: the driver only asks whether these files exist.
 inline constexpr const char* kTraceSwitch = "trace";
 inline constexpr const char* kVerboseSwitch = "verbose";
+inline constexpr const char* kSurveySwitch = "survey";
+// The ids of a survey's records.
+inline constexpr const char* kDelayRecord = "DELAY";
+inline constexpr const char* kCallRecord = "CALL";
 
 // The public counters, and then the bytes of the buffers that the program has not released.
 inline constexpr int kHeldBytes = ACCORD_MOCK_COPY_ENGINES + 1;
@@ -50,14 +54,52 @@ struct Ledger {
   std::array<char, 1 << 16> trace;
 };
 
+inline constexpr auto kFindingIds = std::to_array<const char*>({"HAZARD-READ-AFTER-WRITE",
+                                                                "HAZARD-WRITE-AFTER-READ",
+                                                                "HAZARD-WRITE-AFTER-WRITE",
+                                                                "HAZARD-SOURCE-CHANGED",
+                                                                "HAZARD-EARLY-HOST-ACCESS",
+                                                                "HAZARD-FREED-IN-USE",
+                                                                "KERNEL-WRITES-PAST-END",
+                                                                "READ-UNWRITTEN",
+                                                                "WAIT-NEVER-ENDS",
+                                                                "WAIT-UNFLUSHED",
+                                                                "USE-AFTER-RELEASE",
+                                                                "BAD-SVM-FREE",
+                                                                "KERNEL-NOT-RUN",
+                                                                "KERNEL-AT-EXIT",
+                                                                "NO-COMPILER",
+                                                                "FAULT-NEVER-FIRED",
+                                                                "DEVICE-NOT-USED",
+                                                                "LEAK",
+                                                                "UNUSED-SUPPRESSION",
+                                                                "SCHEDULE-FAILURE",
+                                                                "SWEEP-CRASH",
+                                                                "SWEEP-HANG",
+                                                                "SWEEP-HAZARD",
+                                                                "SWEEP-LEAK"});
+
 enum class Level { warning, error };
 
 struct Finding {
+  // Something that the program did, and where.
+  struct Step {
+    std::string role, what, call;
+    std::vector<std::string> frames;  // as CallSite gives them, until accord-mock has looked them up
+    std::string origin = {};          // "function (file:line)", from accord-mock
+    std::string file = {};
+    int line = 0;
+  };
+
   std::string id;
   Level level = Level::error;
   std::string message;
   std::vector<std::string> details = {};
   std::string cure = {};
+  std::vector<Step> steps = {};
+
+  // Equal for repeats: the same mistake from the same places, on whatever bytes.
+  std::string identity() const;
 };
 
 // One line, which decode_findings skips if a crash cuts it short.

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <charconv>
 #include <functional>
 
 #include "config/fault_spec.hpp"
@@ -136,6 +137,23 @@ Binding bind_faults(std::vector<std::string>& field) {
           }};
 }
 
+Binding bind_delays(std::set<CommandNumber>& field) {
+  return {[&field](const Config& c) {
+            for (const Config& item : c.items()) {
+              const std::optional<CommandNumber> command = parse_command_number(item.text());
+              if (!command) item.fail("expected QUEUE:COMMAND, such as \"2:15\"");
+              field.insert(*command);
+            }
+          },
+          [&field] {
+            std::string list;
+            for (const CommandNumber& command : field) {
+              list += fmt::format("{}\"{}:{}\"", list.empty() ? "\n" : ",\n", command.first, command.second);
+            }
+            return "[" + list + "]";
+          }};
+}
+
 Section cost_section(const std::string& name, Cost& cost) {
   Section section{"timing." + name,
                   {{"enqueue", bind_time(cost.enqueue), "host time to enqueue one"},
@@ -160,7 +178,11 @@ std::vector<Section> sections_of(Settings& s) {
         {"seed", bind_integer(s.seed, 0, INT64_MAX), "decides every random choice"},
         {"schedule", bind_schedule(s.schedule), "lazy, eager or random"},
         {"patience", bind_time(s.patience), "real time that another thread gets to end a blocked wait"},
-        {"faults", bind_faults(s.faults), "as for --fault"}}},
+        {"faults", bind_faults(s.faults), "as for --fault"},
+        {"delays", bind_delays(s.delays), "as for --delay"}}},
+      {"hazards",
+       {{"enabled", bind_flag(s.hazards.enabled), "look for missing waits"},
+        {"guard_host", bind_flag(s.hazards.guard_host), "as --guard-host"}}},
       {"device",
        {{"name", bind_text(device.name), "CL_DEVICE_NAME"},
         {"count", bind_integer(device.count, 0, kMaxDevices), "identical devices"},
@@ -172,7 +194,7 @@ std::vector<Section> sections_of(Settings& s) {
         {"max_allocation", bind_size(device.max_allocation, 1024, 128ULL << 30), "of one buffer"},
         {"pinned_memory", bind_size(device.pinned_memory, 0, kTiB), "for CL_MEM_ALLOC_HOST_PTR"},
         {"local_memory", bind_size(device.local_memory, 0, 256 << 10), "of a work-group"},
-        {"alignment", bind_size(device.alignment, 128, 4096), "of buffers and sub-buffers"},
+        {"alignment", bind_size(device.alignment, 128, 4096), "of sub-buffers"},
         {"fp64", bind_flag(device.fp64), "cl_khr_fp64"},
         {"int64_atomics", bind_flag(device.int64_atomics), "cl_khr_int64_*_atomics"},
         {"svm", bind_flag(device.svm), "coarse-grain SVM, with version 3.0"},
@@ -223,6 +245,18 @@ void read_section(const Config& table, const Section& section, const std::vector
 }
 
 }  // namespace
+
+std::optional<CommandNumber> parse_command_number(std::string_view text) {
+  const std::vector<std::string> parts = support::split(text, ':');
+  if (parts.size() != 2) return std::nullopt;
+  std::array<std::uint64_t, 2> numbers{};
+  for (size_t i = 0; i < numbers.size(); ++i) {
+    const std::string_view part = support::trim(parts[i]);
+    const char* end = std::from_chars(part.data(), part.data() + part.size(), numbers[i]).ptr;
+    if (end != part.data() + part.size() || numbers[i] == 0) return std::nullopt;
+  }
+  return CommandNumber{numbers[0], numbers[1]};
+}
 
 void apply_scenario(const Config& file, Settings& settings) {
   const std::vector<Section> sections = sections_of(settings);

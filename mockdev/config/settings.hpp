@@ -3,6 +3,7 @@
 
 #include <array>
 #include <cstdint>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -71,12 +72,22 @@ struct TimingSettings {
   Cost marker{.enqueue = 1000, .latency = 0};
 };
 
+struct HazardSettings {
+  bool enabled = true;
+  bool guard_host = false;
+};
+
+// A queue's number, and a command's number in that queue.
+using CommandNumber = std::pair<std::uint64_t, std::uint64_t>;
+
 struct Settings {
   std::string description;
   std::uint64_t seed = 1;
   Schedule schedule = Schedule::lazy;
   Nanoseconds patience = 10'000'000'000;
   std::vector<std::string> faults;
+  std::set<CommandNumber> delays;  // if any, the random schedule delays no others
+  HazardSettings hazards;
   DeviceSettings device;
   DriverSettings driver;
   TimingSettings timing;

@@ -145,6 +145,7 @@ void Simulator::lose_device(int device) {
 }
 
 void Simulator::flush(Queue& queue) {
+  queue.flushed = queue.accepted;
   for (const CommandPtr& command : std::exchange(queue.unsubmitted, {})) submit(*command);
   apply_due();
 }

@@ -34,7 +34,9 @@ struct Queue {
   int device = 0;
   bool in_order = true;
 
+  std::shared_ptr<void> note;  // the hazard checkers'
   std::uint64_t accepted = 0;
+  std::uint64_t flushed = 0;  // how many of those a flush has covered
   std::vector<CommandPtr> unsubmitted;
   CommandPtr fence;               // unfinished, and before every later command
   std::vector<CommandPtr> loose;  // out of order: those after the fence, some of them finished
@@ -63,6 +65,8 @@ struct Command {
   std::uint64_t amount = 0;     // bytes, or work-items
   bool after_all = false;       // waits for everything before it, even out of order
   bool before_all = false;      // a barrier
+  bool blocking = false;        // the call waits for it
+  bool atomic = false;          // a kernel that may use atomic operations
   std::function<int()> effect;  // returns 0 or the command's failure
   std::vector<Access> accesses;
   std::vector<Dependency> dependencies;
@@ -87,6 +91,7 @@ struct Command {
   std::vector<Command*> dependents;
   std::vector<Listener> listeners;
   std::list<CommandPtr>::iterator place;
+  std::shared_ptr<void> note;  // the hazard checkers'
 
   bool finished() const { return stage == Stage::finished; }
   // "kernel smm" or "upload".

@@ -15,7 +15,8 @@ namespace accord::mock {
 namespace {
 
 // Keeps the folder and the report small when a loop repeats a mistake.
-constexpr int kMostFindingsOfOneId = 1000;
+constexpr int kMostRepeats = 100;
+constexpr std::size_t kMostDistinctFindings = 10000;
 
 void complain_about(const std::string& path) {
   fmt::print(stderr, "accord-mock: cannot write {}: {}\n", path, std::strerror(errno));
@@ -68,14 +69,22 @@ void Journal::append(const char* suffix, std::string_view text) const {
 void Journal::report(const Finding& finding) {
   if (paused()) return;
   errors_ += finding.level == Level::error ? 1 : 0;
-  int& written = written_[finding.id + (finding.level == Level::error ? "!" : "")];
-  if (written == kMostFindingsOfOneId) return;
+  const std::string identity = finding.identity();
+  // The first error is always written, since the exit status depends on it.
+  const bool first_error = finding.level == Level::error && errors_ == 1;
+  if (written_.size() >= kMostDistinctFindings && !written_.contains(identity) && !first_error) return;
+  int& written = written_[identity];
+  if (written == kMostRepeats) return;
   ++written;
   if (stem_.empty()) {
     fmt::print(stderr, "{}", finding_text(finding));
   } else {
     append(".findings", encode_finding(finding));
   }
+}
+
+void Journal::survey(const Finding& record) const {
+  if (!stem_.empty()) append(".survey", encode_finding(record));
 }
 
 void Journal::trace(std::string_view line) {

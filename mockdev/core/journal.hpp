@@ -27,6 +27,7 @@ class Journal {
   void resume() { pauses_ -= pauses_ > 0 ? 1 : 0; }
 
   void trace(std::string_view line);
+  void survey(const Finding& record) const;
 
  private:
   void map_ledger();

@@ -23,8 +23,8 @@ std::shared_ptr<Allocation> Memory::allocate(Block::Kind kind, int device, std::
   block->device = device;
   block->id = ++allocations_;
   block->size = size;
-  block->data = kind == Block::Kind::borrowed ? static_cast<std::byte*>(borrowed)
-                                              : block->pages.emplace(size, settings_.device.alignment).data();
+  block->data =
+      kind == Block::Kind::borrowed ? static_cast<std::byte*>(borrowed) : block->pages.emplace(size).data();
   if (kind == Block::Kind::pinned || kind == Block::Kind::shared) addressable_.emplace(block->data, block);
   for (Observer* observer : observers_) observer->allocated(*block);
   return std::make_shared<Allocation>(*this, std::move(block));
@@ -52,6 +52,7 @@ bool Memory::commit(Block& block) {
 
 void Memory::release(Block& block) {
   for (Observer* observer : observers_) observer->freed(block);
+  block.freed = true;
   if (block.committed) {
     const bool pinned = block.kind == Block::Kind::pinned;
     ledger_.devices[block.device][pinned ? ACCORD_MOCK_HOST_BYTES : ACCORD_MOCK_DEVICE_BYTES] -= block.size;

@@ -25,7 +25,10 @@ struct Block {
   std::size_t size = 0;
   std::optional<Pages> pages;  // none if the program lent its own memory
   bool committed = false;
-  bool doomed = false;  // a fault has decided that it can never be committed
+  bool initialised = false;  // at its creation
+  bool freed = false;
+  std::shared_ptr<void> note;  // the hazard checkers'
+  bool doomed = false;         // a fault has decided that it can never be committed
 
   // "buffer 3 (8 MiB, pinned)".
   std::string name() const;

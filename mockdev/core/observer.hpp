@@ -13,7 +13,7 @@ class Observer {
  public:
   virtual ~Observer() = default;
 
-  virtual void allocated(const Block&) {}
+  virtual void allocated(Block&) {}
   virtual void freed(const Block&) {}
 
   // Its dependencies and accesses are known. They are dropped after finished().
@@ -25,8 +25,8 @@ class Observer {
 
   // The host has learned that the command has finished, by a wait, a query or a callback.
   virtual void seen(Command&) {}
-  // The host has learned that the first `count` commands of the queue have finished.
-  virtual void drained(Queue&, std::uint64_t /*count*/) {}
+  // The same, for all commands of the queue.
+  virtual void drained(Queue&) {}
   // The calling thread was blocked in `call` from `since` until now, when the command let it go on.
   virtual void waited(const Command&, const char* /*call*/, Nanoseconds /*since*/) {}
 };

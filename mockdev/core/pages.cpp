@@ -65,9 +65,9 @@ void quarantine(std::byte* data, std::size_t capacity) {
 
 }  // namespace
 
-Pages::Pages(std::size_t size, std::size_t alignment) : capacity_(rounded_up(size + kGuard, alignment)) {
+Pages::Pages(std::size_t size) : capacity_(rounded_up(size + kGuard, getpagesize())) {
   if (capacity_ < kMappedFrom) {
-    data_ = static_cast<std::byte*>(std::aligned_alloc(alignment, capacity_));
+    data_ = static_cast<std::byte*>(std::aligned_alloc(getpagesize(), capacity_));
     if (data_ == nullptr) throw std::bad_alloc();
     std::memset(data_, static_cast<int>(kNewPoison), capacity_);
     return;

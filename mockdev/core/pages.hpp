@@ -9,6 +9,7 @@ namespace accord::mock {
 
 // As float and double these are huge and finite: a NaN would slip through `error > tolerance`.
 inline constexpr std::byte kNewPoison{0x7B};
+inline constexpr std::byte kPendingPoison{0x7C};
 inline constexpr std::byte kFreedPoison{0x7D};
 
 class Pages {
@@ -16,8 +17,8 @@ class Pages {
   // Bytes behind the end that belong to nothing else, so that a short overrun harms no other data.
   static constexpr std::size_t kGuard = 256;
 
-  // Throws std::bad_alloc.
-  Pages(std::size_t size, std::size_t alignment);
+  // Whole pages, so that a checker can protect them. Throws std::bad_alloc.
+  explicit Pages(std::size_t size);
   // The poison stays readable for a while, as stale memory of a device would.
   ~Pages();
   Pages(const Pages&) = delete;

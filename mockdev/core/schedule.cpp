@@ -15,6 +15,7 @@ std::uint64_t effect_delay(const Settings& settings, const Command& command) {
   if (settings.schedule == Schedule::lazy) return kWhenNeeded;
   if (settings.driver.read_sources_late && command.kind == CommandKind::upload) return kWhenNeeded;
   if (settings.schedule == Schedule::eager) return 0;
+  if (!settings.delays.empty() && !settings.delays.contains({command.queue->id, command.number})) return 0;
   // A command that takes effect drags along all before it. With one chance for every queue, all long
   // queues would therefore be nearly eager, so each queue has a chance of its own.
   constexpr std::array<double, 4> chances = {0, 0.125, 0.5, 1};

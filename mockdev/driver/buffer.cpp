@@ -55,6 +55,7 @@ cl_mem create_buffer(cl_context handle, cl_mem_flags flags, size_t size, void* h
   body.data = body.block().data;
   body.size = size;
   if (copies) copy_bytes(body.data, static_cast<const std::byte*>(host), size);
+  body.block().initialised = copies;
   return buffer->publish();
 }
 

@@ -186,7 +186,11 @@ Built build_recipe(const Recipe& recipe) {
     pocl().cl->clCreateKernelsInProgram(program.get(), 0, nullptr, &count);
     std::vector<cl_kernel> kernels(count);
     if (count > 0) pocl().cl->clCreateKernelsInProgram(program.get(), count, kernels.data(), nullptr);
-    for (cl_kernel kernel : kernels) built.kernels.push_back(describe_kernel(kernel));
+    const bool atomic = std::any_of(recipe.units.begin(), recipe.units.end(), [](const Recipe::Unit& unit) {
+      const std::string text = unit.source + unit.options;
+      return text.find("atom") != std::string::npos || text.find("include") != std::string::npos;
+    });
+    for (cl_kernel kernel : kernels) built.kernels.emplace_back(describe_kernel(kernel))->atomic = atomic;
   });
   return built;
 }

@@ -34,6 +34,7 @@ struct KernelCode {
   std::vector<Parameter> parameters;
   std::array<std::size_t, 3> required_group{};
   cl_ulong local_memory = 0;
+  bool atomic = false;  // its source may use atomic operations
   bool launched = false;
 };
 

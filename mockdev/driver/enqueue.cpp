@@ -73,6 +73,7 @@ void Enqueue::submit(cl_event* event, bool blocking) {
   }
   const std::shared_ptr<Event> made =
       event != nullptr ? std::make_shared<Event>(queue_, command_, type_) : nullptr;
+  command_->blocking = blocking;
   runtime().simulator.accept(command_);
   if (blocking && !wait_for({&command_, 1})) {
     if (command_->upstream)

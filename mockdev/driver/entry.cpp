@@ -2,12 +2,15 @@
 
 #include <fmt/core.h>
 
+#include "checkers/survey.hpp"
+
 namespace accord::mock {
 
 void begin_call(std::size_t call, std::uint64_t size) {
   Runtime& r = runtime();
   ++r.calls;
   ++r.ledger.calls[call];
+  if (r.survey != nullptr) r.survey->called(call);
   r.simulator.spend(r.settings.timing.call);
   require(kCalls[call].version <= r.settings.device.version, CL_INVALID_OPERATION,
           "the function is newer than this profile's OpenCL");

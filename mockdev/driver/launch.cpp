@@ -156,6 +156,7 @@ void launch_kernel(cl_command_queue queue, cl_kernel handle, cl_uint dimensions,
           "the kernel needs more local memory than the device has");
   Command& command = enqueue.command();
   command.kernel = kernel.code->name;
+  command.atomic = kernel.code->atomic;
   command.amount = grid.items;
   if (grid.items == 0) {
     command.accesses.clear();

@@ -35,11 +35,13 @@ void* map_buffer(cl_command_queue queue, cl_mem handle, cl_bool blocking, cl_map
       buffer->body->data + offset, offset, size, flags != 0 ? flags : CL_MAP_READ | CL_MAP_WRITE, {}};
   const DeviceSettings& device = runtime().settings.device;
   if (buffer->body->block().kind == Block::Kind::device && !device.unified_memory) {
-    mapping.shadow = std::make_shared<Pages>(size, device.alignment);
+    mapping.shadow = std::make_shared<Pages>(size);
     mapping.pointer = mapping.shadow->data();
     if (!discards) plan_shadow_copy(enqueue, *buffer, mapping, false);
   }
-  enqueue.touch(buffer->body, offset, discards ? 0 : size, false);
+  // The host writes to a buffer that is mapped in place, from this command on.
+  const bool written = !mapping.shadow && (mapping.flags & kMapWrites) != 0;
+  enqueue.touch(buffer->body, offset, discards && !written ? 0 : size, written);
   enqueue.submit(event, blocking != CL_FALSE);
   buffer->mappings.push_back(mapping);
   return mapping.pointer;

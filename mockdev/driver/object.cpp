@@ -6,6 +6,7 @@
 #include <new>
 #include <utility>
 
+#include "checkers/call_site.hpp"
 #include "driver/runtime.hpp"
 
 namespace accord::mock {
@@ -59,7 +60,8 @@ constinit SlotPool slot_pool;
   runtime().journal.report(
       {.id = "USE-AFTER-RELEASE",
        .message = fmt::format("{} was given {} that had been released", current_call(), type.name),
-       .cure = "Release a handle once for its creation and once for each retain, after its last use."});
+       .cure = "Release a handle once for its creation and once for each retain, after its last use.",
+       .steps = {{"use", "by the host", current_call(), current_site()->frames()}}});
   throw Refusal{type.invalid, "the handle was released"};
 }
 

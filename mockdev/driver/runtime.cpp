@@ -9,6 +9,8 @@
 #include <thread>
 #include <utility>
 
+#include "checkers/hazards.hpp"
+#include "checkers/survey.hpp"
 #include "checkers/tracer.hpp"
 #include "config/scenario.hpp"
 #include "driver/pocl.hpp"
@@ -21,6 +23,7 @@ using namespace std::chrono_literals;
 
 thread_local const char* this_call = "";
 thread_local int callback_depth = 0;
+thread_local bool holds_lock = false;
 
 Settings settings_in(const std::string& folder) {
   Settings settings;
@@ -30,6 +33,12 @@ Settings settings_in(const std::string& folder) {
 
 bool switched_on(const std::string& folder, const char* name) {
   return !folder.empty() && access((folder + "/" + name).c_str(), F_OK) == 0;
+}
+
+void run_locked(const std::function<void()>& work) {
+  if (holds_lock || inside_pocl()) return work();
+  const std::lock_guard lock(runtime().mutex);
+  work();
 }
 
 void before_fork() {
@@ -96,6 +105,8 @@ Runtime::Runtime(const std::string& folder)
     ledger.devices[device][ACCORD_MOCK_COPY_ENGINES] = settings.device.copy_engines;
   }
   if (switched_on(folder, kTraceSwitch)) observers.push_back(new Tracer(journal));
+  if (switched_on(folder, kSurveySwitch)) observers.push_back(survey = new Survey(settings, journal));
+  if (settings.hazards.enabled) observers.push_back(new Hazards(settings, journal, current_call, run_locked));
 }
 
 Runtime& runtime() {
@@ -110,9 +121,11 @@ void Runtime::deliver() {
     mailbox.pop_front();
     ++callbacks_running;
     ++callback_depth;
+    holds_lock = false;
     mutex.unlock();
     callback();
     mutex.lock();
+    holds_lock = true;
     --callback_depth;
     --callbacks_running;
   }
@@ -152,6 +165,7 @@ void Runtime::expect_callback() {
 Locked::Locked(const char* call) : outer_call_(std::exchange(this_call, call)) {
   Runtime& r = runtime();
   r.mutex.lock();
+  holds_lock = true;
   if (std::exchange(r.forked, false)) {
     r.changed = new std::condition_variable_any;
     r.journal.part_from_parent();
@@ -163,6 +177,7 @@ Locked::~Locked() {
   // A callback's own calls leave the rest to the loop that runs it, which bounds the depth of the stack.
   if (callback_depth == 0) r.deliver();
   if (r.dozing > 0) r.changed->notify_all();
+  holds_lock = false;
   r.mutex.unlock();
   this_call = outer_call_;
 }

@@ -10,6 +10,8 @@
 
 namespace accord::mock {
 
+class Survey;
+
 struct Runtime {
   explicit Runtime(const std::string& folder);
 
@@ -33,6 +35,8 @@ struct Runtime {
   Faults faults;
   Memory memory;
   Simulator simulator;
+
+  Survey* survey = nullptr;
 
   std::uint64_t calls = 0;
   int callbacks_expected = 0;

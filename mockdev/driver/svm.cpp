@@ -66,7 +66,10 @@ void svm_free_later(cl_command_queue queue, cl_uint pointer_count, void** pointe
   } else {
     std::vector<std::shared_ptr<Allocation>> leaving(copy.size());
     for (size_t i = 0; i < copy.size(); ++i) leaving[i] = take_svm(*enqueue.queue().context, copy[i]);
-    enqueue.command().effect = [leaving] { return 0; };
+    for (const std::shared_ptr<Allocation>& allocation : leaving) {
+      if (allocation)
+        enqueue.command().accesses.push_back({.block = allocation->block().get(), .keep = allocation});
+    }
   }
   enqueue.submit(event);
 }

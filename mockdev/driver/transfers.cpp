@@ -71,7 +71,7 @@ void upload(Enqueue& enqueue, const Buffer& buffer, const Region& to, const void
     return;
   }
   Command& command = enqueue.command();
-  const auto staged = std::make_shared<Pages>(from.bytes(), 128);
+  const auto staged = std::make_shared<Pages>(from.bytes());
   copy_region(staged->data(), from.packed(), source, from);
   command.amount = to.bytes();
   command.effect = [staged, to, target = buffer.body->data] {

@@ -104,7 +104,7 @@ bool wait_for(std::span<const CommandPtr> commands) {
   Runtime& r = runtime();
   const Nanoseconds since = r.simulator.now();
   for (const CommandPtr& command : commands) {
-    if (command->stage == Stage::queued) r.simulator.flush(*command->queue);
+    if (command->queue && command->queue->flushed < command->number) r.simulator.flush(*command->queue);
   }
   bool good = true;
   const Command* last = nullptr;
@@ -129,11 +129,11 @@ bool wait_for_queue(Queue& queue) {
   Runtime& r = runtime();
   r.simulator.flush(queue);
   const std::vector<CommandPtr> commands = Simulator::frontier(queue);
-  const std::uint64_t accepted = queue.accepted;
+
   const std::uint64_t failures = queue.failures;
   const int unreported = queue.failure;
   wait_for(commands);
-  for (Observer* observer : r.observers) observer->drained(queue, accepted);
+  for (Observer* observer : r.observers) observer->drained(queue);
   queue.failure = 0;
   return unreported == 0 && queue.failures == failures;
 }

@@ -3,6 +3,7 @@
 
 #include <csignal>
 
+#include "launcher/campaigns.hpp"
 #include "launcher/reports.hpp"
 #include "support/error.hpp"
 #include "support/files.hpp"
@@ -33,15 +34,22 @@ bool save_report(const std::string& path, Content content) {
   }
 }
 
-int run_request(const Request& request) {
-  const Run run = run_on_mock(request);
-  const Verdict verdict = judge(request, run);
+int run_request(const Request& asked) {
+  const Campaign campaign = asked.explore > 0 ? explore_schedules(asked)
+                            : asked.sweep     ? sweep_faults(asked)
+                                              : run_once(asked);
+  const Request& request = campaign.request;
+  const Run& run = campaign.run;
+  const Verdict& verdict = campaign.verdict;
   fmt::print(stderr, "{}", terminal_report(request, run, verdict));
   const bool json = save_report(request.json_file, [&] { return json_report(request, run, verdict); });
   const bool junit = save_report(request.junit_file, [&] { return junit_report(request, run, verdict); });
   const bool trace = save_report(request.trace_file, [&] { return trace_report(run); });
+  const bool sarif = save_report(request.sarif_file, [&] { return sarif_report(verdict); });
+  // A campaign that was cut short must not look like one that passed.
+  if (request.capture && support::interrupted() != 0) die_of(support::interrupted());
   if (verdict.failed()) return kFoundSomething;
-  if (!json || !junit || !trace) return kBadUsage;
+  if (!json || !junit || !trace || !sarif) return kBadUsage;
   if (run.outcome.signal != 0) die_of(run.outcome.signal);
   return run.outcome.exit_code;
 }

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <map>
 #include <nlohmann/json.hpp>
 #include <numeric>
 
@@ -20,10 +21,10 @@ const char* schedule_of(const Request& request) {
   return kScheduleNames.at(static_cast<size_t>(request.settings.schedule));
 }
 
-std::string finding_block(const Request& request, const MergedFinding& finding) {
+std::string finding_block(const MergedFinding& finding) {
   std::string text = finding_text(finding);
   if (finding.count > 1) text += fmt::format("  seen {} times\n", finding.count);
-  return text + "  replay: " + support::printable(request.replay()) + "\n";
+  return text + "  replay: " + support::printable(finding.replay) + "\n";
 }
 
 std::string device_line(size_t device, const Counters& c) {
@@ -49,6 +50,34 @@ Json device_json(const Counters& c) {
           {"leaked_bytes", c[kHeldBytes]}};
 }
 
+Json finding_json(const MergedFinding& finding) {
+  Json json = {{"id", finding.id},           {"level", finding.level == Level::error ? "error" : "warning"},
+               {"message", finding.message}, {"steps", Json::array()},
+               {"details", finding.details}, {"cure", finding.cure},
+               {"program", finding.program}, {"count", finding.count},
+               {"replay", finding.replay}};
+  for (const Finding::Step& step : finding.steps) {
+    json["steps"].push_back({{"role", step.role},
+                             {"what", step.what},
+                             {"call", step.call},
+                             {"origin", step.origin},
+                             {"file", step.file},
+                             {"line", step.line},
+                             {"stack", step.frames}});
+  }
+  if (!finding.reason.empty()) json["reason"] = finding.reason;
+  return json;
+}
+
+std::string sweep_line(const std::vector<SweepResult>& results) {
+  std::map<std::string, int> counts;
+  for (const SweepResult& result : results) ++counts[result.outcome];
+  std::string line;
+  for (const auto& [outcome, count] : counts)
+    line += fmt::format("{} {} {}", line.empty() ? "" : ",", count, outcome);
+  return results.empty() ? "" : fmt::format("  sweep of {} faults:{}\n", results.size(), line);
+}
+
 std::string json_text(const Json& json, int indent) {
   return json.dump(indent, ' ', false, Json::error_handler_t::replace);
 }
@@ -56,9 +85,10 @@ std::string json_text(const Json& json, int indent) {
 }  // namespace
 
 std::string terminal_report(const Request& request, const Run& run, const Verdict& verdict) {
-  std::string text;
+  // A run that is one of many was captured, and is shown if it failed.
+  std::string text = run.outcome.succeeded() ? "" : support::printable(run.outcome.output);
   for (const MergedFinding& finding : verdict.findings) {
-    if (finding.level == Level::error || !request.quiet) text += finding_block(request, finding);
+    if (finding.level == Level::error || !request.quiet) text += finding_block(finding);
   }
   if (request.quiet) return text;
   text += fmt::format("accord-mock: {}, {} schedule, seed {}: {} calls in {} of virtual time",
@@ -73,6 +103,9 @@ std::string terminal_report(const Request& request, const Run& run, const Verdic
     text += fmt::format("  fault {}: fired on {} of {} occasions\n", support::printable(use.spec), use.fired,
                         use.matches);
   }
+  text += sweep_line(verdict.sweep);
+  if (!verdict.suppressed.empty())
+    text += fmt::format("  suppressed findings: {}\n", verdict.suppressed.size());
   if (verdict.idle_runs > 0) {
     text += fmt::format("  idle runs: {} (a callback was due while the program made no call)\n",
                         verdict.idle_runs);
@@ -94,22 +127,19 @@ std::string json_report(const Request& request, const Run& run, const Verdict& v
        {{"words", request.command}, {"exit_code", run.outcome.exit_code}, {"signal", run.outcome.signal}}},
       {"replay", request.replay()},
       {"findings", Json::array()},
+      {"suppressed", Json::array()},
+      {"sweep", Json::array()},
       {"faults", Json::array()},
       {"processes", run.processes.size()},
       {"virtual_time_ns", verdict.virtual_time},
       {"idle_runs", verdict.idle_runs},
       {"devices", Json::array()},
       {"calls", Json::object()}};
-  for (const MergedFinding& finding : verdict.findings) {
-    report["findings"].push_back({{"id", finding.id},
-                                  {"level", finding.level == Level::error ? "error" : "warning"},
-                                  {"message", finding.message},
-                                  {"details", finding.details},
-                                  {"cure", finding.cure},
-                                  {"program", finding.program},
-                                  {"count", finding.count},
-                                  {"replay", request.replay()}});
-  }
+  for (const MergedFinding& finding : verdict.findings) report["findings"].push_back(finding_json(finding));
+  for (const MergedFinding& finding : verdict.suppressed)
+    report["suppressed"].push_back(finding_json(finding));
+  for (const SweepResult& result : verdict.sweep)
+    report["sweep"].push_back({{"fault", result.fault}, {"outcome", result.outcome}});
   for (const FaultUse& use : verdict.faults) {
     report["faults"].push_back({{"spec", use.spec}, {"matches", use.matches}, {"fired", use.fired}});
   }
@@ -134,7 +164,14 @@ std::string junit_report(const Request& request, const Run& run, const Verdict& 
                      .name = finding.message,
                      .outcome = finding.level == Level::error ? Outcome::failed : Outcome::passed,
                      .message = finding.message,
-                     .details = finding_block(request, finding)});
+                     .details = finding_block(finding)});
+  }
+  for (const MergedFinding& finding : verdict.suppressed) {
+    cases.push_back({.group = finding.id,
+                     .name = finding.message,
+                     .outcome = Outcome::skipped,
+                     .message = finding.reason,
+                     .details = finding_block(finding)});
   }
   return support::junit_xml("accord-mock", cases);
 }

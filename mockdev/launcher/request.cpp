@@ -13,6 +13,7 @@
 #include "support/error.hpp"
 #include "support/files.hpp"
 #include "support/text.hpp"
+#include "support/units.hpp"
 
 namespace accord::mock {
 namespace {
@@ -20,7 +21,10 @@ namespace {
 using support::InputError;
 
 struct Overrides {
-  std::optional<std::string> seed, schedule;
+  std::optional<std::string> seed, schedule, timeout;
+  std::vector<std::string> delays;
+  bool no_hazards = false;
+  bool guard_host = false;
 };
 
 std::uint64_t seed_from(const std::string& text) {
@@ -50,10 +54,51 @@ void resolve_settings(Request& request, const Overrides& overrides) {
     parse_fault(fault);
     settings.faults.push_back(fault);
   }
-  if (settings.faults.size() > kMaxFaults) throw InputError(fmt::format("more than {} faults", kMaxFaults));
+  if (settings.faults.size() + (request.sweep ? 1 : 0) > kMaxFaults)
+    throw InputError(fmt::format("more than {} faults", kMaxFaults));
+  for (const std::string& text : overrides.delays) {
+    const std::optional<CommandNumber> command = parse_command_number(text);
+    if (!command)
+      throw InputError(fmt::format("--delay takes QUEUE:COMMAND, not \"{}\"", support::printable(text)));
+    settings.delays.insert(*command);
+  }
+  if (!settings.delays.empty() && settings.schedule != Schedule::random)
+    throw InputError("delays need the random schedule");
+  settings.hazards.enabled = settings.hazards.enabled && !overrides.no_hazards;
+  settings.hazards.guard_host = settings.hazards.guard_host || overrides.guard_host;
+  if (overrides.timeout) {
+    const bool bare = overrides.timeout->find_first_not_of("0123456789.") == std::string::npos;
+    request.timeout =
+        1e-9 * static_cast<double>(support::parse_nanoseconds(*overrides.timeout + (bare ? "s" : "")));
+  }
+  if (!request.suppressions_file.empty()) request.suppressions = load_suppressions(request.suppressions_file);
   const std::vector<std::string> kinds = {"leak", "warning"};
   for (std::string& kind : request.fail_on)
     kind = kinds[support::choose_word("kind for --fail-on", kind, kinds)];
+}
+
+void add_hazard_options(CLI::App& app, Request& request, Overrides& overrides) {
+  app.add_option("--suppressions", request.suppressions_file, "A TOML file of accepted findings")
+      ->type_name("FILE");
+  CLI::Option* off = app.add_flag("--no-hazards", overrides.no_hazards, "Do not look for missing waits");
+  app.add_flag("--guard-host", overrides.guard_host, "Name early uses of a download's pinned target")
+      ->excludes(off);
+  CLI::Option* explore =
+      app.add_option("--explore", request.explore, "Try N random schedules, and reduce one that fails")
+          ->type_name("N")
+          ->check(CLI::Range(1, 1'000'000).description(""))
+          ->excludes("--schedule");
+  app.add_option("--delay", overrides.delays,
+                 "Let the random schedule delay only these, as --explore prints them")
+      ->type_name("QUEUE:COMMAND")
+      ->delimiter(',')
+      ->allow_extra_args(false)
+      ->excludes(explore);
+  CLI::Option* sweep =
+      app.add_flag("--sweep-faults", request.sweep, "Fail each call in turn, and sort the outcomes")
+          ->excludes(explore);
+  app.add_flag("--fold", request.fold, "Sweep only the first call from each place")->needs(sweep);
+  app.add_option("--timeout", overrides.timeout, "Seconds after which a run is killed")->type_name("S");
 }
 
 }  // namespace
@@ -67,6 +112,13 @@ std::string Request::replay() const {
   add("--seed", std::to_string(settings.seed));
   add("--schedule", kScheduleNames.at(static_cast<size_t>(settings.schedule)));
   for (const std::string& fault : faults) add("--fault", fault);
+  std::string delays;
+  for (const CommandNumber& late : settings.delays)
+    delays += fmt::format("{}{}:{}", delays.empty() ? "" : ",", late.first, late.second);
+  add("--delay", delays);
+  if (!settings.hazards.enabled) words.emplace_back("--no-hazards");
+  if (settings.hazards.guard_host) words.emplace_back("--guard-host");
+  add("--suppressions", suppressions_file);
   add("--fail-on", support::join(fail_on, ","));
   words.emplace_back("--");
   words.insert(words.end(), command.begin(), command.end());
@@ -98,6 +150,8 @@ std::optional<Request> parse_request(int argc, char** argv) {
   app.add_option("--trace", request.trace_file, "Write a timeline for Perfetto")->type_name("FILE");
   app.add_option("--json", request.json_file, "Write the report as JSON")->type_name("FILE");
   app.add_option("--junit", request.junit_file, "Write the report as JUnit XML")->type_name("FILE");
+  app.add_option("--sarif", request.sarif_file, "Write the findings as SARIF")->type_name("FILE");
+  add_hazard_options(app, request, overrides);
   app.add_flag("--quiet", request.quiet, "Print errors only");
   app.add_flag("--verbose", request.verbose, "Print the reason for each OpenCL error that a call returns");
   app.add_flag("--list-profiles", list_profiles, "Print the names of the profiles");
@@ -133,7 +187,8 @@ std::optional<Request> parse_request(int argc, char** argv) {
     return std::nullopt;
   }
   if (request.command.empty()) throw InputError("no command; write accord-mock [options] -- COMMAND...");
-  for (const std::string* file : {&request.trace_file, &request.json_file, &request.junit_file}) {
+  for (const std::string* file :
+       {&request.trace_file, &request.json_file, &request.junit_file, &request.sarif_file}) {
     if (!file->empty()) support::require_writable(*file);
   }
   return request;

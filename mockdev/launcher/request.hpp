@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "config/settings.hpp"
+#include "launcher/suppressions.hpp"
 
 namespace accord::mock {
 
@@ -16,7 +17,15 @@ struct Request {
   std::string scenario_file;
   std::vector<std::string> faults;  // those of the command line
   std::vector<std::string> fail_on;
-  std::string trace_file, json_file, junit_file;
+  std::string trace_file, json_file, junit_file, sarif_file;
+  std::string suppressions_file;
+  std::vector<Suppression> suppressions;
+  double timeout = 0;  // seconds for each run; 0 is no limit
+  int explore = 0;
+  bool sweep = false;
+  bool fold = false;
+  bool capture = false;
+  bool survey = false;
   bool quiet = false;
   bool verbose = false;
 

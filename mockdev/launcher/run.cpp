@@ -46,6 +46,7 @@ std::vector<Process> processes_in(const std::string& folder) {
     Ledger& ledger = *process.ledger;
     std::memcpy(&ledger, bytes.data(), sizeof ledger);
     process.findings = decode_findings(bytes_in(path.replace_extension(".findings")));
+    process.survey = decode_findings(bytes_in(path.replace_extension(".survey")));
     process.trace = bytes_in(path.replace_extension(".trace"));
     process.trace.resize(std::min<size_t>(process.trace.size(), ledger.trace_saved));
     process.trace.append(ledger.trace.data(), std::min<size_t>(ledger.trace_buffered, ledger.trace.size()));
@@ -67,10 +68,12 @@ Run run_on_mock(const Request& request) {
   put_in(folder, "mock.icd", driver + "\n");
   put_in(folder, kScenarioFile, scenario_text(request.settings));
   if (!request.trace_file.empty()) put_in(folder, kTraceSwitch, "");
+  if (request.survey) put_in(folder, kSurveySwitch, "");
   if (request.verbose) put_in(folder, kVerboseSwitch, "");
 
   const std::string path = fs::absolute(folder.path());
-  support::Command command{.words = request.command, .capture = false};
+  support::Command command{
+      .words = request.command, .capture = request.capture, .timeout_seconds = request.timeout};
   // The loader must see the mock alone, and must not make calls of its own to sort platforms.
   command.environment = {{kRunVariable, path},
                          {"OCL_ICD_VENDORS", path + "/"},

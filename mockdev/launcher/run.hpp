@@ -12,6 +12,7 @@ namespace accord::mock {
 struct Process {
   std::unique_ptr<Ledger> ledger;
   std::vector<Finding> findings;
+  std::vector<Finding> survey;
   std::string trace;
 
   std::string program() const;

@@ -4,20 +4,50 @@
 
 #include <algorithm>
 #include <cstring>
+#include <map>
+#include <utility>
 
+#include "launcher/symbols.hpp"
 #include "support/text.hpp"
 #include "support/units.hpp"
 
 namespace accord::mock {
 namespace {
 
-void merge_finding(Verdict& verdict, const Finding& finding, const std::string& program) {
-  for (MergedFinding& known : verdict.findings) {
-    if (known.id != finding.id || known.level != finding.level || known.message != finding.message) continue;
-    ++known.count;
-    return;
+class Folder {
+ public:
+  explicit Folder(std::vector<MergedFinding>& findings) : findings_(findings) {}
+
+  void add(const MergedFinding& finding) {
+    const auto [known, fresh] = positions_.emplace(finding.identity(), findings_.size());
+    if (fresh) {
+      findings_.push_back(finding);
+    } else {
+      findings_[known->second].count += finding.count;
+    }
   }
-  verdict.findings.push_back({finding, program});
+
+ private:
+  std::vector<MergedFinding>& findings_;
+  std::map<std::string, size_t> positions_;
+};
+
+void suppress_findings(Verdict& verdict, const Request& request) {
+  for (const Suppression& suppression : request.suppressions) {
+    const auto covers = [&suppression](const Finding& finding) { return suppression.covers(finding); };
+    const auto rest = std::stable_partition(verdict.findings.begin(), verdict.findings.end(), covers);
+    for (auto finding = verdict.findings.begin(); finding != rest; ++finding) {
+      verdict.suppressed.emplace_back(*finding).reason = suppression.reason;
+    }
+    verdict.findings.erase(verdict.findings.begin(), rest);
+    if (std::any_of(verdict.suppressed.begin(), verdict.suppressed.end(), covers)) continue;
+    verdict.findings.push_back({{.id = "UNUSED-SUPPRESSION",
+                                 .level = Level::warning,
+                                 .message = "the suppression at " + suppression.place + " matched nothing",
+                                 .cure = "Remove it if its cause has been mended."},
+                                "",
+                                request.replay()});
+  }
 }
 
 std::optional<Finding> leak_of(const Process& process) {
@@ -77,34 +107,47 @@ Finding never_fired(const FaultUse& use) {
 
 }  // namespace
 
-Verdict judge(const Request& request, const Run& run) {
+Verdict judge(const Request& request, const Run& run, const std::vector<MergedFinding>& more) {
   Verdict verdict;
+  Folder folder(verdict.findings);
+  const std::string replay = request.replay();
+  const auto merge = [&](const Finding& finding, const std::string& program) {
+    folder.add({finding, program, replay});
+  };
+  for (const MergedFinding& finding : more) folder.add(finding);
   verdict.devices.resize(request.settings.device.count);
   for (const std::string& spec : request.settings.faults) verdict.faults.push_back({spec});
   for (const Process& process : run.processes) {
-    for (const Finding& finding : process.findings) merge_finding(verdict, finding, process.program());
+    for (const Finding& finding : process.findings) merge(finding, process.program());
     // A program that was killed had no chance to release anything.
     const std::optional<Finding> leak = run.outcome.signal == 0 ? leak_of(process) : std::nullopt;
-    if (leak) merge_finding(verdict, *leak, process.program());
+    if (leak) merge(*leak, process.program());
     add_figures(verdict, *process.ledger);
     add_fault_uses(verdict, *process.ledger, request.settings.faults.size());
   }
   if (run.processes.empty()) {
-    merge_finding(verdict,
-                  {.id = "DEVICE-NOT-USED",
-                   .message = "no process loaded the mock; the command ended with " + run.outcome.cause(),
-                   .cure = "The program must reach OpenCL through the ICD loader, and keep its environment."},
-                  "");
+    merge({.id = "DEVICE-NOT-USED",
+           .message = "no process loaded the mock; the command ended with " + run.outcome.cause(),
+           .cure = "The program must reach OpenCL through the ICD loader, and keep its environment."},
+          "");
   }
   for (const FaultUse& use : verdict.faults) {
-    if (use.fired == 0 && !run.processes.empty()) merge_finding(verdict, never_fired(use), "");
+    if (use.fired == 0 && !run.processes.empty()) merge(never_fired(use), "");
   }
+
+  std::vector<Finding*> all(verdict.findings.size());
+  for (size_t i = 0; i < all.size(); ++i) all[i] = &verdict.findings[i];
+  look_up_frames(all);
+  // Several addresses may be one line, as in an unrolled loop.
+  Folder by_line(verdict.findings);
+  for (const MergedFinding& finding : std::exchange(verdict.findings, {})) by_line.add(finding);
+  suppress_findings(verdict, request);
 
   const auto asked = [&request](const char* kind) {
     return std::find(request.fail_on.begin(), request.fail_on.end(), kind) != request.fail_on.end();
   };
   for (MergedFinding& finding : verdict.findings) {
-    if (asked("warning") || (finding.id == "LEAK" && asked("leak"))) finding.level = Level::error;
+    if (asked("warning") || (finding.id.ends_with("LEAK") && asked("leak"))) finding.level = Level::error;
   }
   std::stable_partition(verdict.findings.begin(), verdict.findings.end(),
                         [](const Finding& finding) { return finding.level == Level::error; });

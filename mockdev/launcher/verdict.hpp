@@ -7,7 +7,9 @@ namespace accord::mock {
 
 struct MergedFinding : Finding {
   std::string program;  // the first that had it
+  std::string replay;
   std::uint64_t count = 1;
+  std::string reason = {};  // of its suppression
 };
 
 struct FaultUse {
@@ -16,8 +18,14 @@ struct FaultUse {
   std::uint64_t fired = 0;
 };
 
+struct SweepResult {
+  std::string fault, outcome;
+};
+
 struct Verdict {
   std::vector<MergedFinding> findings;  // errors first
+  std::vector<MergedFinding> suppressed;
+  std::vector<SweepResult> sweep;
   std::vector<FaultUse> faults;
   // Sums over the processes; times and peaks are those of the largest.
   std::vector<Counters> devices;
@@ -28,6 +36,7 @@ struct Verdict {
   bool failed() const { return !findings.empty() && findings.front().level == Level::error; }
 };
 
-Verdict judge(const Request& request, const Run& run);
+// `more` are findings about other runs.
+Verdict judge(const Request& request, const Run& run, const std::vector<MergedFinding>& more = {});
 
 }  // namespace accord::mock

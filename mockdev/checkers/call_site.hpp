@@ -1,0 +1,23 @@
+// Where in the program a call came from.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+namespace accord::mock {
+
+// Equal stacks share one site, which is never destroyed.
+struct CallSite {
+  std::vector<std::uintptr_t> addresses;
+
+  // The frames outside the driver and the loader, innermost first, each as "offset symbol module".
+  const std::vector<std::string>& frames() const;
+
+  mutable std::vector<std::string> described;
+};
+
+// The caller holds the driver's lock.
+const CallSite* current_site();
+
+}  // namespace accord::mock

@@ -1,0 +1,62 @@
+#include "launcher/suppressions.hpp"
+
+#include <fnmatch.h>
+
+#include <algorithm>
+
+#include "support/config.hpp"
+#include "support/text.hpp"
+
+namespace accord::mock {
+namespace {
+
+bool fits_pattern(const std::string& pattern, const std::string& text) {
+  return fnmatch(pattern.c_str(), text.c_str(), FNM_CASEFOLD) == 0;
+}
+
+// A frame is "function (file:line)" or "function (module+offset)".
+bool names_frame(const std::string& pattern, const std::string& frame) {
+  const size_t open = frame.rfind(" (");
+  const std::string place = frame.substr(open + 2, frame.size() - open - 3);
+  return fits_pattern(pattern, frame.substr(0, open)) || fits_pattern(pattern, place) ||
+         fits_pattern(pattern, place.substr(0, place.find_last_of(":+")));
+}
+
+}  // namespace
+
+bool Suppression::covers(const Finding& finding) const {
+  const auto occurs = [&finding](const std::string& pattern) {
+    return std::any_of(finding.steps.begin(), finding.steps.end(), [&pattern](const Finding::Step& step) {
+      return std::any_of(step.frames.begin(), step.frames.end(),
+                         [&pattern](const std::string& frame) { return names_frame(pattern, frame); });
+    });
+  };
+  return fits_pattern(id, finding.id) && std::all_of(where.begin(), where.end(), occurs);
+}
+
+std::vector<Suppression> load_suppressions(const std::string& path) {
+  const auto file = support::Config::load(path);
+  file.allow_keys({"suppress"});
+  std::vector<Suppression> suppressions;
+  const std::optional<support::Config> entries = file.find("suppress");
+  if (!entries) return suppressions;
+  const std::vector<std::string> ids(kFindingIds.begin(), kFindingIds.end());
+  for (const support::Config& entry : entries->items()) {
+    entry.allow_keys({"id", "where", "reason"});
+    Suppression& made = suppressions.emplace_back();
+    made.id = support::trim(entry.at("id").text());
+    std::replace(made.id.begin(), made.id.end(), '_', '-');
+    if (std::none_of(ids.begin(), ids.end(),
+                     [&made](const std::string& id) { return fits_pattern(made.id, id); })) {
+      entry.at("id").fail(support::unknown_word("finding", made.id, ids));
+    }
+    if (const auto where = entry.find("where")) made.where = where->texts();
+    for (std::string& pattern : made.where) pattern = std::string(support::trim(pattern));
+    made.reason = support::trim(entry.at("reason").text());
+    if (made.reason.empty()) entry.at("reason").fail("say why this finding is acceptable");
+    made.place = entry.place();
+  }
+  return suppressions;
+}
+
+}  // namespace accord::mock
