@@ -26,15 +26,32 @@ accord_add_mock_test(mock.device.no-device PROFILE no-device COMMAND mock_device
 accord_add_mock_test(mock.schedule.lazy COMMAND mock_device_tests --gtest_filter=Lazy.*)
 accord_add_mock_test(mock.schedule.eager SCHEDULE eager COMMAND mock_device_tests --gtest_filter=Eager.*)
 
-# accord-mock, from outside.
+foreach(schedule lazy eager random)
+  accord_add_mock_test(mock.oracle.${schedule} SCHEDULE ${schedule} FAIL_ON warning
+                       OPTIONS --suppressions ${CMAKE_CURRENT_SOURCE_DIR}/races.toml
+                       COMMAND mock_device_tests --gtest_filter=Oracle.*)
+endforeach()
+
+# accord-mock, from outside. The tests look for source lines in the findings.
 add_opencl_program(mock_client client.cpp)
+add_opencl_program(mock_hazard_client hazard_client.cpp)
+add_opencl_program(mock_sweep_client sweep_client.c)
+add_executable(mock_stream_client stream_client.c)
+target_link_libraries(mock_stream_client PRIVATE accord::accord)
+# addr2line names the wrong file for the first one that a unity source includes.
+set_target_properties(mock_stream_client PROPERTIES UNITY_BUILD OFF)
+foreach(client mock_device_tests mock_client mock_hazard_client mock_stream_client)
+  target_compile_options(${client} PRIVATE -g1 -fno-optimize-sibling-calls)
+endforeach()
 file(GLOB tool_tests CONFIGURE_DEPENDS tool/*.cpp)
 add_executable(mock_tool_tests ${tool_tests})
-add_dependencies(mock_tool_tests mock_client)
+add_dependencies(mock_tool_tests mock_client mock_hazard_client mock_sweep_client mock_stream_client)
 target_link_libraries(mock_tool_tests PRIVATE accord_mock_config nlohmann_json::nlohmann_json GTest::gmock_main)
 target_compile_definitions(
   mock_tool_tests PRIVATE ACCORD_MOCK="$<TARGET_FILE:accord-mock>" MOCK_CLIENT="$<TARGET_FILE:mock_client>"
-                          ACCORD_DOCS="${PROJECT_SOURCE_DIR}/docs")
+                          HAZARD_CLIENT="$<TARGET_FILE:mock_hazard_client>"
+                          SWEEP_CLIENT="$<TARGET_FILE:mock_sweep_client>"
+                          STREAM_CLIENT="$<TARGET_FILE:mock_stream_client>" ACCORD_DOCS="${PROJECT_SOURCE_DIR}/docs")
 add_test(NAME mock.tool COMMAND mock_tool_tests --gtest_brief=1)
 
 # The time is virtual, so this comparison with the GPU does not depend on the machine. It covers the sizes

@@ -7,6 +7,7 @@
 #include <chrono>
 #include <cstdio>
 #include <cstdlib>
+#include <ctime>
 #include <string>
 
 namespace {
@@ -91,6 +92,7 @@ int main(int argc, char** argv) {
   (load.*step)(0);
   load.finish();
   const auto start = std::chrono::steady_clock::now();
+  const std::clock_t cpu_start = std::clock();
   for (long i = 1; i <= commands; ++i) {
     (load.*step)(i);
     if (batch > 0 && i % batch == 0) load.finish();
@@ -99,5 +101,8 @@ int main(int argc, char** argv) {
   const std::chrono::duration<double> seconds = std::chrono::steady_clock::now() - start;
   rusage usage{};
   getrusage(RUSAGE_SELF, &usage);
-  std::printf("%.0f commands/s %ld KiB\n", static_cast<double>(commands) / seconds.count(), usage.ru_maxrss);
+  const double cpu_seconds = static_cast<double>(std::clock() - cpu_start) / CLOCKS_PER_SEC;
+  std::printf("%.0f commands/s %.0f commands/CPU-s %ld KiB\n",
+              static_cast<double>(commands) / seconds.count(), static_cast<double>(commands) / cpu_seconds,
+              usage.ru_maxrss);
 }

@@ -82,7 +82,8 @@ TEST_F(Tool, TheReplayCommandRepeatsTheRun) {
   const std::string folder_of_mock = std::string(ACCORD_MOCK).substr(0, std::string(ACCORD_MOCK).rfind('/'));
   const std::string replay = report()["findings"][0]["replay"];
   const support::Outcome again =
-      support::run({.words = {"/bin/sh", "-c", replay}, .environment = {{"PATH", folder_of_mock}}});
+      support::run({.words = {"/bin/sh", "-c", replay},
+                    .environment = {{"PATH", folder_of_mock + ":" + std::getenv("PATH")}}});
   EXPECT_EQ(again.output, outcome.output);
 }
 
