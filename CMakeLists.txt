@@ -18,6 +18,7 @@ include(cmake/Settings.cmake)
 
 add_subdirectory(spec)
 add_subdirectory(impl)
+add_subdirectory(impl/libxstream)
 if(ACCORD_TOOLS)
   add_subdirectory(support)
   add_subdirectory(mockdev)
