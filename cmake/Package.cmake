@@ -1,5 +1,5 @@
-# The CMake package that find_package(accord) loads. Targets join it with EXPORT accord-targets, and
-# each module in cmake/modules/ is installed and loaded with it.
+# The CMake package that find_package(accord) loads, and the .deb and the tarball. Targets join the package
+# with EXPORT accord-targets, and each module in cmake/modules/ is installed and loaded with it.
 
 include(CMakePackageConfigHelpers)
 
@@ -12,3 +12,23 @@ install(FILES ${PROJECT_BINARY_DIR}/accord-config.cmake ${PROJECT_BINARY_DIR}/ac
         DESTINATION ${package_dir})
 install(DIRECTORY cmake/modules DESTINATION ${package_dir})
 install(FILES LICENSE DESTINATION ${CMAKE_INSTALL_DOCDIR})
+
+# A project that fetches Accord keeps its own CPack settings.
+if(PROJECT_IS_TOP_LEVEL)
+  set(CPACK_GENERATOR DEB TGZ)
+  set(CPACK_SOURCE_GENERATOR "")
+  set(CPACK_PACKAGE_VENDOR "The Accord developers")
+  set(CPACK_PACKAGE_CONTACT "${CPACK_PACKAGE_VENDOR}" CACHE STRING "The maintainer named in the .deb")
+  set(CPACK_PACKAGE_FILE_NAME accord-${PROJECT_VERSION}-${CMAKE_SYSTEM_NAME}-${CMAKE_SYSTEM_PROCESSOR})
+  set(CPACK_PACKAGE_DESCRIPTION
+      "An OpenCL library for CP2K's offload runtime and DBCSR's ACC and LIBSMM
+interfaces, with the tools that check such a library and its callers.")
+  set(CPACK_RESOURCE_FILE_LICENSE ${PROJECT_SOURCE_DIR}/LICENSE)
+  set(CPACK_STRIP_FILES ON)
+  set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
+  set(CPACK_DEBIAN_PACKAGE_SECTION science)
+  set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+  # Any driver serves the library, but the mock runs its kernels on PoCL.
+  set(CPACK_DEBIAN_PACKAGE_RECOMMENDS pocl-opencl-icd)
+  include(CPack)
+endif()

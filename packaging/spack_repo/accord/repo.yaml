@@ -1,0 +1,3 @@
+repo:
+  namespace: accord
+  api: v2.0

@@ -1,0 +1,32 @@
+# A user's project in the LANGUAGES given. It takes Accord from a prefix, or from ACCORD_URL if that is set.
+cmake_minimum_required(VERSION 3.25)
+project(clients LANGUAGES ${LANGUAGES})
+
+if(ACCORD_URL)
+  include(FetchContent)
+  FetchContent_Declare(accord GIT_REPOSITORY "${ACCORD_URL}" GIT_TAG main)
+  FetchContent_MakeAvailable(accord)
+else()
+  find_package(accord 0.1 REQUIRED)
+endif()
+
+if("C" IN_LIST LANGUAGES)
+  set(CMAKE_C_STANDARD 99)
+  set(CMAKE_C_EXTENSIONS OFF)
+  find_package(MPI REQUIRED COMPONENTS C)
+  add_executable(c_client c_client.c product.c)
+  add_executable(mpi_client mpi_client.c product.c)
+  target_link_libraries(c_client PRIVATE accord::accord)
+  target_link_libraries(mpi_client PRIVATE accord::accord MPI::MPI_C)
+endif()
+
+if("CXX" IN_LIST LANGUAGES)
+  add_executable(static_client c_client.c product.c)
+  target_link_libraries(static_client PRIVATE accord::static)
+endif()
+
+if("Fortran" IN_LIST LANGUAGES)
+  find_package(OpenMP REQUIRED COMPONENTS Fortran)
+  add_executable(fortran_client fortran_client.f90)
+  target_link_libraries(fortran_client PRIVATE accord::accord OpenMP::OpenMP_Fortran)
+endif()

@@ -1,0 +1,9 @@
+set(header ${CMAKE_CURRENT_BINARY_DIR}/dbm/kernels.h)
+add_custom_command(OUTPUT ${header} COMMAND ${LIBXSTREAM_OPENCL_SCRIPT} -b 6 kernels.cl ${header}
+                   DEPENDS ${LIBXSTREAM_OPENCL_SCRIPT} VERBATIM)
+
+add_executable(miniapp miniapp.c dbm/dbm_multiply_opencl.c ../../clients/product.c ${header})
+target_include_directories(miniapp PRIVATE ../../clients ${CMAKE_CURRENT_BINARY_DIR}/dbm)
+target_link_libraries(miniapp PRIVATE libxstream::libxstream)
+libxstream_add_dbm(miniapp)
+libxstream_add_grid(miniapp grid)

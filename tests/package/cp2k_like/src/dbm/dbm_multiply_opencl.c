@@ -1,0 +1,1 @@
+#error "The package must leave this file out of the build."

@@ -1,0 +1,3 @@
+int describe_backend(void);
+
+int main(void) { return describe_backend(); }
