@@ -41,6 +41,15 @@ void widen(Shape& bounds, const dbm_task_t& task) {
   bounds = {std::max(bounds.m, task.m), std::max(bounds.n, task.n), std::max(bounds.k, task.k)};
 }
 
+void order_after(Stream& later, Stream& earlier) {
+  try {
+    later.wait_for(earlier.record());
+  } catch (const Error&) {
+    earlier.drain();  // A kernel is queued by now, and must not race with what the other stream does next.
+    throw;
+  }
+}
+
 /// The device stack has no shapes and another order, so a mixed stack is rebuilt from the host's.
 void multiply_mixed(Stream& stream, const Stack& stack, ElementType type) {
   if (stack.host_entries == nullptr)
@@ -88,7 +97,7 @@ bool process_stack(const Stack& stack, void* stack_stream, void* c_stream) {
       multiply_mixed(stream, stack, *type);
     }
     accepted = true;
-    if (other) other->report_later([&] { other->wait_for(stream.record()); });
+    if (other) other->report_later([&] { order_after(*other, stream); });
   });
   return accepted;
 }

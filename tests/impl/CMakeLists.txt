@@ -46,6 +46,12 @@ add_library_mock_test(failed_build FailedBuild.* FAULTS build)
 set_tests_properties(impl.mock.failed_build PROPERTIES ENVIRONMENT ACCORD_SPECIALIZE=always)
 add_library_mock_test(awkward InFlight.*:Memory.L*:Brief.* PROFILE awkward)
 
+add_executable(impl_sweep_client sweep_client.c)
+target_link_libraries(impl_sweep_client PRIVATE accord::accord)
+accord_add_mock_test(impl.sweep COMMAND impl_sweep_client OPTIONS --sweep-faults)
+accord_add_mock_test(impl.sweep.kernels COMMAND impl_sweep_client multiply OPTIONS --sweep-faults --timeout 120)
+set_tests_properties(impl.sweep.kernels PROPERTIES LABELS full)
+
 function(add_oclgrind_test name filter)
   cmake_parse_arguments(PARSE_ARGV 2 arg "" "" "ENVIRONMENT;OPTIONS")
   add_test(NAME impl.oclgrind.${name}

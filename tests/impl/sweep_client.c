@@ -1,0 +1,49 @@
+/* A caller for accord-mock --sweep-faults. It accepts any failure that it is told of, and cleans up. A wrong
+ * result that it was not told of ends it with SIGTRAP, which the sweep reports as a crash. With an argument
+ * it also multiplies, and like DBCSR relies on a refused stack to leave C alone. */
+#include <accord/libsmm.h>
+#include <signal.h>
+
+static void *first, *second, *event, *pinned, *data;
+static double result[3];
+
+static int create_all(void) {
+  return c_dbcsr_acc_init() || c_dbcsr_acc_stream_create(&first, "first", -1) ||
+         c_dbcsr_acc_stream_create(&second, "second", -1) || c_dbcsr_acc_event_create(&event) ||
+         c_dbcsr_acc_host_mem_allocate(&pinned, sizeof(double), first) ||
+         c_dbcsr_acc_dev_mem_allocate(&data, 64);
+}
+
+/* Leaves 3, 3 and 0 on the device, for the second stream to see. */
+static int fill_device(void) {
+  double* values = data;
+  *(double*)pinned = 3;
+  return c_dbcsr_acc_memset_zero(data, 0, 64, NULL) || c_dbcsr_acc_memcpy_h2d(pinned, values, 8, first) ||
+         c_dbcsr_acc_memcpy_d2d(values, values + 1, 8, first) || c_dbcsr_acc_event_record(event, first) ||
+         c_dbcsr_acc_stream_wait_event(second, event);
+}
+
+static int read_device(void) {
+  int occurred = 0;
+  return c_dbcsr_acc_memcpy_d2h(data, result, sizeof result, second) ||
+         c_dbcsr_acc_event_record(event, second) || c_dbcsr_acc_event_query(event, &occurred) ||
+         c_dbcsr_acc_event_synchronize(event);
+}
+
+int main(int argc, char** argv) {
+  (void)argv;
+  if (create_all() == 0 && fill_device() == 0) {
+    const int entry[7] = {1, 1, 1, 1, 2, 3, 0};
+    const int multiplied = argc > 1 && libsmm_acc_process(entry, NULL, 1, dbcsr_type_real_8, data, data, data,
+                                                          1, 1, 1, 80, 0, first, second) >= 0;
+    if (read_device() == 0 && (result[0] != 3 || result[1] != 3 || result[2] != (multiplied ? 9 : 0)))
+      raise(SIGTRAP);
+  }
+  c_dbcsr_acc_event_destroy(event);
+  c_dbcsr_acc_stream_destroy(first);
+  c_dbcsr_acc_stream_destroy(second);
+  c_dbcsr_acc_host_mem_deallocate(pinned, NULL);
+  c_dbcsr_acc_dev_mem_deallocate(data);
+  /* A wait that fails for good leaves work pending, and then what it holds cannot be released. */
+  return c_dbcsr_acc_finalize() != 0 && c_dbcsr_acc_finalize() != 0;
+}
