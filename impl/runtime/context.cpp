@@ -48,6 +48,7 @@ std::optional<Block> Context::take_spare(Place place, size_t size) {
 }
 
 Block Context::new_block(Place place, size_t size) {
+  const std::lock_guard lock(service_mutex_);
   const cl_mem_flags flags = CL_MEM_READ_WRITE | (place == Place::pinned ? CL_MEM_ALLOC_HOST_PTR : 0);
   Block block{create("clCreateBuffer", clCreateBuffer, handle(), flags, size, nullptr), size};
   cl_mem buffer = block.buffer.get();
@@ -57,15 +58,28 @@ Block Context::new_block(Place place, size_t size) {
                                     nullptr, nullptr, &code);
     check(code, "clEnqueueMapBuffer");
   } else {
-    cl_event event = nullptr;
-    check(clEnqueueMigrateMemObjects(service_.get(), 1, &buffer, CL_MIGRATE_MEM_OBJECT_CONTENT_UNDEFINED, 0,
-                                     nullptr, &event),
-          "committing the memory");
-    await_command(event, "committing the memory");
+    commit(buffer);
     held_bytes_ += size;
   }
   count(Counter::driver_allocations);
   return block;
+}
+
+void Context::commit(cl_mem buffer) {
+  const char* const action = "committing the memory";
+  if (info_.self_reporting) {
+    // Migration is the suspect in rare crashes of NVIDIA's driver while threads allocate. A write is the
+    // path that every program takes.
+    static const char byte = 0;
+    check(clEnqueueWriteBuffer(service_.get(), buffer, CL_FALSE, 0, 1, &byte, 0, nullptr, nullptr), action);
+    return check(clFinish(service_.get()), action);
+  }
+  // Unlike a write, this leaves every byte unwritten in the eyes of a checker.
+  cl_event event = nullptr;
+  check(clEnqueueMigrateMemObjects(service_.get(), 1, &buffer, CL_MIGRATE_MEM_OBJECT_CONTENT_UNDEFINED, 0,
+                                   nullptr, &event),
+        action);
+  await_command(event, action);
 }
 
 void Context::give_back(Block block, bool reusable) {
@@ -101,6 +115,7 @@ void Context::release(Block block) {
     held_bytes_ -= block.size;
     return;
   }
+  const std::lock_guard lock(service_mutex_);
   // The contents no longer matter, and releasing the buffer ends the mapping even if this fails.
   if (clEnqueueUnmapMemObject(service_.get(), block.buffer.get(), block.host, 0, nullptr, nullptr) ==
       CL_SUCCESS) {

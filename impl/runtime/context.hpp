@@ -48,11 +48,13 @@ class Context : public std::enable_shared_from_this<Context> {
   size_t held_bytes() const { return held_bytes_; }
 
  private:
+  void commit(cl_mem buffer);
   void release(Block block);
 
   const DeviceInfo& info_;
   Owned<cl_context> context_;
   Owned<cl_command_queue> service_;  ///< Never waits for a stream, so neither do allocations.
+  std::mutex service_mutex_;         ///< Drivers are least tested with many threads on one queue.
   KernelTable kernels_{handle(), info_};
   std::atomic<size_t> held_bytes_ = 0;
   std::atomic<bool> keeps_spares_ = false;
