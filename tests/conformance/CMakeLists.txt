@@ -1,0 +1,56 @@
+# Tests of the suite itself, and its runs on the reference library.
+
+accord_add_adapter(inline_adapter OFFLOAD_HEADER host_offload.h)
+accord_add_adapter(static_adapter ARCHIVES accord::static)
+
+add_library(unruly MODULE unruly.c)
+target_compile_definitions(unruly PRIVATE _GNU_SOURCE)
+target_link_options(unruly PRIVATE LINKER:--no-as-needed)
+target_link_libraries(unruly PRIVATE accord::accord)
+
+add_executable(headers_program headers.c)
+target_link_libraries(headers_program PRIVATE accord::spec)
+set_target_properties(headers_program PROPERTIES C_EXTENSIONS OFF)
+
+add_executable(suite_tests contract_test.cpp files_test.cpp usage_test.cpp verdicts_test.cpp)
+target_link_libraries(suite_tests PRIVATE accord_checks accord_runner GTest::gmock_main)
+target_compile_definitions(
+  suite_tests
+  PRIVATE ACCORD_CHECK="$<TARGET_FILE:accord-check>" BACKEND_FOLDER="${CMAKE_LIBRARY_OUTPUT_DIRECTORY}"
+          REFERENCE="$<TARGET_FILE:accord>" HEADERS_PROGRAM="$<TARGET_FILE:headers_program>"
+          C_COMPILER="${CMAKE_C_COMPILER}" C_FLAGS="${CMAKE_C_FLAGS}" SOURCE_FOLDER="${PROJECT_SOURCE_DIR}")
+target_compile_options(suite_tests PRIVATE -O0)
+add_dependencies(suite_tests accord-check accord-mock headers_program inline_adapter mutants static_adapter unruly)
+foreach(group Contract Files Usage Verdicts)
+  add_test(NAME suite.${group} COMMAND suite_tests --gtest_filter=${group}.*)
+endforeach()
+add_test(NAME suite.fuzz COMMAND suite_tests --gtest_filter=Files.ReadersSurviveDamage)
+set_tests_properties(suite.fuzz PROPERTIES LABELS full ENVIRONMENT FUZZ_ROUNDS=50000)
+
+add_executable(double_tests double_test.cpp ${PROJECT_SOURCE_DIR}/docs/examples/double_test.cpp)
+target_link_libraries(double_tests PRIVATE accord::double GTest::gmock_main)
+target_compile_definitions(double_tests PRIVATE BACKEND_FOLDER="${CMAKE_LIBRARY_OUTPUT_DIRECTORY}")
+target_compile_options(double_tests PRIVATE -O0)
+add_dependencies(double_tests inline_adapter unruly)
+add_test(NAME suite.double COMMAND double_tests)
+
+function(add_conformance_run name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "LABEL" "ENVIRONMENT;OPTIONS")
+  add_test(NAME conform.${name} COMMAND accord-check --strict --require offload,acc,libsmm,dbm ${arg_OPTIONS})
+  set_tests_properties(conform.${name} PROPERTIES ENVIRONMENT "ACCORD_CACHE=off;${arg_ENVIRONMENT}" LABELS "${arg_LABEL}"
+                                                  TIMEOUT 3600 COST 1000 RESOURCE_LOCK large_memory)
+endfunction()
+
+set(on_pocl --backend opencl_cpu_pocl)
+set(kernels --only KERNEL-*,SMM-*,DBM-*)
+add_conformance_run(pocl OPTIONS ${on_pocl})
+add_conformance_run(pocl.portable ENVIRONMENT ACCORD_KERNELS=portable OPTIONS ${on_pocl} ${kernels})
+add_conformance_run(mock OPTIONS --mock)
+# accord-mock turns the library's pools and background work off, unless told otherwise.
+add_conformance_run(mock.pooled ENVIRONMENT ACCORD_PLAIN=0 OPTIONS --mock --profile awkward --schedule lazy)
+add_conformance_run(pocl.plain LABEL full ENVIRONMENT ACCORD_PLAIN=1 OPTIONS ${on_pocl})
+add_conformance_run(pocl.full LABEL full OPTIONS ${on_pocl} --full)
+add_conformance_run(mock.full LABEL full OPTIONS --mock --full)
+
+add_test(NAME conform.synchronous COMMAND accord-check --backend $<TARGET_FILE:inline_adapter> --only !*4GIB)
+set_tests_properties(conform.synchronous PROPERTIES LABELS full)
