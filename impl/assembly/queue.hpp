@@ -1,0 +1,41 @@
+// The queue that a matrix works on, and what its device can do.
+#pragma once
+
+#include <memory>
+#include <type_traits>
+
+#include "error.hpp"
+
+namespace accord::assembly {
+
+struct Release {
+  void operator()(cl_mem buffer) const { clReleaseMemObject(buffer); }
+  void operator()(cl_command_queue queue) const { clReleaseCommandQueue(queue); }
+};
+using Buffer = std::unique_ptr<std::remove_pointer_t<cl_mem>, Release>;
+
+class Queue {
+ public:
+  explicit Queue(const accord_matrix_options_t& options);
+
+  cl_command_queue get() const { return queue_.get(); }
+  cl_context context() const { return context_; }
+  bool has_extension(const char* name) const;
+  bool adds_in_one_instruction() const;
+  size_t local_memory() const;
+  size_t largest_group() const;
+  size_t work_group_size(cl_kernel kernel) const;
+
+  Buffer buffer(cl_mem_flags access, size_t bytes, const void* content = nullptr) const;
+  void fill(cl_mem buffer, cl_int value, size_t bytes) const;
+  /// Waits, and fails if earlier work did.
+  void read(cl_mem buffer, void* target, size_t bytes) const;
+
+ private:
+  std::unique_ptr<std::remove_pointer_t<cl_command_queue>, Release> queue_;
+  cl_context context_ = nullptr;
+  cl_device_id device_ = nullptr;
+  std::string extensions_;
+};
+
+}  // namespace accord::assembly

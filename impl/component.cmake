@@ -1,0 +1,24 @@
+include_guard()
+include(${CMAKE_CURRENT_LIST_DIR}/embed.cmake)
+
+# Adds accord::<name>, an optional library that sees only the public headers of libaccord. Its OpenCL files
+# become strings in <name>_sources.hpp.
+function(accord_add_component name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "OPENCL;SOURCES")
+  find_package(OpenCL REQUIRED)
+  set(target accord_${name})
+  set(generated ${CMAKE_CURRENT_BINARY_DIR}/generated)
+  list(TRANSFORM arg_OPENCL PREPEND ${CMAKE_CURRENT_SOURCE_DIR}/)
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${arg_OPENCL})
+  accord_embed_opencl(${generated}/${name}_sources.hpp ${arg_OPENCL})
+
+  add_library(${target} SHARED ${arg_SOURCES})
+  add_library(accord::${name} ALIAS ${target})
+  target_include_directories(${target} PRIVATE ${generated}
+                             PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>)
+  target_link_libraries(${target} PUBLIC accord::accord OpenCL::OpenCL)
+  set_target_properties(${target} PROPERTIES EXPORT_NAME ${name} VERSION ${PROJECT_VERSION}
+                                             SOVERSION ${PROJECT_VERSION_MAJOR} UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+  install(TARGETS ${target} EXPORT accord-targets)
+  install(DIRECTORY include/ DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
+endfunction()
