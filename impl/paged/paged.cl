@@ -1,0 +1,17 @@
+// Views of paged vectors, as kernels see them. Indices count from the start of the view, and are not checked.
+
+// In a parameter list: a view that is only read, and one that is written.
+#define ACCORD_IN(type, view) \
+  global const type *view##_pages, global const uint *view##_slots, ulong4 view##_shape
+#define ACCORD_OUT(type, view) global type *view##_pages, global const uint *view##_slots, ulong4 view##_shape
+// Passes a view on to a function that declares it in the same way.
+#define ACCORD_PASS(view) view##_pages, view##_slots, view##_shape
+
+#define ACCORD_SIZE(view) (view##_shape.y)
+#define ACCORD_AT(view, index) (view##_pages[accord_paged_place(view##_slots, view##_shape, index)])
+
+// shape: the first element's offset, the view's size, and the page size, or 0 if the pages lie in a row.
+ulong accord_paged_place(global const uint* slots, ulong4 shape, ulong index) {
+  index += shape.x;
+  return shape.z == 0 ? index : slots[index / shape.z] * shape.z + index % shape.z;
+}
