@@ -49,7 +49,8 @@ void Shadow::update(Segments::iterator segment, const PastAccess& access,
   const Point& point = access.operation->point;
   std::vector<PastAccess>& accesses = segment->second.accesses;
   int kernels = 0;
-  for (auto past = accesses.rbegin(); past != accesses.rend(); ++past) {
+  for (std::size_t newest = accesses.size(); newest > 0; --newest) {
+    PastAccess* past = &accesses[newest - 1];
     const Stamp& stamp = past->operation->point.stamp;
     if (!order_.before(stamp, point)) {
       if (past->write || access.write) add_joined(conflicts, *past, segment->first, segment->second.end);

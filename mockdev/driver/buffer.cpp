@@ -156,13 +156,10 @@ std::shared_ptr<Allocation> allocate_in(const Context& context, Block::Kind kind
           CL_MEM_OBJECT_ALLOCATION_FAILURE, "an injected fault");
   std::shared_ptr<Allocation> allocation = r.memory.allocate(kind, context.home(), size, borrowed);
   Block& block = *allocation->block();
-  if (used_at_once || pinned) {
-    commit_block(block);
-  } else if (r.faults.strike({FaultKind::late_oom, subject, size, context.home()}) != nullptr) {
-    block.doomed = true;
-  } else if (!r.settings.driver.allocate_lazily) {
-    commit_block(block);
-  }
+  const bool may_defer = !used_at_once && !pinned;
+  block.doomed =
+      may_defer && r.faults.strike({FaultKind::late_oom, subject, size, context.home()}) != nullptr;
+  if (!block.doomed && !(may_defer && r.settings.driver.allocate_lazily)) commit_block(block);
   return allocation;
 }
 

@@ -42,7 +42,8 @@ Sarif sarif_result(const MergedFinding& finding) {
                   {"level", finding.level == Level::error ? "error" : "warning"},
                   {"message", sarif_message(finding_text(finding) + "  replay: " + finding.replay)},
                   {"occurrenceCount", finding.count}};
-  for (auto step = finding.steps.rbegin(); step != finding.steps.rend(); ++step) {
+  for (size_t last = finding.steps.size(); last > 0; --last) {
+    const Finding::Step* step = &finding.steps[last - 1];
     if (step->file.empty()) continue;
     // The later access is the one that lacks a wait.
     const bool main = step->role != "alloc" && !result.contains("locations");
