@@ -31,7 +31,8 @@ bool Suppression::covers(const Finding& finding) const {
                          [&pattern](const std::string& frame) { return names_frame(pattern, frame); });
     });
   };
-  return fits_pattern(id, finding.id) && std::all_of(where.begin(), where.end(), occurs);
+  return fits_pattern(id, finding.id) && level.value_or(finding.level) == finding.level &&
+         std::all_of(where.begin(), where.end(), occurs);
 }
 
 std::vector<Suppression> load_suppressions(const std::string& path) {
@@ -42,13 +43,16 @@ std::vector<Suppression> load_suppressions(const std::string& path) {
   if (!entries) return suppressions;
   const std::vector<std::string> ids(kFindingIds.begin(), kFindingIds.end());
   for (const support::Config& entry : entries->items()) {
-    entry.allow_keys({"id", "where", "reason"});
+    entry.allow_keys({"id", "level", "where", "reason"});
     Suppression& made = suppressions.emplace_back();
     made.id = support::trim(entry.at("id").text());
     std::replace(made.id.begin(), made.id.end(), '_', '-');
     if (std::none_of(ids.begin(), ids.end(),
                      [&made](const std::string& id) { return fits_pattern(made.id, id); })) {
       entry.at("id").fail(support::unknown_word("finding", made.id, ids));
+    }
+    if (const auto level = entry.find("level")) {
+      made.level = level->choice("level", {"warning", "error"}) == 0 ? Level::warning : Level::error;
     }
     if (const auto where = entry.find("where")) made.where = where->texts();
     for (std::string& pattern : made.where) pattern = std::string(support::trim(pattern));

@@ -8,6 +8,7 @@ namespace accord::mock {
 struct Suppression {
   std::string id;                  // a pattern
   std::vector<std::string> where;  // patterns, each of which some function or file of the finding must match
+  std::optional<Level> level;
   std::string reason;
   std::string place;  // in its file
 

@@ -103,6 +103,8 @@ TEST_F(HazardsFound, AreSuppressedByPlaceAndOnlyWithAReason) {
             "a <b>");
   EXPECT_EQ(with("[suppress]\nid = 'HAZARD-*'\nwhere = ['*write_twice', 'elsewhere']\nreason = 'x'"), 3);
   EXPECT_THAT(findings(), ElementsAre("HAZARD-WRITE-AFTER-WRITE", "UNUSED-SUPPRESSION"));
+  EXPECT_EQ(with("[[suppress]]\nid = 'HAZARD-*'\nlevel = 'Warning'\nreason = 'x'"), 3);
+  EXPECT_EQ(with("[[suppress]]\nid = 'HAZARD-*'\nlevel = 'error'\nreason = 'x'"), 0);
   EXPECT_EQ(with("[[suppress]]\nid = 'LEAK'"), 2);
   EXPECT_THAT(outcome.output, HasSubstr("reason"));
   EXPECT_EQ(with("[[suppress]]\nid = 'LEAK'\nreason = ' '"), 2);
