@@ -70,6 +70,7 @@ void expect_whole_transfers(const DeviceMemory& memory, const Stream& stream) {
 CHECK(HalfTheDeviceWorksOrIsRefused, "HUGE-ALLOCATION-WORKS-OR-FAILS", .own_process = true, .alone = true,
       .time_factor = 2) {
   const std::size_t size = std::min(runtime().memory_info()->free, host_memory_available()) / 2;
+  if (size < MiB) not_applicable("the backend reports no free memory");
   std::optional<DeviceMemory> allocated;
   journal(Entry::stop_passes);
   try {

@@ -13,6 +13,7 @@ CallInFlight& Symbol::begin_call() const {
   CallInFlight& call = this_threads_call();
   std::strncpy(call.name.data(), name_, call.name.size() - 1);
   call.count = 0;
+  ++call.number;
   return call;
 }
 

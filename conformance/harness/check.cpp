@@ -7,6 +7,7 @@
 #include "harness/api.hpp"
 #include "harness/journal.hpp"
 #include "harness/runtime.hpp"
+#include "support/text.hpp"
 
 namespace accord::check {
 namespace {
@@ -106,6 +107,8 @@ int run_check(const Job& job) {
   current_job = job;
   failure_count = 0;
   open_journal(job.folder);
+  if (!job.hanging_functions.empty())
+    watch_for_hangs(support::split(job.hanging_functions, ','), job.timeout / 20);
 
   const auto check = std::find_if(all_checks().begin(), all_checks().end(),
                                   [&](const Check& c) { return c.name == job.check; });

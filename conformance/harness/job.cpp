@@ -26,7 +26,8 @@ namespace {
 template <class Stream, class Visit>
 void visit_fields(Stream& stream, Job& job, Visit visit) {
   int interface = static_cast<int>(job.interface);
-  for (std::string* text : {&job.library, &job.check, &job.variant, &job.reproducer_folder, &job.folder}) {
+  for (std::string* text : {&job.library, &job.check, &job.variant, &job.hanging_functions,
+                            &job.reproducer_folder, &job.folder}) {
     visit(stream, std::quoted(*text));
   }
   visit(stream, interface, job.device, job.seed, job.full, job.on_mock, job.can_hold_work, job.timeout);

@@ -34,6 +34,7 @@ struct Job {
   // False under the mock's schedules that may run a command as soon as it is queued.
   bool can_hold_work = true;
   double timeout = 60;
+  std::string hanging_functions;  // separated by commas; one call of these gets a twentieth of the time
   std::string reproducer_folder = ".";
   std::string folder;  // where the worker writes its journal
 };
@@ -44,6 +45,7 @@ struct JobResult {
   std::vector<std::string> messages;
   std::vector<std::string> notes;
   std::map<std::string, std::string> facts;
+  std::vector<std::string> hung_in;  // the functions that had not returned at a timeout
   std::string output;
   double seconds = 0;
 };

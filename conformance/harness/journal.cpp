@@ -11,7 +11,7 @@
 #include <cstring>
 #include <fstream>
 #include <mutex>
-#include <set>
+#include <thread>
 
 #include "support/text.hpp"
 
@@ -36,14 +36,21 @@ std::vector<std::pair<Entry, std::string>> journal_entries(const std::string& fo
   return entries;
 }
 
-std::string calls_in_flight(const std::string& folder) {
-  std::set<std::string> calls;
+std::vector<CallInFlight> active_calls(const std::string& folder) {
+  std::vector<CallInFlight> calls;
   std::ifstream file(folder + "/calls");
-  for (CallInFlight call{}; calls.size() < 3 && file.read(reinterpret_cast<char*>(&call), sizeof call);) {
-    if (call.active) calls.insert(support::printable(call.text()));
+  for (CallInFlight call{}; file.read(reinterpret_cast<char*>(&call), sizeof call);) {
+    if (call.active) calls.push_back(call);
   }
-  return calls.empty() ? "outside any backend call"
-                       : "in " + support::join({calls.begin(), calls.end()}, " and ");
+  return calls;
+}
+
+std::string calls_in_flight(const std::string& folder) {
+  std::map<std::string, std::string> one_of_each;
+  for (const CallInFlight& call : active_calls(folder)) one_of_each[call.function()] = call.text();
+  std::string text;
+  for (const auto& entry : one_of_each) text += (text.empty() ? "in " : " and ") + entry.second;
+  return text.empty() ? "outside any backend call" : text;
 }
 
 // What the entries add up to, before the end of the process is considered.
@@ -52,6 +59,7 @@ struct Reading {
   bool done = false;
   std::pair<Entry, std::string> on_stop = {Entry::stop_crashes, ""};
   std::optional<int> judged_exit;
+  std::optional<std::string> hung_after;
 
   void settle(Verdict verdict, const std::string& message) {
     if (result.verdict == Verdict::skip) result.messages.clear();
@@ -84,6 +92,9 @@ struct Reading {
       case Entry::exit_is_judged:
         judged_exit = std::stoi(text);
         return;
+      case Entry::hung:
+        hung_after = text;
+        return;
       case Entry::done:
         done = true;
         return;
@@ -100,6 +111,10 @@ bool spoke_before_stopping(const std::string& output) {
 
 }  // namespace
 
+std::string CallInFlight::function() const {
+  return support::printable(std::string_view(name.data(), strnlen(name.data(), name.size())));
+}
+
 std::string CallInFlight::text() const {
   std::vector<std::string> arguments;
   for (int i = 0; i < std::min<int>(count, kMostArguments); ++i) {
@@ -110,8 +125,7 @@ std::string CallInFlight::text() const {
                                            : std::to_string(static_cast<std::int64_t>(values[i])));
     }
   }
-  return fmt::format("{}({})", std::string_view(name.data(), strnlen(name.data(), name.size())),
-                     support::join(arguments, ", "));
+  return fmt::format("{}({})", function(), support::join(arguments, ", "));
 }
 
 void open_journal(const std::string& folder) {
@@ -145,6 +159,21 @@ CallInFlight& this_threads_call() {
   return slot < call_table->size() ? (*call_table)[slot] : unlisted;
 }
 
+void watch_for_hangs(const std::vector<std::string>& functions, double seconds) {
+  std::thread([functions, seconds] {
+    for (auto before = std::make_unique<CallTable>();; *before = *call_table) {
+      std::this_thread::sleep_for(std::chrono::duration<double>(seconds));
+      for (std::size_t i = 0; i < call_table->size(); ++i) {
+        const CallInFlight call = (*call_table)[i];
+        if (!call.active || !(*before)[i].active || call.number != (*before)[i].number) continue;
+        if (std::count(functions.begin(), functions.end(), call.function()) == 0) continue;
+        journal(Entry::hung, fmt::format("{:.3g}", seconds));
+        _exit(1);
+      }
+    }
+  }).detach();
+}
+
 JobResult read_journal(const std::string& folder, const support::Outcome& outcome) {
   Reading reading;
   for (const auto& [entry, text] : journal_entries(folder)) reading.take(entry, text);
@@ -162,7 +191,11 @@ JobResult read_journal(const std::string& folder, const support::Outcome& outcom
       reading.settle(death, fmt::format("main returned {}, and the process then ended with {}",
                                         *reading.judged_exit, outcome.cause()));
     }
+  } else if (reading.hung_after) {
+    reading.settle(Verdict::timeout, fmt::format("still {} after {} s; earlier checks hung there too",
+                                                 calls_in_flight(folder), *reading.hung_after));
   } else if (outcome.timed_out) {
+    for (const CallInFlight& call : active_calls(folder)) reading.result.hung_in.push_back(call.function());
     reading.settle(death, fmt::format("still {} after {:.0f} s", calls_in_flight(folder), outcome.seconds));
   } else if (!stopped_on_purpose || reading.on_stop.first == Entry::stop_crashes) {
     reading.settle(death,

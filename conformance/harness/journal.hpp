@@ -22,6 +22,7 @@ enum class Entry {
   stop_must_speak,  // the same, if something is printed first
   stop_skips,       // from here on, one means that the check does not apply
   stop_crashes,     // back to normal
+  hung,             // the worker is about to end itself, after the seconds in the text
   exit_is_judged,   // the process has to end with the status in the text
   done
 };
@@ -34,9 +35,11 @@ struct CallInFlight {
   std::array<char, 40> name;
   std::array<std::uint64_t, kMostArguments> values;
   std::array<Kind, kMostArguments> kinds;
+  std::uint32_t number;  // tells one long call from many short ones
   std::uint8_t count;
   bool active;
 
+  std::string function() const;
   std::string text() const;
 };
 
@@ -44,6 +47,8 @@ struct CallInFlight {
 void open_journal(const std::string& folder);
 void journal(Entry entry, const std::string& text = "");
 CallInFlight& this_threads_call();
+// Ends the worker as timed out once a single call of one of these functions has lasted this long.
+void watch_for_hangs(const std::vector<std::string>& functions, double seconds);
 
 // The runner's side: the verdict that follows from a journal and from how its process ended.
 JobResult read_journal(const std::string& folder, const support::Outcome& outcome);

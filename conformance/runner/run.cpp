@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <chrono>
 #include <mutex>
+#include <set>
 #include <shared_mutex>
 
 #include "harness/registry.hpp"
@@ -46,6 +47,27 @@ void hide_devices(Launch& launch, const support::TemporaryFolder& empty) {
   launch.environment["CUDA_VISIBLE_DEVICES"] = "-1";
   launch.environment["HIP_VISIBLE_DEVICES"] = "-1";
 }
+
+// A function that hangs in most checks would cost hours at the full time limit.
+class Hangs {
+ public:
+  void add(const std::vector<std::string>& functions) {
+    const std::lock_guard lock(mutex_);
+    for (const std::string& function : std::set(functions.begin(), functions.end())) {
+      if (++counts_[function] == 3) repeated_.push_back(function);
+    }
+  }
+
+  std::string functions() {
+    const std::lock_guard lock(mutex_);
+    return support::join(repeated_, ",");
+  }
+
+ private:
+  std::mutex mutex_;
+  std::map<std::string, int> counts_;
+  std::vector<std::string> repeated_;
+};
 
 class Run {
  public:
@@ -113,7 +135,7 @@ class Run {
   }
 
   static JobResult skipped(const std::string& reason, bool applies) {
-    return {Verdict::skip, applies, {reason}, {}, {}, "", 0};
+    return {Verdict::skip, applies, {reason}, {}, {}, {}, "", 0};
   }
 
   JobResult run_job(const Requirement& requirement, const Check& check, const Platform& platform,
@@ -131,9 +153,16 @@ class Run {
     Launch launch = platform.launch;
     launch.time_factor = check.options.time_factor;
     if (requirement.needs_capability("no-device") && !options_.mock) hide_devices(launch, empty_folder_);
+    job.hanging_functions = hangs_.functions();
+    JobResult result = run_in_turn(job, launch, check.options.alone);
+    hangs_.add(result.hung_in);
+    return result;
+  }
+
+  JobResult run_in_turn(const Job& job, const Launch& launch, bool alone) const {
     // The gate keeps a stream of ordinary checks from starving one that has to run alone.
     std::unique_lock gate(gate_);
-    if (check.options.alone) {
+    if (alone) {
       const std::unique_lock exclusive(device_);
       return run_in_worker(job, launch);
     }
@@ -145,6 +174,7 @@ class Run {
   const Options& options_;
   Backend backend_;
   support::TemporaryFolder empty_folder_;
+  mutable Hangs hangs_;
   mutable std::mutex gate_;
   mutable std::shared_mutex device_;
 };

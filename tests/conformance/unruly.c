@@ -1,4 +1,5 @@
-/* libaccord, except that freeing NULL through ACC does what the variable UNRULY says. It uses DBCSR's timers.
+/* libaccord, except that ACC, mostly when it frees NULL, does what the variable UNRULY says. It uses DBCSR's
+ * timers.
  */
 #include "../mutants/mutant.h"
 
@@ -14,6 +15,11 @@ int c_dbcsr_acc_init(void) {
   c_dbcsr_timeset(&name, &length, &handle);
   c_dbcsr_timestop(&handle);
   return REAL(c_dbcsr_acc_init)();
+}
+
+int c_dbcsr_acc_stream_sync(void* stream) {
+  while (asked_to("hang everywhere")) pause();
+  return REAL(c_dbcsr_acc_stream_sync)(stream);
 }
 
 int c_dbcsr_acc_dev_mem_deallocate(void* memory) {

@@ -22,6 +22,15 @@ TEST_F(Verdicts, MisbehaviourCostsOneVerdict) {
   }
 }
 
+TEST_F(Verdicts, RepeatedHangIsCutShort) {
+  check({"--backend", backend("unruly"), "--only", "PRIORITY-*,STREAM-NAME-*", "--timeout", "4"},
+        "hang everywhere");
+  EXPECT_EQ(verdict("PRIORITY-RANGE-ORDERED"), "pass");
+  EXPECT_EQ(verdict("PRIORITY-CLAMPED"), "timeout");
+  EXPECT_THAT(report().at("requirements").back().dump(),
+              HasSubstr("after 0.2 s; earlier checks hung there too"));
+}
+
 TEST_F(Verdicts, BackendMayCallTheTimers) {
   EXPECT_EQ(check({"--backend", backend("unruly"), "--only", "TIMING-*"}).exit_code, 0);
   EXPECT_EQ(verdict("TIMING-CALLBACKS-PAIRED"), "pass");
