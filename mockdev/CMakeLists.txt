@@ -36,5 +36,6 @@ target_compile_definitions(accord-mock PRIVATE ACCORD_BIN_TO_PROFILES="${bin_to_
 install(TARGETS accord-mock EXPORT accord-targets)
 install(TARGETS accord_mock_driver LIBRARY DESTINATION ${CMAKE_INSTALL_LIBDIR})
 install(FILES ${profiles} DESTINATION ${profile_dir})
+install(DIRECTORY suppressions DESTINATION ${CMAKE_INSTALL_DATADIR}/accord)
 
 include(${PROJECT_SOURCE_DIR}/cmake/modules/AccordMockTest.cmake)
