@@ -31,7 +31,7 @@ refused() {
 
 # build PROJECT FOLDER [CMAKE OPTION...]
 build() {
-  quietly cmake -G Ninja -S "$projects/$1" -B "$work/$2" "${@:3}"
+  quietly cmake -G Ninja -S "$projects/$1" -B "$work/$2" -DCMAKE_EXPORT_COMPILE_COMMANDS=ON "${@:3}"
   quietly cmake --build "$work/$2"
 }
 
