@@ -45,5 +45,6 @@ int main(int argc, char** argv) {
   c_dbcsr_acc_host_mem_deallocate(pinned, NULL);
   c_dbcsr_acc_dev_mem_deallocate(data);
   /* A wait that fails for good leaves work pending, and then what it holds cannot be released. */
-  return c_dbcsr_acc_finalize() != 0 && c_dbcsr_acc_finalize() != 0;
+  if (c_dbcsr_acc_finalize() == 0) return 0;
+  return c_dbcsr_acc_finalize() == 0 ? 0 : 1;
 }
