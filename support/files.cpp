@@ -128,7 +128,11 @@ TemporaryFolder::~TemporaryFolder() {
   fs::remove_all(path_, ignored);
 }
 
-std::string this_program() { return fs::read_symlink("/proc/self/exe"); }
+std::string this_program() {
+  // Read once: the link changes if the file is replaced while it runs.
+  static const std::string path = fs::read_symlink("/proc/self/exe");
+  return path;
+}
 
 std::string beside_program(std::string_view name) { return fs::path(this_program()).parent_path() / name; }
 

@@ -19,7 +19,9 @@ std::string comparison_cell(const Report& report, const std::string& id) {
   std::set<std::string> all;
   for (const Result& result : row->results) {
     if (result.applies) all.insert(name_of(result.interface));
-    if (result.applies && result.verdict == worst.verdict) same.insert(name_of(result.interface));
+    const bool alike =
+        result.verdict == worst.verdict || (is_failure(result.verdict) && is_failure(worst.verdict));
+    if (result.applies && alike) same.insert(name_of(result.interface));
   }
   const std::string word =
       row->level == Level::observed ? support::lower(report.headline(worst)) : name_of(worst.verdict);

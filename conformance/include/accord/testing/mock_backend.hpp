@@ -25,6 +25,7 @@ class BackendMethods {
 
 // The loaded backend's own functions. One that it does not export is null.
 struct RealBackend {
+// NOLINTNEXTLINE(bugprone-macro-parentheses): the argument is a member's name
 #define ACCORD_POINTER(result, name, parameters, arguments) decltype(&::name) name = nullptr;
   ACCORD_ALL_FUNCTIONS(ACCORD_POINTER)
 #undef ACCORD_POINTER
