@@ -38,6 +38,7 @@ Point Order::join(std::uint64_t queue, std::span<const Point* const> earlier) {
   }
 
   auto stamps = std::make_shared<std::vector<Stamp>>();
+  stamps->reserve(earlier.size());
   const auto add = [&](const Stamp& stamp) {
     if (stamp.chain != chain && !seen(stamp)) stamps->push_back(stamp);
   };

@@ -36,6 +36,8 @@ Buffer& Enqueue::buffer(cl_mem handle) const {
 void Enqueue::after(cl_uint count, const cl_event* list) {
   require((count == 0) == (list == nullptr), CL_INVALID_EVENT_WAIT_LIST,
           "the count does not fit the wait list");
+  // One more for the command before it in its queue.
+  command_->dependencies.reserve(std::size_t{count} + 1);
   for (cl_uint i = 0; i < count; ++i) {
     const Event* event = nullptr;
     try {

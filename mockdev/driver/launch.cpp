@@ -123,7 +123,7 @@ cl_int run_kernel(KernelCode& code, const std::vector<Argument>& arguments, cons
   }
   const Pocl& p = pocl();
   cl_int status = CL_SUCCESS;
-  with_pocl(!std::exchange(code.launched, true), [&] {
+  const auto run = [&] {
     for (cl_uint i = 0; i < arguments.size() && status == CL_SUCCESS; ++i) {
       status = set_native_argument(code.native.get(), i, arguments[i]);
     }
@@ -131,7 +131,9 @@ cl_int run_kernel(KernelCode& code, const std::vector<Argument>& arguments, cons
     status = p.cl->clEnqueueNDRangeKernel(p.queue, code.native.get(), grid.dimensions, grid.offset.data(),
                                           grid.global.data(), grid.local.data(), 0, nullptr, nullptr);
     if (status == CL_SUCCESS) status = p.cl->clFinish(p.queue);
-  });
+  };
+  // By reference, so that std::function allocates nothing for each launch.
+  with_pocl(!std::exchange(code.launched, true), std::cref(run));
   if (status == CL_SUCCESS) return status;
   r.journal.report({.id = "KERNEL-NOT-RUN",
                     .message = "PoCL refused kernel " + *code.name + " with error " + std::to_string(status),
