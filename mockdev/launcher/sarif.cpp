@@ -52,6 +52,8 @@ Sarif sarif_result(const MergedFinding& finding) {
           {{"artifactLocation", {{"uri", uri_of(step->file)}}}, {"region", {{"startLine", step->line}}}}},
          {"message", sarif_message(step->role + ": " + step->what)}});
   }
+  // SARIF wants this list in every result of a run or in none.
+  result["suppressions"] = Sarif::array();
   if (!finding.reason.empty())
     result["suppressions"].push_back({{"kind", "external"}, {"justification", finding.reason}});
   return result;
