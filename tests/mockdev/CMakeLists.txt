@@ -44,7 +44,7 @@ foreach(client mock_device_tests mock_client mock_hazard_client mock_stream_clie
   target_compile_options(${client} PRIVATE -g1 -fno-optimize-sibling-calls)
 endforeach()
 file(GLOB tool_tests CONFIGURE_DEPENDS tool/*.cpp)
-add_executable(mock_tool_tests ${tool_tests})
+add_executable(mock_tool_tests ${tool_tests} ${PROJECT_SOURCE_DIR}/mockdev/launcher/suppressions.cpp)
 add_dependencies(mock_tool_tests mock_client mock_hazard_client mock_sweep_client mock_stream_client)
 target_link_libraries(mock_tool_tests PRIVATE accord_mock_config nlohmann_json::nlohmann_json GTest::gmock_main)
 target_compile_definitions(

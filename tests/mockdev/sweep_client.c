@@ -1,4 +1,4 @@
-/* For the tests of --sweep-faults. With an argument, it also deals badly with three failed allocations. */
+/* For the tests of --sweep-faults. With an argument, it also deals badly with four failed allocations. */
 #include <CL/cl.h>
 #include <signal.h>
 #include <stdlib.h>
@@ -29,6 +29,7 @@ int main(int argc, char** argv) {
       cl_event never = clCreateUserEvent(context, NULL);
       clWaitForEvents(1, &never);
     }
+    if (!can_allocate()) clReleaseContext(context);
   }
   clReleaseContext(context);
   return 0;

@@ -123,6 +123,7 @@ TEST_F(HazardsFound, AppearInSarifAtTheLaterAccess) {
               testing::EndsWith("mockdev/stream_client.c"));
   EXPECT_EQ(place["region"]["startLine"], 12);
   EXPECT_EQ(result["relatedLocations"].size(), 2U);
+  EXPECT_EQ(result.at("suppressions"), Json::array());
 }
 
 TEST_F(HazardsFound, ExploringReducesAFailureToTheDelayThatMatters) {
@@ -156,10 +157,11 @@ TEST_F(HazardsFound, ASweepSortsTheOutcomesOfEachFailure) {
                               {"clReleaseMemObject:nth=2", "handled"},
                               {"clCreateBuffer:nth=4", "leak"},
                               {"clCreateBuffer:nth=5", "crash"},
-                              {"clCreateBuffer:nth=6", "hang"}}));
-  EXPECT_THAT(findings(), testing::IsSupersetOf({"SWEEP-CRASH", "SWEEP-HANG", "SWEEP-LEAK"}));
+                              {"clCreateBuffer:nth=6", "hang"},
+                              {"clCreateBuffer:nth=7", "hazard"}}));
+  EXPECT_THAT(findings(), testing::IsSupersetOf({"SWEEP-CRASH", "SWEEP-HANG", "SWEEP-HAZARD", "SWEEP-LEAK"}));
   EXPECT_THAT(first_finding()["replay"].get<std::string>(), HasSubstr("clCreateBuffer:nth=5"));
-  EXPECT_THAT(outcome.output, HasSubstr("fault 30 of 30"));
+  EXPECT_THAT(outcome.output, HasSubstr("fault 34 of 34"));
   ASSERT_EQ(mock({"--sweep-faults", "--fold", "--fail-on", "leak", "--", SWEEP_CLIENT}), 0);
   EXPECT_EQ(outcomes().size(), 10U);
 }

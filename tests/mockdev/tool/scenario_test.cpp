@@ -3,6 +3,7 @@
 #include <random>
 
 #include "config/fault_spec.hpp"
+#include "damage.hpp"
 #include "fixture.hpp"
 #include "support/error.hpp"
 #include "support/text.hpp"
@@ -131,20 +132,13 @@ TEST_F(Scenarios, AFaultThatMakesNoSenseIsRefused) {
 
 TEST_F(Scenarios, DamagedTextIsReadOrRefusedWithItsPlace) {
   std::mt19937 random(3);
-  const auto damaged = [&random](std::string text) {
-    for (unsigned edits = 1 + random() % 3; edits > 0; --edits) {
-      const size_t at = random() % text.size();
-      const char other = random() % 4 == 0 ? static_cast<char>(random()) : text[random() % text.size()];
-      text.replace(at, random() % 2, random() % 3, other);
-    }
-    return text;
-  };
   using testing::AnyOf;
   using testing::StartsWith;
   for (int round = 0; round < 3000; ++round) {
-    const std::string text = damaged(kCleanScenario);
+    const std::string text = damaged(kCleanScenario, random);
     ASSERT_THAT(refusal_of(settings_from, text), AnyOf("accepted", StartsWith("s.toml:"))) << text;
-    const std::string fault = damaged("stall:nth=3,probability=0.5,on=upload,delay=5ms,min-size=1KiB");
+    const std::string fault =
+        damaged("stall:nth=3,probability=0.5,on=upload,delay=5ms,min-size=1KiB", random);
     ASSERT_THAT(refusal_of(parse_fault, fault), AnyOf("accepted", StartsWith("fault \""))) << fault;
   }
 }
