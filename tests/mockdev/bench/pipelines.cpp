@@ -54,7 +54,20 @@ class Rig {
     check(clBuildProgram(program, 0, nullptr, "", nullptr, nullptr));
     kernel_ = clCreateKernel(program, "touch", &status);
     check(status);
+    check(clReleaseProgram(program));
   }
+
+  ~Rig() {
+    clReleaseKernel(kernel_);
+    for (cl_mem memory : buffers_) clReleaseMemObject(memory);
+    for (const Lane& lane : lanes_) {
+      clReleaseCommandQueue(lane.queue);
+      std::free(lane.pageable);
+    }
+    clReleaseContext(context_);
+  }
+  Rig(const Rig&) = delete;
+  Rig& operator=(const Rig&) = delete;
 
   // Each letter of `steps` is a command, and the chunks go round the streams. The median is in microseconds.
   double time(const std::string& steps, size_t bytes, int streams, int chunks) {
@@ -83,7 +96,7 @@ class Rig {
     cl_int status = CL_SUCCESS;
     cl_mem made = clCreateBuffer(context_, flags, largest, nullptr, &status);
     check(status);
-    return made;
+    return buffers_.emplace_back(made);
   }
 
   void* pinned(cl_command_queue queue) {
@@ -119,6 +132,7 @@ class Rig {
   cl_context context_ = nullptr;
   cl_kernel kernel_ = nullptr;
   std::array<Lane, 4> lanes_{};
+  std::vector<cl_mem> buffers_;
 };
 
 }  // namespace
