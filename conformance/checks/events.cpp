@@ -24,8 +24,7 @@ CHECK(NewEventIsDone, "EVENT-UNRECORDED-IS-COMPLETE") {
   // A recycled handle must not remember the record of its previous life.
   const Stream stream;
   Filler filler;
-  while (filler.piece_size() < 16 * MiB && filler.lengthen(0)) {
-  }
+  filler.lengthen_to(16 * MiB);
   filler.hold(stream);
   for (int round = 0; round < 16; ++round) {
     Event event;
@@ -74,6 +73,8 @@ CHECK(NewRecordCounts, "EVENT-RECORD-REPLACES") {
       {"polling", [](const Event& event) { event.poll(); }}};
   Ordering ordering(3);
   for (const auto& wait : waits) {
+    // The offload query is only recommended, so a required rule must not depend on it.
+    if (&wait == &waits.back() && job().interface == Interface::offload) continue;
     for (const Stream* before : {&slow, &idle}) {
       for (const bool waited : {true, false}) {
         const std::string what =
@@ -246,6 +247,23 @@ CHECK(WaitOutlivesItsEvent, "EVENT-DESTROY-KEEPS-WAITS") {
     idle.record(successor);
     upload.expect_seen_by(trial, reader);
   });
+}
+
+CHECK(EventNeedsNoStream, "EVENT-OUTLIVES-ITS-STREAM") {
+  const DeviceMemory memory;
+  const Event event;
+  Stream gone;
+  gone.zero(memory);
+  gone.record(event);
+  gone.sync();
+  gone.destroy();
+
+  const Stream successor;
+  expect("a query after the event's stream was destroyed", event.done(), Eq(true));
+  event.sync();
+  successor.wait(event);
+  successor.record(event);
+  expect_round_trip("behind a wait for that event", successor);
 }
 
 CHECK(EventsComeAndGo, "EVENTS-RECYCLED") {

@@ -173,6 +173,10 @@ CHECK(DbmBatchLoop, "REPLAY-DBM-BATCHES") {
       shards[i].stream.sync();
     });
     trial.filler().settle();
+    for (Shard& shard : shards) {
+      shard.stream.destroy();
+      shard.event.destroy();
+    }
     for (int i = 0; i < kTeamSize; ++i)
       trial.expect(results[i].bytes(), expected[i], fmt::format("shard {}", i));
   });

@@ -183,6 +183,36 @@ CHECK(DestroyReturnsEarly, "DESTROY-DOES-NOT-BLOCK") {
   expect_no_blocking("destroying a busy stream", prepare, [&] { stream->destroy(); });
 }
 
+CHECK(DeepQueueLosesNothing, "STREAM-QUEUE-UNLIMITED") {
+  constexpr std::size_t kPiece = 64;
+  constexpr std::size_t kSize = 1100 * kPiece;
+  const Stream stream;
+  Filler filler;
+  filler.lengthen_to(16 * MiB);
+  for (const HostKind kind : kHostKinds) {
+    Bytes expected = pattern(1, kSize);
+    const HostMemory source(expected, kind);
+    const HostMemory target(pattern(2, kSize), kind);
+    const DeviceMemory first(pattern(4, kSize));
+    const DeviceMemory second(pattern(6, kSize));
+    filler.hold(stream);
+    for (std::size_t at = 0; at < kSize; at += kPiece) {
+      stream.upload(first.part(at, kPiece), source.part(at, kPiece));
+      stream.copy(second.part(at, kPiece), first.part(at, kPiece));
+      const Byte value = job().interface == Interface::offload ? at / kPiece : 0;
+      // One byte, so that the width of a backend's fill pattern plays no part.
+      value == 0 ? stream.zero(second.part(at, 1))
+                 : api().offloadMemsetAsync(second.data() + at, value, 1, stream.handle());
+      expected[at] = value;
+    }
+    for (std::size_t at = 0; at < kSize; at += kPiece)
+      stream.download(target.part(at, kPiece), second.part(at, kPiece));
+    filler.settle();
+    expect(fmt::format("4,400 commands with {} memory and no wait", name_of(kind)), target.bytes(),
+           HasBytes(expected));
+  }
+}
+
 CHECK(WaitingThreadSleeps, "WAIT-SPARES-CPU") {
   if (job().on_mock) not_applicable("waiting takes no real time on the mock");
   const Stream stream;

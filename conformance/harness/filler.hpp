@@ -25,6 +25,10 @@ class Filler {
   // Makes later holds about four times as long. Returns false if there is no point, because the largest
   // size is reached, a run that took this many seconds was already long, or the device is the mock.
   bool lengthen(double seconds_of_last_run);
+  // For a check with no control run to calibrate by.
+  void lengthen_to(std::size_t piece) {
+    for (bool longer = true; longer && piece_size() < piece;) longer = lengthen(0);
+  }
   // Switches to another kind of work, which may occupy another engine.
   void change_kind() { kind_ = (kind_ + 1) % kKinds; }
   // The size of one piece of the filler.
