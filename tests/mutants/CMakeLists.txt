@@ -11,7 +11,8 @@ foreach(source IN LISTS mutants)
   if(NOT first_line MATCHES "Breaks ([A-Z0-9-]+)( on the mock's ([a-z0-9-]+))?( by hanging)?\\.")
     message(FATAL_ERROR "${source} does not begin by naming the requirement that it breaks")
   endif()
-  set(options --only ${CMAKE_MATCH_1} --strict --reproducers ${CMAKE_CURRENT_BINARY_DIR})
+  set(id ${CMAKE_MATCH_1})
+  set(options --only ${id} --strict --reproducers ${CMAKE_CURRENT_BINARY_DIR})
   # A time-out counts only where it is the defect, so that a slow machine cannot stand in for a check.
   set(verdict "FAIL |CRASH")
   if(CMAKE_MATCH_3)
@@ -35,6 +36,6 @@ foreach(source IN LISTS mutants)
   endif()
   add_dependencies(mutants mutant_${name})
   add_test(NAME mutant.${name} COMMAND accord-check --backend $<TARGET_FILE:mutant_${name}> ${options})
-  set_tests_properties(mutant.${name} PROPERTIES PASS_REGULAR_EXPRESSION "\n(${verdict}) ${CMAKE_MATCH_1} .*NOT CONFORMANT"
+  set_tests_properties(mutant.${name} PROPERTIES PASS_REGULAR_EXPRESSION "\n(${verdict}) ${id} .*NOT CONFORMANT"
                                                  ENVIRONMENT ACCORD_CACHE=off)
 endforeach()
