@@ -50,6 +50,7 @@ CHECK(ValidCallsStoreNoError, "LAST-ERROR-STAYS-CLEAR") {
     const Stream stream;
     const Event event;
     Filler filler;
+    filler.lengthen_to(16 * MiB);
     event.done();
     event.sync();
     expect_no_error("after asking about an event that was never recorded");

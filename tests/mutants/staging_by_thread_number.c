@@ -10,6 +10,7 @@ void offloadMemcpyAsyncHtoD(void* to, const void* from, size_t size, void* strea
     return;
   }
   from = memcpy(staging[omp_get_thread_num()], from, size);
+  usleep(20);
   REAL(offloadStreamSynchronize)(stream);
   REAL(offloadMemcpyAsyncHtoD)(to, from, size, stream);
   REAL(offloadStreamSynchronize)(stream);

@@ -1,14 +1,15 @@
 /* Breaks REPLAY-DBM-BATCHES.
- * The memset of a new tail starts from the front of its allocation's last page. */
+ * A memset into the newest allocation takes a short cut that forgets the offset. */
 #include "mutant.h"
 
-void offloadMemsetAsync(void* ptr, int val, size_t size, void* stream) {
-  const size_t lead = (uintptr_t)ptr % 16384;
-  ptr = (char*)ptr - (*note_on((char*)ptr - lead) ? lead : 0);
-  REAL(offloadMemsetAsync)(ptr, val, size, stream);
-}
+static __thread char *newest, *newest_end;
 
 void offloadMalloc(void** ptr, size_t size) {
   REAL(offloadMalloc)(ptr, size);
-  *note_on(*ptr) = ptr;
+  newest = *ptr, newest_end = newest + size;
+}
+
+void offloadMemsetAsync(void* ptr, int val, size_t size, void* stream) {
+  if ((char*)ptr > newest && (char*)ptr < newest_end) ptr = newest;
+  REAL(offloadMemsetAsync)(ptr, val, size, stream);
 }
