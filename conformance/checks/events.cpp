@@ -75,11 +75,14 @@ CHECK(NewRecordCounts, "EVENT-RECORD-REPLACES") {
   for (const auto& wait : waits) {
     // The offload query is only recommended, so a required rule must not depend on it.
     if (&wait == &waits.back() && job().interface == Interface::offload) continue;
-    for (const Stream* before : {&slow, &idle}) {
+    for (const Stream* before : {&slow, &idle, &reader}) {
       for (const bool waited : {true, false}) {
         const std::string what =
             fmt::format("{} after a second record, the first on {} stream and {}waited for", wait.first,
-                        before == &slow ? "the same" : "another", waited ? "" : "not ");
+                        before == &slow   ? "the same"
+                        : before == &idle ? "another"
+                                          : "the waiting",
+                        waited ? "" : "not ");
         ordering.expect_ordered(what, [&](Trial& trial) {
           const Event event;
           before->record(event);
@@ -143,23 +146,27 @@ CHECK(StreamWaitsForItself, "EVENT-WAIT-ON-OWN-STREAM") {
 }
 
 CHECK(EveryWaitCounts, "EVENT-WAITS-ACCUMULATE") {
-  constexpr int kProducers = 3;
   LateUpload upload;
-  const std::array<Stream, kProducers> producers;
-  const std::array<Event, kProducers> events;
+  const std::vector<Stream> producers(70);
+  const std::vector<Event> events(producers.size());
   const Stream reader;
-  Ordering ordering(4);
-  for (int slow = 0; slow < kProducers; ++slow) {
-    ordering.expect_ordered(
-        fmt::format("a download behind three waits, of which number {} is slow", slow + 1),
-        [&](Trial& trial) {
-          upload.start(trial, producers[slow]);
-          for (int i = 0; i < kProducers; ++i) producers[i].record(events[i]);
-          trial.order([&] {
-            for (const Event& event : events) reader.wait(event);
-          });
-          upload.expect_seen_by(trial, reader);
-        });
+  Ordering ordering(3);
+  // The number of waits, and which is slow. DBM has a producer for each thread, and one event for them all.
+  for (const std::array<int, 2>& waits : {std::array{3, 0}, {3, 1}, {3, 2}, {70, 0}, {70, 35}, {70, 69}}) {
+    for (const bool one_event : {false, true}) {
+      const std::string what =
+          fmt::format("a download behind {} waits for {}, of which number {} is slow", waits[0],
+                      one_event ? "one event" : "as many events", waits[1] + 1);
+      ordering.expect_ordered(what, [&](Trial& trial) {
+        upload.start(trial, producers[waits[1]]);
+        for (int i = 0; i < waits[0]; ++i) {
+          const Event& event = events[one_event ? 0 : i];
+          producers[i].record(event);
+          trial.order([&] { reader.wait(event); });
+        }
+        upload.expect_seen_by(trial, reader);
+      });
+    }
   }
 }
 
@@ -264,6 +271,21 @@ CHECK(EventNeedsNoStream, "EVENT-OUTLIVES-ITS-STREAM") {
   successor.wait(event);
   successor.record(event);
   expect_round_trip("behind a wait for that event", successor);
+
+  LateUpload upload;
+  expect_ordered("a new stream's wait for an event whose stream was destroyed while busy", [&](Trial& trial) {
+    Stream stream;
+    upload.start(trial, stream);
+    stream.record(event);
+    trial.order([&] {
+      trial.filler().forget(stream);
+      stream.destroy();
+      stream = Stream();
+      stream.wait(event);
+    });
+    upload.expect_seen_by(trial, trial.control() ? successor : stream);
+    trial.filler().settle();
+  });
 }
 
 CHECK(EventsComeAndGo, "EVENTS-RECYCLED") {

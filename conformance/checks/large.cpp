@@ -2,6 +2,7 @@
 #include <fstream>
 
 #include "checks/common.hpp"
+#include "kernels/stack.hpp"
 
 namespace accord::check {
 namespace {
@@ -65,7 +66,56 @@ void expect_whole_transfers(const DeviceMemory& memory, const Stream& stream) {
   expect_marks("after one download and one upload of everything", memory);
 }
 
+// Multiplies with each matrix in turn lying across an offset in `memory`, which stands for the whole matrix.
+void expect_products_at(const DeviceMemory& memory, std::initializer_list<std::size_t> byte_offsets) {
+  start_kernels();
+  using Matrix = std::tuple<const char*, DeviceArray Stack::*, Byte * Operands::*, int Product::*>;
+  const std::array<Matrix, 3> matrices = {{{"A", &Stack::a, &Operands::a, &Product::a},
+                                           {"B", &Stack::b, &Operands::b, &Product::b},
+                                           {"C", &Stack::c, &Operands::c, &Product::c}}};
+  const Stream stream;
+  bool any_accepted = false;
+  for (const Shape& shape : {Shape{5, 5, 5}, {23, 23, 23}, {81, 5, 7}}) {
+    const Stack stack{Workload({{shape}, 20})};
+    for (const std::size_t byte_offset : byte_offsets) {
+      for (const auto& [name, array, pointer, offset] : matrices) {
+        const bool is_b = array == &Stack::b;
+        const Bytes contents = is_b ? stored_b(stack.workload, true) : (stack.*array).contents();
+        const auto shift = static_cast<int>((byte_offset - contents.size() / 2) / sizeof(double));
+        const DeviceSpan moved = memory.part(shift * sizeof(double), contents.size());
+        stack.c.restore();
+        write(moved, contents);
+        if (is_b) Transposition(stack.workload, 0, shift).apply(memory.data(), stream);
+
+        std::vector<Product> products = stack.workload.products;
+        for (Product& product : products) product.*offset += shift;
+        stack.host_entries.assign(host_entries_of(products));
+        write(stack.entries.span(), device_entries_of(products, true));
+        Operands operands = stack.operands();
+        operands.*pointer = memory.data();
+        if (!launch_products(stack.workload.plan, operands, stream, stream)) continue;
+        any_accepted = true;
+        stream.sync();
+        const Values c = decode(read(array == &Stack::c ? moved : stack.c.span()), dbcsr_type_real_8);
+        if (const auto difference = stack.workload.difference(c))
+          fail(fmt::format("{}, with {} from element {}: {}", stack.workload.plan.text(), name, shift,
+                           *difference));
+      }
+    }
+  }
+  if (!any_accepted) not_applicable("every stack was declined");
+}
+
 }  // namespace
+
+CHECK(FarBlocksAreFound, "KERNEL-LARGE-OFFSETS", .time_factor = 6) {
+  expect_products_at(DeviceMemory(129 * MiB), {MiB / 2, 8 * MiB, 128 * MiB});
+}
+
+CHECK(BlocksPast4GiBAreFound, "KERNEL-OFFSETS-PAST-4GIB", .own_process = true, .alone = true,
+      .time_factor = 6) {
+  expect_products_at(large_allocation(), {2 * GiB, 4 * GiB});
+}
 
 CHECK(HalfTheDeviceWorksOrIsRefused, "HUGE-ALLOCATION-WORKS-OR-FAILS", .own_process = true, .alone = true,
       .time_factor = 2) {

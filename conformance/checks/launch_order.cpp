@@ -1,6 +1,7 @@
 // When a kernel runs, and for how long it needs its arguments.
 #include "checks/common.hpp"
 #include "harness/mock.hpp"
+#include "kernels/kernel_order.hpp"
 #include "kernels/stack.hpp"
 
 namespace accord::check {
@@ -79,6 +80,43 @@ CHECK(LaunchKeepsItsPlace, "KERNEL-IN-STREAM-ORDER", .time_factor = 3) {
   }
 }
 
+CHECK(EveryWaitKnowsLaunches, "KERNEL-COVERED-BY-WAITS", .time_factor = 3) {
+  constexpr int kLaunches = 6;
+  const Stack stack = warmed_up({{{13, 13, 13}}, 1500});
+  const auto launch = [&](const Stream& stream) {
+    for (int repeat = 0; repeat < kLaunches; ++repeat) stack.launch(stream);
+  };
+  expect_waits_cover_kernel(
+      {"launches", stack.a, stack.c, encode(stack.workload.expected(kLaunches), dbcsr_type_real_8), launch});
+}
+
+CHECK(FreedInputsStayWithTheirLaunch, "KERNEL-KEEPS-FREED-INPUTS", .time_factor = 3) {
+  const Stack stack = warmed_up(kSmallStack);
+  const Stream stream;
+  const Stream other;
+  Ordering ordering(3);
+  using Input = std::tuple<std::string, const DeviceArray*, Byte * Operands::*>;
+  for (const Input& input : {Input{"A", &stack.a, &Operands::a},
+                             {"B", &stack.b, &Operands::b},
+                             {"the stack", &stack.entries, &Operands::entries}}) {
+    const DeviceArray& array = *std::get<1>(input);
+    const HostMemory spoiled(unready(stack, array));
+    ordering.expect_ordered("a launch, after which " + std::get<0>(input) + " was freed", [&](Trial& trial) {
+      stack.c.restore();
+      std::vector<DeviceMemory> blocks;
+      Operands operands = stack.operands();
+      operands.*std::get<2>(input) = blocks.emplace_back(array.contents()).data();
+      trial.hold(stream);
+      launch_products(stack.workload.plan, operands, stream, stream);
+      trial.order([&] { replace_by_successors(blocks); });
+      for (const DeviceMemory& block : blocks) other.upload(block, spoiled);
+      other.sync();
+      stream.sync();
+      trial.expect(read(stack.c.span()), expected_c(stack), "C");
+    });
+  }
+}
+
 CHECK(HostStackIsFreeOnReturn, "KERNEL-HOST-ARRAY-REUSABLE", .time_factor = 3) {
   start_kernels();
   const Stream stream;
@@ -89,7 +127,7 @@ CHECK(HostStackIsFreeOnReturn, "KERNEL-HOST-ARRAY-REUSABLE", .time_factor = 3) {
     const Stack stack{Workload(plan)};
     if (!stack.launch(Stream())) continue;
     any_accepted = true;
-    ordering.expect_ordered(stack.workload.text() + ", with the host stack changed on return",
+    ordering.expect_ordered(stack.workload.plan.text() + ", with the host stack changed on return",
                             [&](Trial& trial) {
                               stack.c.restore();
                               stack.restore_host_entries();

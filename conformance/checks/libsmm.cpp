@@ -80,19 +80,26 @@ CHECK(DecliningHasNoEffect, "SMM-DECLINE-LEAVES-C", .time_factor = 6) {
   const WorkloadPlan ordinary{{{5, 5, 5}}};
   const bool ordinary_is_accepted = sweep.multiply(ordinary);
   bool any_declined = !ordinary_is_accepted;
-  const std::vector<WorkloadPlan> unusual = {{{{4, 4, 4}, {6, 6, 6}}},
-                                             {.shapes = {{5, 5, 5}}, .type = dbcsr_type_real_4},
-                                             {.shapes = {{5, 5, 5}}, .type = dbcsr_type_complex_8},
-                                             {{{71, 73, 77}}, 5},
-                                             {{{200, 200, 2}}, 5}};
-  for (const WorkloadPlan& plan : unusual) {
+  for (const WorkloadPlan& plan : unusual_plans()) {
     if (sweep.multiply(plan)) continue;
     any_declined = true;
     if (ordinary_is_accepted && !sweep.multiply(ordinary)) {
-      fail("5x5x5 was accepted at first, and declined after " + Workload(plan).text() + " had been");
+      fail("5x5x5 was accepted at first, and declined after " + plan.text() + " had been");
     }
   }
   sweep.note_declined();
+  if (!any_declined) not_applicable("the backend declined nothing");
+}
+
+CHECK(DecliningIsNoError, "SMM-DECLINE-STORES-NO-ERROR", .time_factor = 6) {
+  KernelSweep sweep;
+  api().offloadGetLastError();
+  bool any_declined = false;
+  for (const WorkloadPlan& plan : unusual_plans()) {
+    if (sweep.multiply(plan)) continue;
+    any_declined = true;
+    expect("offloadGetLastError after declining " + plan.text(), api().offloadGetLastError(), Eq(0));
+  }
   if (!any_declined) not_applicable("the backend declined nothing");
 }
 

@@ -124,11 +124,18 @@ CHECK(OffloadOutlivesAcc, "OFFLOAD-SURVIVES-FINALIZE") {
   acc_runtime().start();
   DeviceMemory memory(pattern(1));
   HostMemory pinned(pattern(2));
+  const auto expect_kept = [&](const std::string& when) {
+    runtime().activate();
+    expect("device memory " + when, read(memory), HasBytes(pattern(1)));
+    expect("pinned memory " + when, pinned.bytes(), HasBytes(pattern(2)));
+  };
+  acc_runtime().stop();
+  expect_kept("after c_dbcsr_acc_finalize");
+  acc_runtime().start();
+  expect_kept("after the next c_dbcsr_acc_init");
   acc_runtime().stop();
 
   runtime().activate();
-  expect("device memory after c_dbcsr_acc_finalize", read(memory), HasBytes(pattern(1)));
-  expect("pinned memory after c_dbcsr_acc_finalize", pinned.bytes(), HasBytes(pattern(2)));
   memory.destroy();
   pinned.destroy();
   expect_round_trip("after c_dbcsr_acc_finalize", Stream());
@@ -154,13 +161,14 @@ CHECK(UntidyProcessExits, "EXIT-WITHOUT-CLEANUP", .own_process = true) {
   judge_exit(kOwnExitStatus);
 }
 
-CHECK(TimersNest, "TIMING-CALLBACKS-PAIRED") {
+CHECK(TimersNest, "TIMING-CALLBACKS-PAIRED", .time_factor = 3) {
   expect_team_works("under timers");
   if (job().interface == Interface::libsmm) {
     // Backends mostly time their compiles.
     start_kernels();
     const Stack stack(Workload({{{5, 5, 5}}}), {.transpose_on_device = true});
     stack.launch(Stream());
+    for (const WorkloadPlan& plan : unusual_plans()) Stack(Workload(plan)).launch(Stream());
   }
   runtime().stop();
   expect_timers_paired();

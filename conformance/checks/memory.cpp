@@ -33,9 +33,6 @@ bool system_call_can_copy(void* to, const void* from, std::size_t size) {
   return copied;
 }
 
-// Several, since an allocator need not hand out the block that was freed last.
-constexpr std::size_t kSuccessors = 4;
-
 }  // namespace
 
 CHECK(AllocationsKeepApart, "ALLOCATIONS-DISJOINT") {
@@ -70,12 +67,12 @@ CHECK(AllocationsAreAligned, "ALLOCATIONS-ALIGNED") {
   std::vector<DeviceMemory> device;
   std::vector<HostMemory> pinned;
   const auto expect_aligned = [](const char* function, std::size_t size, const void* memory) {
-    // A smaller block cannot hold a value that needs the alignment.
-    if (size < 16) return;
     expect(fmt::format("{} of {} bytes, modulo 16", function, size),
            reinterpret_cast<std::uintptr_t>(memory) % 16, Eq(0U));
   };
   for (const std::size_t size : kAllocationSizes) {
+    // A smaller block cannot hold a value that needs the alignment.
+    if (size < 16) continue;
     expect_aligned(runtime().names().allocate, size, device.emplace_back(size).data());
     expect_aligned(runtime().names().allocate_pinned, size, pinned.emplace_back(size).data());
   }
@@ -89,68 +86,6 @@ CHECK(NothingCanBeAllocated, "ALLOCATE-ZERO-BYTES") {
 CHECK(NullDeviceMemoryIsFreed, "FREE-NULL-DEVICE") { runtime().release(nullptr); }
 
 CHECK(NullPinnedMemoryIsFreed, "FREE-NULL-PINNED") { runtime().release_pinned(nullptr); }
-
-CHECK(FreedMemoryStaysWithItsWork, "FREE-WAITS-FOR-WORK") {
-  const Stream reader;
-  const Stream writer;
-  Ordering ordering(4);
-  // Pools treat small and large blocks differently.
-  for (const std::size_t size : {kSmall, 4 * MiB}) {
-    const HostMemory target(size);
-    const std::string what =
-        fmt::format("a download of {} whose source was freed meanwhile", support::format_bytes(size));
-    ordering.expect_ordered(what, [&](Trial& trial) {
-      const Bytes data = trial.fresh(size);
-      std::vector<DeviceMemory> blocks;
-      blocks.emplace_back(data);
-      trial.hold(reader);
-      reader.download(target, blocks[0]);
-      // The control overwrites the block itself, as its next owner would.
-      trial.order([&] {
-        blocks[0].destroy();
-        blocks.clear();
-        while (blocks.size() < kSuccessors) blocks.emplace_back(size);
-      });
-      for (const DeviceMemory& block : blocks) writer.zero(block);
-      writer.sync();
-      reader.sync();
-      trial.expect(target.bytes(), data);
-    });
-  }
-}
-
-CHECK(FreedPinnedMemoryStaysWithItsWork, "PINNED-FREE-WAITS-FOR-WORK") {
-  const DeviceMemory memory;
-  const Stream stream;
-  expect_ordered("new pinned memory, while a download to a freed block was queued", [&](Trial& trial) {
-    write(memory, trial.fresh());
-    const Bytes data = trial.fresh();
-    std::vector<HostMemory> blocks(1);
-    trial.hold(stream);
-    stream.download(blocks[0], memory);
-    trial.order([&] {
-      blocks[0].destroy();
-      blocks = std::vector<HostMemory>(kSuccessors);
-    });
-    for (const HostMemory& block : blocks) block.assign(data);
-    stream.sync();
-    for (const HostMemory& block : blocks) trial.expect(block.bytes(), data);
-  });
-}
-
-CHECK(MemoryComesAndGoes, "FREE-RETURNS-MEMORY", .time_factor = 2) {
-  for (int round = 0; round < (job().full ? 25000 : 5000); ++round) DeviceMemory(64 + round % 1000).destroy();
-  const std::size_t total = runtime().memory_info().value_or(MemoryInfo{0, 256 * GiB}).total;
-  const std::size_t size = std::min(total / 16, 512 * MiB);
-  const Stream stream;
-  for (std::size_t sum = 0; sum <= total + size; sum += size) {
-    DeviceMemory memory(size);
-    stream.zero(memory.part(0, 64));
-    stream.sync();
-    memory.destroy();
-  }
-  expect_round_trip("after allocating and freeing more than the device has", stream);
-}
 
 CHECK(ThousandsOfAllocations, "ALLOCATIONS-UNLIMITED", .time_factor = 2) {
   std::vector<DeviceMemory> blocks;

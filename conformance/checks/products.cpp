@@ -58,6 +58,18 @@ CHECK(MixedStacksAreRight, "KERNEL-MIXED-SHAPES", .time_factor = kCompileTime) {
     sweep.multiply(
         {{{1, 1, 1}, {2, 8, 4}, {64, 5, 33}, {7, 81, 3}, {3, 5, 100}, {128, 4, 4}}, 60, 2, sorted});
   }
+  // A backend that looks at some entries only takes these for stacks of one shape.
+  std::size_t place = 0;
+  for (const Shape& stray : {Shape{9, 6, 6}, {6, 9, 6}, {6, 6, 9}, {4, 4, 4}}) {
+    Workload nearly_uniform({{{6, 6, 6}, stray}, 1000, 3, false});
+    std::vector<Product>& products = nearly_uniform.products;
+    const Product odd_one = products[1];
+    std::replace_if(
+        products.begin(), products.end(), [&](const Product& p) { return p.shape == stray; },
+        Product(products[0]));
+    products[place += 241] = odd_one;
+    sweep.multiply(Stack(nearly_uniform));
+  }
   sweep.finish();
 }
 
@@ -71,6 +83,9 @@ CHECK(EveryEntryCountsOnce, "KERNEL-STACK-SIZES", .time_factor = kCompileTime) {
   }
   for (const int entries : {29999, 30000}) sweep.multiply({{{5, 5, 5}}, entries, 1875});
   sweep.multiply({{job().full ? Shape{23, 23, 23} : Shape{13, 13, 13}}, 30000, 1875});
+  // Larger blocks have kernels of their own. The last stack has more than 2^31 operations.
+  for (const int entries : {1, 513, 1024}) sweep.multiply({{{32, 32, 32}}, entries, 3});
+  sweep.multiply({{{64, 64, 64}}, 4099, 3});
   sweep.finish();
 }
 
@@ -103,6 +118,24 @@ CHECK(QueuedLaunchesAddUp, "KERNEL-REPEATED-LAUNCHES", .time_factor = kCompileTi
   for (std::size_t i = 0; i < stacks.size(); ++i) stacks[i].expect_result(accepted[i]);
   if (accepted == std::vector<int>(stacks.size()))
     not_applicable("every stack was declined, with C untouched");
+}
+
+CHECK(OldShapesStillWork, "KERNEL-MANY-SHAPES", .time_factor = 3 * kCompileTime) {
+  const std::vector<int> sizes = job().full ? std::vector{4, 5, 7, 9, 13, 25, 26} : std::vector{4, 5, 7, 9};
+  std::vector<Stack> stacks;
+  for (const int m : sizes) {
+    for (const int n : sizes) {
+      for (const int k : sizes) stacks.emplace_back(Workload({{{m, n, k}}, 5, 2}));
+    }
+  }
+  stacks.emplace_back(Workload({{{23, 23, 23}}, 5, 2}));
+  KernelSweep sweep;
+  for (const Stack& stack : stacks) sweep.multiply(stack);
+  for (const Stack& stack : stacks) {
+    stack.c.restore();
+    sweep.multiply(stack);
+  }
+  sweep.finish();
 }
 
 CHECK(TeamLaunchesFromCold, "KERNEL-THREADS", .time_factor = kCompileTime) {
@@ -179,10 +212,13 @@ CHECK(EmptyStackDoesNothing, "KERNEL-EMPTY-STACK", .time_factor = kCompileTime) 
 
 CHECK(AlphaScalesProducts, "DBM-SCALES-BY-ALPHA", .time_factor = kCompileTime) {
   KernelSweep sweep;
-  for (const double alpha : {2.0, -0.25, 0.0, 1.0, -1.0}) {
+  for (const double alpha : {2.0, -0.25, 0.0, 1.0, -1.0, 0x1p-200, 0x1p200}) {
     for (const std::vector<Shape>& shapes :
-         {std::vector<Shape>{{5, 5, 5}}, {{81, 5, 7}}, {{4, 4, 4}, {32, 32, 32}}}) {
-      sweep.multiply({.shapes = shapes, .entries = 12, .alpha = alpha});
+         {std::vector<Shape>{{5, 5, 5}}, {{81, 5, 7}}, {{81, 81, 81}}, {{4, 4, 4}, {32, 32, 32}}}) {
+      Workload workload({.shapes = shapes, .entries = 12, .c_blocks = 2, .alpha = alpha});
+      // C is of the products' size, so that the sums stay exact.
+      for (double& value : workload.c) value *= alpha != 0 ? std::abs(alpha) : 1;
+      sweep.multiply(Stack(workload));
     }
   }
 }

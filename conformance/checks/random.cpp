@@ -83,7 +83,7 @@ CHECK(RunPrograms, "") {
 
 CHECK(ProgramsMatchTheModel, "RANDOM-PROGRAMS", .cold = true, .time_factor = 8) {
   JobResult result =
-      run_batch({job().seed * 1000, job().full ? 500 : 40}, job().timeout * (job().full ? 6 : 1));
+      run_batch({job().seed * 1000, job().full ? 600 : 120}, job().timeout * (job().full ? 6 : 1));
   if (result.verdict == Verdict::skip) blocked(result.messages.front());
   if (!is_failure(result.verdict)) return;
   if (!result.facts.contains("seed"))

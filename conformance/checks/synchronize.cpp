@@ -23,12 +23,6 @@ std::vector<std::optional<Stream>> one_stream_from_each_thread() {
   return streams;
 }
 
-ThreadWork only_on(int chosen, const std::function<void()>& work) {
-  return [=](int thread) {
-    if (thread == chosen) work();
-  };
-}
-
 void expect_upload_follows_download(HostKind kind) {
   const DeviceMemory from;
   const DeviceMemory to;
@@ -112,6 +106,18 @@ CHECK(DeviceSyncInTeamCoversAll, "DEVICE-SYNC-INSIDE-TEAM") {
           in_team({only_on(feeder, [&] { download.start(trial, *streams[feeder]); }), only_on(1, wait)});
         });
   }
+}
+
+CHECK(DeviceSyncKnowsBothRuntimes, "DEVICE-SYNC-COVERS-BOTH-INTERFACES") {
+  Runtime& other = job().interface == Interface::acc ? offload_runtime() : acc_runtime();
+  other.start();
+  LateDownload download;
+  const Stream stream;
+  expect_ordered("a download, then the other interface's device synchronize", [&](Trial& trial) {
+    download.start(trial, stream);
+    trial.order([&] { other.sync_device(); });
+    download.expect_arrived(trial);
+  });
 }
 
 CHECK(StreamSyncFollowsItsWaits, "STREAM-SYNC-COVERS-WAITS") {

@@ -91,6 +91,43 @@ CHECK(TeamCreatesAtOnce, "THREADS-CREATE-AT-ONCE") {
   });
 }
 
+CHECK(TeamAllocatesDuringWork, "THREADS-ALLOCATE-DURING-WORK", .cold = true, .time_factor = 2) {
+  constexpr int kThreads = 8;
+  constexpr std::size_t kBuffers = 4;
+  const auto set_up_buffers = [](int thread) {
+    runtime().activate();
+    std::deque<DeviceMemory> device;
+    std::deque<HostMemory> pinned;
+    const Stream stream;
+    // The sizes differ, so that a backend's pool has to go to its driver.
+    const auto data = [&](std::size_t i) { return pattern(thread + i, (1 + thread) * (kSmall << i)); };
+    for (std::size_t i = 0; i < kBuffers; ++i) {
+      const HostMemory& host = pinned.emplace_back(data(i));
+      stream.upload(device.emplace_back(host.size()), host);
+      stream.copy(device.emplace_back(host.size()), device[2 * i]);
+      stream.download(pinned.emplace_back(host.size()), device.back());
+    }
+    stream.sync();
+    for (std::size_t i = 0; i < kBuffers; ++i)
+      expect(fmt::format("buffer {} of thread {}", i, thread), pinned[2 * i + 1].bytes(), HasBytes(data(i)));
+  };
+  for (int life = 0; life < (job().full ? 10 : 2); ++life) {
+    runtime().start(kThreads);
+    runtime().setup_stream();
+    for (int round = 0; round < 10; ++round) in_team({set_up_buffers}, kThreads);
+    runtime().stop(kThreads);
+  }
+}
+
+CHECK(LargeTeamWorks, "THREADS-UNLIMITED", .cold = true, .time_factor = 2) {
+  constexpr int kThreads = 130;
+  runtime().start(kThreads);
+  std::vector<std::optional<Handles>> handles(kThreads);
+  in_team({[&](int thread) { runtime().activate(), handles[thread].emplace(); },
+           [&](int thread) { handles[thread]->exercise(fmt::format("thread {} of 130", thread), thread); }},
+          kThreads);
+}
+
 CHECK(TeamSharesAStream, "THREADS-SHARE-A-STREAM") {
   constexpr std::size_t kPiece = 256;
   constexpr std::size_t kShare = kThreadRounds * kPiece;

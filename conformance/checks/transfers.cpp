@@ -49,6 +49,54 @@ CHECK(DownloadsAreExact, "DOWNLOAD-EXACT-BYTES") {
 
 CHECK(DeviceCopiesAreExact, "DEVICE-COPY-EXACT-BYTES") {
   sweep_async_copies(Place::device, Place::device, boundary_sizes());
+
+  const Stream stream;
+  for (const auto& [to, from] : {std::pair{1024, 0}, {0, 1024}}) {
+    const DeviceMemory memory(pattern(1));
+    stream.copy(memory.part(to, 1024), memory.part(from, 1024));
+    stream.sync();
+    expect(fmt::format("1024 bytes from offset {} to {} of one allocation", from, to), read(memory),
+           HasBytes(patched(pattern(1), to, slice(pattern(1), from, 1024))));
+  }
+}
+
+CHECK(NeighboursStayApart, "COMMANDS-STAY-SEPARATE") {
+  constexpr std::size_t kPiece = 64;
+  constexpr int kPieces = 4;
+  const HostMemory host;
+  const DeviceMemory source(pattern(1));
+  const DeviceMemory target;
+  const Stream stream;
+  const CallNames& names = runtime().names();
+  for (const char* function : {names.upload, names.download, names.copy, names.zero}) {
+    // How far the target and the source move from each call to the next, in pieces.
+    for (const auto& [to_step, from_step] :
+         {std::pair{1, 1}, {2, 1}, {1, 2}, {-1, 1}, {1, -1}, {0, 1}, {1, 0}}) {
+      Bytes expected = pattern(2);
+      write(target, expected);
+      host.assign(pattern(function == names.download ? 2 : 1));
+      for (int i = 0; i < kPieces; ++i) {
+        const std::size_t to = (kPieces + i * to_step) * kPiece;
+        const std::size_t from = (kPieces + i * from_step) * kPiece;
+        Bytes piece = slice(pattern(1), from, kPiece);
+        if (function == names.upload) stream.upload(target.part(to, kPiece), host.part(from, kPiece));
+        if (function == names.download) stream.download(host.part(to, kPiece), source.part(from, kPiece));
+        if (function == names.copy) stream.copy(target.part(to, kPiece), source.part(from, kPiece));
+        if (function == names.zero) {
+          // The same byte four times, so that the width of a backend's fill pattern plays no part.
+          const int value = job().interface == Interface::offload ? 0x01010101 * i : 0;
+          value == 0 ? stream.zero(target.part(to, kPiece))
+                     : api().offloadMemsetAsync(target.data() + to, value, kPiece, stream.handle());
+          piece.assign(kPiece, static_cast<Byte>(value));
+        }
+        expected = patched(expected, to, piece);
+      }
+      stream.sync();
+      expect(fmt::format("{} four times for 64 bytes, with the target moving by {} and the source by {}",
+                         function, to_step * int{kPiece}, from_step * int{kPiece}),
+             function == names.download ? host.bytes() : read(target), HasBytes(expected));
+    }
+  }
 }
 
 CHECK(InteriorDevicePointersWork, "DEVICE-POINTERS-ARE-ADDRESSES") {
@@ -171,15 +219,17 @@ CHECK(UnalignedFillsAreExact, "MEMSET-ANY-ALIGNMENT") { sweep_zero_fills(boundar
 
 CHECK(FillsUseTheLowByte, "MEMSET-FILLS-BYTES") {
   const Stream stream;
+  const auto fill_on_stream = [&](int value) {
+    return [&stream, value](Byte* base, std::size_t offset, std::size_t size) {
+      api().offloadMemsetAsync(base + offset, value, size, stream.handle());
+      stream.sync();
+    };
+  };
   const std::vector<Range> aligned = {{0, 0, 4096}, {0, 0, 1}, {0, 0, 6}, {8, 0, 1001}, {256, 0, MiB + 8}};
   // Unaligned ranges come last: a backend that cannot do them at all has a requirement of its own.
   for (const std::vector<Range>& ranges : {aligned, {{1, 0, 64}, {3, 0, 1000}, {4, 0, 7}}}) {
     for (const int value : {0x5A, 0xFF, 0x80, 0x1234, 0x100, -2}) {
-      expect_exact_fills("offloadMemsetAsync", value, ranges,
-                         [&](Byte* base, std::size_t offset, std::size_t size) {
-                           api().offloadMemsetAsync(base + offset, value, size, stream.handle());
-                           stream.sync();
-                         });
+      expect_exact_fills("offloadMemsetAsync", value, ranges, fill_on_stream(value));
       expect_exact_fills("offloadMemset", value, ranges,
                          [&](Byte* base, std::size_t offset, std::size_t size) {
                            api().offloadMemset(base + offset, value, size);
@@ -187,6 +237,7 @@ CHECK(FillsUseTheLowByte, "MEMSET-FILLS-BYTES") {
                          });
     }
   }
+  expect_exact_fills("offloadMemsetAsync", 0x5A, {{0, 0, 129 * MiB}}, fill_on_stream(0x5A));
 }
 
 }  // namespace accord::check

@@ -1,5 +1,6 @@
 // LIBSMM's two kernels beside the product.
 #include "checks/common.hpp"
+#include "kernels/kernel_order.hpp"
 #include "kernels/stack.hpp"
 
 namespace accord::check {
@@ -48,7 +49,7 @@ class Panel {
 class NormBlocks {
  public:
   explicit NormBlocks(int count) {
-    constexpr std::array kSizes = {529, 1, 2, 25, 31, 32, 33, 127, 128, 129, 169, 1025, 6400};
+    constexpr std::array kSizes = {529, 1, 2, 25, 0, 31, 32, 33, 127, 128, 129, 169, 1025, 6400, 6561, 70000};
     Random random(job().seed);
     Values values;
     std::vector<int> offsets;
@@ -57,7 +58,7 @@ class NormBlocks {
     for (int block = 0; block < count; ++block) {
       values.insert(values.end(), random.below(4), 1e30);
       offsets.push_back(static_cast<int>(values.size()));
-      sizes.push_back(kSizes[block % kSizes.size()]);
+      sizes.push_back(block < 32 ? kSizes[block % kSizes.size()] : 1 + block % 40);
       sums.push_back(0);
       for (int i = 0; i < sizes.back(); ++i) {
         values.push_back(static_cast<double>(random.below(200001)) - 100000);
@@ -87,36 +88,13 @@ class NormBlocks {
   std::optional<DeviceArray> sizes_;
 };
 
-// An upload of the input, the kernel, and a download of the output, all on one held stream.
-void expect_kernel_between_copies(const std::string& what, const DeviceArray& input,
-                                  const DeviceArray& output, const Bytes& expected,
-                                  const std::function<void(const Stream&)>& kernel) {
-  const HostMemory source(input.contents());
-  const HostMemory target(expected.size());
-  const Stream stream;
-  const Stream other;
-  expect_ordered("an upload, " + what + " and a download", [&](Trial& trial) {
-    output.restore();
-    write(input.span(), Bytes(source.size()));
-    trial.hold(stream);
-    stream.upload(input.span(), source);
-    trial.order([] {});
-    kernel(trial.control() ? other : stream);
-    stream.download(target, output.span());
-    other.sync();
-    stream.sync();
-    trial.expect(target.bytes(), expected);
-    runtime().sync_device();
-  });
-}
-
 }  // namespace
 
 CHECK(BlocksAreTransposed, "SMM-TRANSPOSES-BLOCKS", .time_factor = 6) {
   start_kernels();
-  std::vector<std::array<int, 3>> panels = {{1, 1, 3},   {1, 7, 3},    {5, 5, 1},   {13, 5, 3000},
-                                            {5, 13, 33}, {23, 23, 70}, {33, 32, 9}, {80, 3, 5},
-                                            {79, 80, 5}, {80, 80, 3}};
+  std::vector<std::array<int, 3>> panels = {{1, 1, 3},   {1, 7, 3},    {5, 5, 1},    {13, 5, 3000},
+                                            {5, 13, 33}, {23, 23, 70}, {33, 32, 9},  {80, 3, 5},
+                                            {79, 80, 5}, {80, 80, 3},  {2, 3, 70000}};
   for (int rows = 2; job().full && rows <= kKernelLimit; rows += 3)
     panels.push_back({rows, 1 + rows * 37 % kKernelLimit, 20});
   const Stream stream;
@@ -131,24 +109,31 @@ CHECK(BlocksAreTransposed, "SMM-TRANSPOSES-BLOCKS", .time_factor = 6) {
 
 CHECK(TransposeKeepsItsPlace, "SMM-TRANSPOSE-IN-STREAM-ORDER", .time_factor = 3) {
   start_kernels();
-  const Panel panel(5, 13, 33);
+  // Square, so that an odd number of transpositions gives what one does.
+  const Panel panel(13, 13, 1000);
   panel.transpose(Stream());
-  expect_kernel_between_copies("a transposition", *panel.data, *panel.data, panel.expected(),
-                               [&](const Stream& stream) { panel.transpose(stream); });
+  const auto transpose = [&](const Stream& stream) {
+    for (int repeat = 0; repeat < 9; ++repeat) panel.transpose(stream);
+  };
+  const KernelUnderTest kernel{"transpositions", *panel.data, *panel.data, panel.expected(), transpose};
+  expect_kernel_between_copies(kernel);
+  expect_waits_cover_kernel(kernel);
 }
 
 CHECK(NormsAreSumsOfSquares, "SMM-NORMS-RIGHT", .time_factor = 3) {
   start_kernels();
-  for (const int count : {1, 13, 17, 1000}) {
+  for (const int count : {1, 13, 17, 1000, 66000}) {
     const NormBlocks blocks(count);
     if (blocks.calculate(Stream()) == -1) not_applicable("c_calculate_norms returned -1");
     if (!expect(fmt::format("the norms of {} blocks", count), read(blocks.norms->span()),
                 HasBytes(blocks.expected)))
       return;
   }
-  const NormBlocks blocks(5);
-  expect_kernel_between_copies("the norms", *blocks.matrix, *blocks.norms, blocks.expected,
-                               [&](const Stream& stream) { blocks.calculate(stream); });
+  const NormBlocks blocks(1000);
+  const KernelUnderTest kernel{"the norms", *blocks.matrix, *blocks.norms, blocks.expected,
+                               [&](const Stream& stream) { blocks.calculate(stream); }};
+  expect_kernel_between_copies(kernel);
+  expect_waits_cover_kernel(kernel);
 }
 
 CHECK(NormsAreOffered, "SMM-NORMS-OFFERED", .time_factor = 3) {

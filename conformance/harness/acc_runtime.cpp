@@ -52,8 +52,11 @@ class AccRuntime final : public Runtime {
   void record(void* event, void* stream) override { api().c_dbcsr_acc_event_record.must(event, stream); }
   void sync_event(void* event) override { api().c_dbcsr_acc_event_synchronize.must(event); }
   int query(void* event) override {
-    int done = -1;
+    // DBCSR passes a variable that it has not set.
+    constexpr int kUnset = 0x5A5A5A5A;
+    int done = kUnset;
     api().c_dbcsr_acc_event_query.must(event, &done);
+    if (done == kUnset) throw CallFailed("c_dbcsr_acc_event_query returned 0 and stored no answer");
     return done;
   }
 

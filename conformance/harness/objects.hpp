@@ -108,6 +108,16 @@ class Stream : public Owned {
 void write(DeviceSpan to, const Bytes& contents);
 Bytes read(DeviceSpan from);
 
+// Frees the only block in the list, and fills the list with new ones of its size. They are several, since an
+// allocator need not hand out the block that was freed last.
+template <class Memory>
+void replace_by_successors(std::vector<Memory>& blocks) {
+  const std::size_t size = blocks.front().size();
+  blocks.front().destroy();
+  blocks.clear();
+  while (blocks.size() < 4) blocks.emplace_back(size);
+}
+
 // Fails, naming `what`, unless data survives an upload, a device copy and a download.
 void expect_round_trip(const std::string& what, const Stream& stream, std::uint64_t pattern_number = 1);
 

@@ -13,6 +13,12 @@ using ThreadWork = std::function<void(int thread)>;
 void in_team(std::initializer_list<ThreadWork> phases, int size = kTeamSize);
 inline void in_team(const ThreadWork& work) { in_team({work}); }
 
+inline ThreadWork only_on(int chosen, const std::function<void()>& work) {
+  return [=](int thread) {
+    if (thread == chosen) work();
+  };
+}
+
 // Threads that OpenMP knows nothing about, released together.
 void in_plain_threads(int count, const ThreadWork& work);
 

@@ -14,6 +14,7 @@ struct Shape {
   int n;
   int k;
 
+  bool operator==(const Shape&) const = default;
   // Whether DBCSR transposes B before it multiplies this shape.
   bool transposed_by_dbcsr() const { return n <= kKernelLimit && k <= kKernelLimit; }
   std::string text() const { return std::to_string(m) + "x" + std::to_string(n) + "x" + std::to_string(k); }

@@ -4,34 +4,9 @@
 #include <mutex>
 #include <set>
 
-#include "harness/objects.hpp"
-#include "kernels/workload.hpp"
+#include "kernels/launch.hpp"
 
 namespace accord::check {
-
-// Calls libsmm_acc_init beside ACC's own, as DBCSR's benchmark does. One check alone does without.
-void start_kernels();
-
-// Bytes on the device, some way into their allocation if need be.
-class DeviceArray {
- public:
-  DeviceArray(Bytes contents, std::size_t lead);
-
-  DeviceSpan span() const { return memory_.part(lead_, contents_.size()); }
-  template <class Element>
-  Element* as() const {
-    return reinterpret_cast<Element*>(span().data);
-  }
-  const Bytes& contents() const { return contents_; }
-  void restore() const { write(span(), contents_); }
-
- private:
-  Bytes contents_;
-  std::size_t lead_;
-  DeviceMemory memory_;
-};
-
-Bytes bytes_of(const std::vector<int>& numbers);
 
 struct StackLayout {
   // Every array starts an odd number of elements into its allocation.
@@ -44,6 +19,7 @@ class Stack {
  public:
   explicit Stack(Workload workload, StackLayout layout = {});
 
+  Operands operands() const;
   // Returns false if LIBSMM declines.
   bool launch(const Stream& stream) const { return launch(stream, stream); }
   bool launch(const Stream& stack_stream, const Stream& c_stream) const;
@@ -63,9 +39,6 @@ class Stack {
   HostMemory host_entries;
   // What a launch passes as the host stack.
   const Byte* host_argument;
-
- private:
-  void transpose_b(std::size_t lead) const;
 };
 
 // Multiplies workloads one by one, and reports which of them were declined.
@@ -85,6 +58,9 @@ class KernelSweep {
   std::set<std::string> declined_;
   int accepted_ = 0;
 };
+
+// Stacks that a LIBSMM backend is likely to decline.
+std::vector<WorkloadPlan> unusual_plans();
 
 // A small stack that has been launched once, with C restored. The check does not apply if it is declined.
 Stack warmed_up(const WorkloadPlan& plan);

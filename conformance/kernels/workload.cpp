@@ -3,6 +3,7 @@
 #include <cfloat>
 #include <cmath>
 #include <cstring>
+#include <map>
 
 #include "harness/check.hpp"
 
@@ -98,17 +99,22 @@ Workload::Workload(const WorkloadPlan& plan, std::uint64_t seed) : plan(plan) {
   }
 }
 
-std::string Workload::kind() const {
-  const char* type = std::array{"float", "double", "float complex", "double complex"}[plan.type / 2];
-  const std::string shapes = plan.shapes.size() == 1 ? plan.shapes[0].text() : "mixed";
-  return shapes + " " + type;
+std::string WorkloadPlan::kind() const {
+  const char* name = std::array{"float", "double", "float complex", "double complex"}[type / 2];
+  return (shapes.size() == 1 ? shapes[0].text() : "mixed") + " " + name;
 }
 
-std::string Workload::text() const { return fmt::format("{} entries of {}", plan.entries, kind()); }
+std::string WorkloadPlan::text() const { return fmt::format("{} entries of {}", entries, kind()); }
 
-void Workload::accumulate(Values& sums, double factor, bool magnitudes) const {
+void Workload::accumulate(Values& sums, double scale, bool magnitudes) const {
+  // A long stack repeats few products, so each is computed once.
+  std::map<std::array<int, 3>, std::pair<Product, int>> repeats;
+  for (const Product& p : products) ++repeats.try_emplace({p.a, p.b, p.c}, p, 0).first->second.second;
+
   const int parts = parts_of(plan.type);
-  for (const Product& product : products) {
+  for (const auto& entry : repeats) {
+    const Product& product = entry.second.first;
+    const double factor = scale * entry.second.second;
     const auto [m, n, k] = product.shape;
     for (int j = 0; j < n; ++j) {
       double* column = &sums[parts * (product.c + j * m)];

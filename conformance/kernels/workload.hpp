@@ -24,6 +24,10 @@ struct WorkloadPlan {
   bool exact = true;
   // What lies between the blocks of A and B. It spoils any sum that it gets into.
   double gap = 1e30;
+
+  // "5x13x13 double", and "40 entries of 5x13x13 double".
+  std::string kind() const;
+  std::string text() const;
 };
 
 // Offsets count elements from 0.
@@ -51,9 +55,6 @@ Values transposed(Values values, const std::vector<Block>& blocks, int parts = 1
 struct Workload {
   explicit Workload(const WorkloadPlan& plan, std::uint64_t seed = 0);
 
-  // "5x13x13 double", and "40 entries of 5x13x13 double".
-  std::string kind() const;
-  std::string text() const;
   // C after this many launches.
   Values expected(int launches = 1) const;
   // Where a result differs from that by more than rounding can explain.
@@ -67,7 +68,7 @@ struct Workload {
   Values c;
 
  private:
-  void accumulate(Values& sums, double factor, bool magnitudes) const;
+  void accumulate(Values& sums, double scale, bool magnitudes) const;
   std::string place_of(std::size_t element) const;
 };
 

@@ -1,4 +1,5 @@
 #include "harness/bytes.hpp"
+#include "harness/team.hpp"
 #include "programs/program.hpp"
 
 namespace accord::check {
@@ -16,7 +17,8 @@ std::vector<Op> weighted_operations(Interface interface) {
   if (interface == Interface::acc) {
     weights.emplace_back(Op::poll, 1);
   } else {
-    weights.insert(weights.end(), {{Op::sync_upload, 1}, {Op::sync_download, 1}, {Op::sync_memset, 1}});
+    weights.insert(weights.end(),
+                   {{Op::fill, 3}, {Op::sync_upload, 1}, {Op::sync_download, 1}, {Op::sync_memset, 1}});
   }
   std::vector<Op> operations;
   for (const auto& [op, weight] : weights) operations.insert(operations.end(), weight, op);
@@ -41,24 +43,68 @@ std::size_t draw_offset(Random& random, std::size_t size) {
   return offsets[random.below(offsets.size())];
 }
 
+// The step before, with one thing changed or moved on. Backends merge and cache such neighbours.
+Step echo_of(Step step, const Step& fresh, Random& random) {
+  const auto move_on = [&](std::size_t& offset, std::size_t gap) {
+    if (offset + gap + 2 * step.size <= kProgramBufferSize) offset += step.size + gap;
+  };
+  const std::size_t gap = 8 * random.below(4);
+  switch (random.below(8)) {
+    case 0:
+      step.stream = fresh.stream;
+      break;
+    case 1:
+      step.to = fresh.to, step.event = fresh.event;
+      break;
+    case 2:
+      step.from = fresh.from;
+      break;
+    case 3:
+      step.op = fresh.op;
+      break;
+    case 4:
+      move_on(step.to_offset, 0), move_on(step.from_offset, gap);
+      break;
+    case 5:
+      move_on(step.to_offset, gap), move_on(step.from_offset, 0);
+      break;
+    case 6:
+      step.size =
+          std::min({fresh.size, kProgramBufferSize - step.to_offset, kProgramBufferSize - step.from_offset});
+      break;
+    default:
+      step.thread = fresh.thread;
+  }
+  step.value = fresh.value;
+  return step;
+}
+
 }  // namespace
 
 std::vector<Step> draw_steps(std::uint64_t seed, Interface interface) {
   const std::vector<Op> operations = weighted_operations(interface);
   Random random(Random(seed).next());
-  std::vector<Step> steps(kStepsPerProgram);
-  for (Step& step : steps) {
+  const bool threaded = seed % 4 == 3;
+  const std::size_t echoes_in_four = seed % 3;
+  std::vector<Step> steps;
+  while (steps.size() < kStepsPerProgram) {
+    Step step;
     step.op = operations[random.below(operations.size())];
     step.stream = random.below(kProgramStreams);
     step.event = random.below(kProgramEvents);
     step.to = random.below(kProgramBuffers);
-    step.from =
-        (step.to + 1 + random.below(kProgramBuffers - (step.op == Op::copy ? 1 : 0))) % kProgramBuffers;
+    step.from = random.below(kProgramBuffers);
     step.size = draw_size(random);
     step.to_offset = draw_offset(random, step.size);
     step.from_offset = draw_offset(random, step.size);
     step.value = random.below(256);
     step.ordering = random.below(12);
+    step.thread = threaded ? static_cast<int>(random.below(kTeamSize)) : -1;
+    if (!steps.empty() && random.below(4) < echoes_in_four) step = echo_of(steps.back(), step, random);
+    const bool overlaps =
+        step.to_offset < step.from_offset + step.size && step.from_offset < step.to_offset + step.size;
+    if (step.op == Op::copy && step.to == step.from && overlaps) step.from = (step.to + 1) % kProgramBuffers;
+    steps.push_back(step);
   }
   return steps;
 }

@@ -25,8 +25,10 @@ class Machine {
                       HasBytes(slice(host_model_[call.from], call.from_offset, call.size)));
     }
     update_model(call);
-    move_data(call);
-    control(call);
+    const auto make_call = [&] { move_data(call), control(call); };
+    call.thread < 0 ? make_call()
+                    : in_team(only_on(
+                          call.thread, [&] { runtime().activate(), make_call(); }));
     return std::nullopt;
   }
 
@@ -39,7 +41,7 @@ class Machine {
     if (call.op == Op::host_write) {
       for (std::size_t i = 0; i < call.size; ++i) to[i] = program_byte(call.value, i);
       std::copy_n(to, call.size, host_[call.to].data() + call.to_offset);
-    } else if (call.op == Op::zero || call.op == Op::sync_memset) {
+    } else if (call.op == Op::zero || call.op == Op::fill || call.op == Op::sync_memset) {
       std::fill_n(to, call.size, call.op == Op::zero ? 0 : call.value);
     } else if (to_host || from_host || call.op == Op::copy) {
       std::copy_n(from, call.size, to);
@@ -57,6 +59,7 @@ class Machine {
     if (call.op == Op::copy) stream.copy(device_to, device_from);
     if (call.op == Op::zero)
       runtime().zero(device_[call.to].data(), call.to_offset, call.size, stream.handle());
+    if (call.op == Op::fill) api().offloadMemsetAsync(device_to.data, call.value, call.size, stream.handle());
     if (call.op == Op::sync_upload) api().offloadMemcpyHtoD(device_to.data, host_from.data, call.size);
     if (call.op == Op::sync_download) api().offloadMemcpyDtoH(host_to.data, device_from.data, call.size);
     if (call.op == Op::sync_memset) api().offloadMemset(device_to.data, call.value, call.size);

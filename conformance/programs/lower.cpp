@@ -50,6 +50,7 @@ std::vector<Touch> touches_of(const Step& step) {
     case Op::copy:
       return {target(false), source(false)};
     case Op::zero:
+    case Op::fill:
     case Op::sync_memset:
       return {target(false)};
     default:
@@ -58,7 +59,7 @@ std::vector<Touch> touches_of(const Step& step) {
 }
 
 bool runs_on_a_stream(Op op) {
-  return op == Op::upload || op == Op::download || op == Op::copy || op == Op::zero;
+  return op == Op::upload || op == Op::download || op == Op::copy || op == Op::zero || op == Op::fill;
 }
 
 class Lowering {
@@ -66,11 +67,12 @@ class Lowering {
   explicit Lowering(Interface interface) : interface_(interface) {}
 
   void add(const Step& step) {
+    thread_ = step.thread;
     const bool needs_record = step.op == Op::wait || step.op == Op::event_sync || step.op == Op::poll;
     if (needs_record && !events_[step.event]) return;
     if (step.op == Op::renew_memory) return renew_memory(step);
     if (step.op == Op::renew_stream) emit({.op = Op::stream_sync, .stream = step.stream});
-    if (step.op == Op::renew_event) add({.op = Op::event_sync, .event = step.event});
+    if (step.op == Op::renew_event) add({.op = Op::event_sync, .event = step.event, .thread = step.thread});
     for (const Touch& touch : touches_of(step))
       order_before(step, touch, !runs_on_a_stream(step.op) || touch.pageable());
     emit(step);
@@ -100,11 +102,12 @@ class Lowering {
     if (interface_ == Interface::acc) order_before(step, {false, step.to, 0, kProgramBufferSize, true}, true);
     std::erase_if(touches_, [&](const Touch& touch) { return !touch.on_host && touch.buffer == step.to; });
     emit(step);
-    add({.op = Op::zero, .stream = step.stream, .to = step.to});
+    add({.op = Op::zero, .stream = step.stream, .to = step.to, .thread = step.thread});
   }
 
   void emit(const Step& step) {
-    calls_.push_back(step);
+    // Inside a team, a device synchronize is only recommended to cover every stream.
+    calls_.emplace_back(step).thread = step.op == Op::device_sync ? -1 : thread_;
     Clock& clock = streams_[step.stream];
     if (runs_on_a_stream(step.op)) {
       ++clock[step.stream];
@@ -125,6 +128,7 @@ class Lowering {
   }
 
   Interface interface_;
+  int thread_ = -1;
   std::vector<Step> calls_;
   std::vector<Touch> touches_;
   Clock host_{};

@@ -28,6 +28,7 @@ enum class Op {
   download,
   copy,
   zero,
+  fill,
   hold,
   record,
   wait,
@@ -54,6 +55,7 @@ struct Step {
   std::size_t size = kProgramBufferSize;
   int value = 0;
   int ordering = 0;  // which kind of wait lowering uses, if this step needs one
+  int thread = -1;   // which thread of a team makes the call, or -1 for none
 };
 
 std::vector<Step> draw_steps(std::uint64_t seed, Interface interface);

@@ -4,6 +4,7 @@
 
 #include "accord/testing/functions.h"
 #include "embedded_files.hpp"
+#include "harness/team.hpp"
 #include "programs/program.hpp"
 
 namespace accord::check {
@@ -17,6 +18,7 @@ std::string c_statement(const Step& call) {
       {Op::download, "DOWNLOAD({to}, {at}, {from}, {from_at}, {n}, {s});"},
       {Op::copy, "COPY({to}, {at}, {from}, {from_at}, {n}, {s});"},
       {Op::zero, "ZERO({to}, {at}, {n}, {s});"},
+      {Op::fill, "FILL({to}, {at}, {value}, {n}, {s});"},
       {Op::hold, "HOLD({s});"},
       {Op::record, "RECORD({e}, {s});"},
       {Op::wait, "WAIT({s}, {e});"},
@@ -48,12 +50,17 @@ std::string c_prototypes(Interface interface) {
 std::string as_c_program(const std::vector<Step>& calls, Interface interface, int device, bool device_calls) {
   const std::string settings = fmt::format(
       "#define ACCORD_NONE void\n#define USE_ACC {:d}\n#define USE_DEVICE_CALLS {:d}\n"
-      "enum {{ DEVICE = {}, STREAMS = {}, EVENTS = {}, BUFFERS = {}, SIZE = {}, FILLER = {}, FILLER_COPIES = "
+      "enum {{ DEVICE = {}, THREADS = {}, STREAMS = {}, EVENTS = {}, BUFFERS = {}, SIZE = {}, FILLER = {}, "
+      "FILLER_COPIES = "
       "{} }};\n\n{}",
-      interface == Interface::acc, device_calls, device, kProgramStreams, kProgramEvents, kProgramBuffers,
-      kProgramBufferSize, kProgramFillerSize, kProgramFillerCopies, c_prototypes(interface));
+      interface == Interface::acc, device_calls, device, kTeamSize, kProgramStreams, kProgramEvents,
+      kProgramBuffers, kProgramBufferSize, kProgramFillerSize, kProgramFillerCopies, c_prototypes(interface));
   std::string statements;
-  for (const Step& call : calls) statements += "  " + c_statement(call) + "\n";
+  for (const Step& call : calls) {
+    statements += call.thread < 0
+                      ? fmt::format("  {}\n", c_statement(call))
+                      : fmt::format("  ON({}) {{ ACTIVATE(); {} }}\n", call.thread, c_statement(call));
+  }
 
   std::string program(embedded_file("reproducer.c.in"));
   for (const auto& [mark, text] : {std::pair{std::string("@settings@"), settings}, {"@calls@", statements}}) {

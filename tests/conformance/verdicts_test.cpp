@@ -117,7 +117,7 @@ TEST_F(Verdicts, ShrunkProgramReproducesWithoutAccord) {
   EXPECT_THAT(outcome.output, HasSubstr("shrunk to 1 steps"));
   const auto run_against = [&](const std::string& library) {
     const char* script =
-        R"("$0" -std=c99 -rdynamic "$1"/accord-reproducer-acc-*.c "$2" $3 -o "$1/r" -Wl,--allow-shlib-undefined -Wl,-rpath,"${4%/*}" "$4" && "$1/r")";
+        R"("$0" -std=c99 -fopenmp -rdynamic "$1"/accord-reproducer-acc-*.c "$2" $3 -o "$1/r" -Wl,--allow-shlib-undefined -Wl,-rpath,"${4%/*}" "$4" && "$1/r")";
     return support::run({{"sh", "-c", script, C_COMPILER, folder.path(), library, C_FLAGS, REFERENCE}});
   };
   EXPECT_THAT(run_against(mutant).output, HasSubstr("returned -30"));

@@ -82,4 +82,23 @@ static inline void edit_doubles(const void* device, size_t count, void* acc_stre
   free(values);
 }
 
+/* Launches a changed copy of a batch, and waits for it. */
+static inline void launch_edited(void* stream, double alpha, int size, dbm_task_t* edited, const double* a,
+                                 const double* b, double* c) {
+  void* tasks;
+  REAL(offloadMalloc)(&tasks, size * sizeof *edited);
+  REAL(offloadMemcpyAsyncHtoD)(tasks, edited, size * sizeof *edited, stream);
+  REAL(dbm_multiply_gpu_launch_kernel)(stream, alpha, size, edited, tasks, a, b, c);
+  REAL(offloadStreamSynchronize)(stream);
+  REAL(offloadFree)(tasks);
+}
+
+/* A host copy of device memory, for the caller to free. */
+static inline void* fetch(const void* device, size_t size, void* stream) {
+  void* host = malloc(size + 1);
+  REAL(c_dbcsr_acc_memcpy_d2h)(device, host, size, stream);
+  REAL(c_dbcsr_acc_stream_sync)(stream);
+  return host;
+}
+
 #endif

@@ -1,0 +1,33 @@
+// The ways to make one stream's later work follow another's earlier work.
+#pragma once
+
+#include "harness/check.hpp"
+#include "harness/objects.hpp"
+
+namespace accord::check {
+
+struct Wait {
+  std::string name;
+  bool uses_event;
+  void (*call)(const Stream& earlier, const Event& event, const Stream& later);
+  bool whole_device = false;
+
+  void record(const Stream& earlier, const Event& event) const {
+    if (uses_event) earlier.record(event);
+  }
+};
+
+// Those that the job's interface has to support.
+inline std::vector<Wait> every_wait() {
+  using S = const Stream&;
+  std::vector<Wait> waits = {
+      {"a stream wait", true, [](S, const Event& event, S later) { later.wait(event); }},
+      {"a stream synchronize", false, [](S earlier, const Event&, S) { earlier.sync(); }},
+      {"an event synchronize", true, [](S, const Event& event, S) { event.sync(); }},
+      {"a device synchronize", false, [](S, const Event&, S) { runtime().sync_device(); }, true}};
+  if (runtime_of(job().interface) == Interface::acc)
+    waits.push_back({"polling", true, [](S, const Event& event, S) { event.poll(); }});
+  return waits;
+}
+
+}  // namespace accord::check
