@@ -10,6 +10,7 @@ option(ACCORD_ASSEMBLY "Build the library for sparse assembly inside kernels" ${
 option(ACCORD_PAGED "Build the library of paged vectors" ${ACCORD_TOOLS})
 option(ACCORD_PYTHON "Install the Python package" ${ACCORD_TOOLS})
 option(ACCORD_WERROR "Treat compiler warnings as errors" OFF)
+option(ACCORD_COVERAGE "Count the lines of the libraries and the mock device that run" OFF)
 if(PROJECT_IS_TOP_LEVEL)
   option(BUILD_TESTING "Build the tests (they need ACCORD_TOOLS)" ON)
   if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)

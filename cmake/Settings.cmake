@@ -25,4 +25,14 @@ endif()
 # GCC 12 reports overlaps that cannot happen inside std::string (GCC bug 105329).
 add_compile_options("$<$<COMPILE_LANG_AND_ID:CXX,GNU>:-Wno-restrict>")
 
+# Gives the targets of the calling folder line counters, if those are wanted.
+macro(accord_count_lines)
+  if(ACCORD_COVERAGE)
+    add_compile_options(--coverage)
+  endif()
+endmacro()
+if(ACCORD_COVERAGE)
+  add_link_options(--coverage)
+endif()
+
 find_package(Threads REQUIRED)

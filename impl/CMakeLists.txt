@@ -1,6 +1,7 @@
 # libaccord, the reference library, and accord-info.
 
 find_package(OpenCL REQUIRED)
+accord_count_lines()
 
 file(GLOB opencl_sources CONFIGURE_DEPENDS runtime/*.cl kernels/*.cl)
 set(embedded ${CMAKE_CURRENT_BINARY_DIR}/generated/sources.hpp)
@@ -64,6 +65,9 @@ accord_add_library(accord SHARED accord 1)
 accord_add_library(accord_serial SHARED serial 0)
 accord_add_library(accord_static STATIC static 1)
 set_target_properties(accord_static PROPERTIES OUTPUT_NAME accord)
+if(ACCORD_COVERAGE)
+  target_link_options(accord_static INTERFACE --coverage)
+endif()
 install(DIRECTORY include/ DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
 
 add_executable(accord-info info/main.cpp)

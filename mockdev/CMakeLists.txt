@@ -2,6 +2,7 @@
 find_package(CLI11 CONFIG REQUIRED)
 find_package(nlohmann_json CONFIG REQUIRED)
 find_package(OpenCL REQUIRED)
+accord_count_lines()
 
 # What the driver and accord-mock share. Neither links the ICD loader.
 add_library(accord_mock_config STATIC config/fault_spec.cpp config/record.cpp config/scenario.cpp)

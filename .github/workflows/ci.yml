@@ -16,13 +16,9 @@ jobs:
     runs-on: ubuntu-latest
     container: debian:12
     timeout-minutes: 120
-    strategy:
-      fail-fast: false
-      matrix:
-        script: ${{ fromJSON((github.event_name == 'push' || github.event_name == 'pull_request') && '["ci/test"]' || '["ci/full", "ci/coverage"]') }}
     steps:
       # Without git, the checkout is an archive, and the linters find no files.
       - run: apt-get update && apt-get install -y --no-install-recommends ca-certificates git
       - uses: actions/checkout@v4
       - run: git config --global --add safe.directory "$GITHUB_WORKSPACE"
-      - run: ${{ matrix.script }}
+      - run: ${{ (github.event_name == 'push' || github.event_name == 'pull_request') && 'ci/test' || 'ci/full' }}

@@ -142,6 +142,8 @@ CHECK(BackendOutlivesARefusal, "OUT-OF-MEMORY-RETURNS") {
            acc_allocate_impossible(pinned), Ne(0));
   }
   api().c_dbcsr_acc_clear_errors();
+  const MemoryInfo info = *runtime().memory_info();
+  expect("the free amount after the refusals", info.free, AllOf(Gt(0U), Le(info.total)));
   expect("memory from before the refusals", read(memory), HasBytes(pattern(1)));
   expect_round_trip("after the refusals", Stream());
 }

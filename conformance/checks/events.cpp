@@ -2,6 +2,7 @@
 
 #include "checks/common.hpp"
 #include "harness/late_work.hpp"
+#include "harness/waits.hpp"
 
 namespace accord::check {
 
@@ -86,7 +87,7 @@ CHECK(NewRecordCounts, "EVENT-RECORD-REPLACES") {
         ordering.expect_ordered(what, [&](Trial& trial) {
           const Event event;
           before->record(event);
-          if (waited) wait.second(event);
+          if (waited) reader.wait(event), event.sync(), event.done();
           upload.start(trial, slow);
           slow.record(event);
           trial.order([&] { wait.second(event); });
@@ -187,6 +188,25 @@ CHECK(RecordIsNotUsedUp, "EVENT-SERVES-MANY-WAITERS") {
     upload.expect_seen_by(trial, reader);
     first.sync();
   });
+}
+
+CHECK(EventsStandSideBySide, "EVENTS-SHARE-A-POINT") {
+  LateUpload upload;
+  const Stream slow;
+  const Stream reader;
+  const std::array<Event, 2> events;
+  Ordering ordering(3);
+  for (const Wait& wait : every_wait()) {
+    for (std::size_t i = 0; wait.uses_event && i < events.size(); ++i) {
+      ordering.expect_ordered(fmt::format("{} for number {} of two records in a row", wait.name, i + 1),
+                              [&](Trial& trial) {
+                                upload.start(trial, slow);
+                                for (const Event& event : events) slow.record(event);
+                                trial.order([&] { wait.call(slow, events[i], reader); });
+                                upload.expect_seen_by(trial, reader);
+                              });
+    }
+  }
 }
 
 CHECK(OrderPassesThroughAnIdleStream, "EVENT-WAIT-IS-TRANSITIVE") {

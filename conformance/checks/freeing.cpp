@@ -18,7 +18,10 @@ class FreedInUse {
  public:
   using Command = std::function<void(const Stream&, const Memory& block)>;
 
-  explicit FreedInUse(std::size_t size) : size_(size) {}
+  // DBM's streams and its memory come from different threads.
+  FreedInUse(std::size_t size, int thread_of_stream) : size_(size) {
+    in_team(only_on(thread_of_stream, [&] { runtime().activate(), held_ = Stream(); }));
+  }
 
   // `result` gives what the command has read.
   void as_source(const std::string& name, const Command& command, const std::function<Bytes()>& result) {
@@ -74,12 +77,18 @@ CHECK(FreedMemoryStaysWithItsWork, "FREE-WAITS-FOR-WORK", .time_factor = 2) {
   for (const std::size_t size : kFreedSizes) {
     const HostMemory host(size);
     const DeviceMemory device(size);
-    FreedInUse<DeviceMemory> freed(size);
+    FreedInUse<DeviceMemory> freed(size, size == kSmall ? 0 : 1);
     freed.as_source(
         "a download", [&](auto& on, auto& block) { on.download(host, block); }, [&] { return host.bytes(); });
     freed.as_source(
         "a device copy", [&](auto& on, auto& block) { on.copy(device, block); },
         [&] { return read(device); });
+    const Stream idle;
+    const HostMemory other(size);
+    const auto download_twice = [&](auto& on, auto& block) {
+      on.download(host, block), idle.download(other, block), idle.sync();
+    };
+    freed.as_source("the slower of two downloads", download_twice, [&] { return host.bytes(); });
     host.assign(Bytes(size));
     write(device, host.bytes());
     freed.as_target("an upload", [&](auto& on, auto& block) { on.upload(block, host); });
@@ -91,7 +100,7 @@ CHECK(FreedMemoryStaysWithItsWork, "FREE-WAITS-FOR-WORK", .time_factor = 2) {
 CHECK(FreedPinnedMemoryStaysWithItsWork, "PINNED-FREE-WAITS-FOR-WORK", .time_factor = 2) {
   for (const std::size_t size : kFreedSizes) {
     const DeviceMemory device{Bytes(size)};
-    FreedInUse<HostMemory> freed(size);
+    FreedInUse<HostMemory> freed(size, size == kSmall ? 0 : 1);
     freed.as_target("a download", [&](auto& on, auto& block) { on.download(block, device); });
     freed.as_source(
         "an upload", [&](auto& on, auto& block) { on.upload(device, block); }, [&] { return read(device); });

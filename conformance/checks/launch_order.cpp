@@ -59,6 +59,15 @@ CHECK(LaunchKeepsItsPlace, "KERNEL-IN-STREAM-ORDER", .time_factor = 3) {
     });
   }
 
+  // Each of these may take another path through a backend.
+  for (const WorkloadPlan& plan : unusual_plans()) {
+    if (is_dbm() && plan.type != dbcsr_type_real_8) continue;
+    const Stack unusual{Workload(plan)};
+    if (!unusual.launch(Stream())) continue;
+    expect_kernel_between_copies({plan.text(), unusual.a, unusual.c, expected_c(unusual),
+                                  [&](const Stream& on) { unusual.launch(on); }});
+  }
+
   // A long kernel as well, which shows a backend that runs it on a hidden queue and waits only beforehand.
   const Stack heavy = warmed_up({{{13, 13, 13}}, 10000});
   const Bytes heavy_c = expected_c(heavy);
@@ -80,14 +89,22 @@ CHECK(LaunchKeepsItsPlace, "KERNEL-IN-STREAM-ORDER", .time_factor = 3) {
   }
 }
 
-CHECK(EveryWaitKnowsLaunches, "KERNEL-COVERED-BY-WAITS", .time_factor = 3) {
+CHECK(EveryWaitKnowsLaunches, "KERNEL-COVERED-BY-WAITS", .time_factor = 4) {
   constexpr int kLaunches = 6;
-  const Stack stack = warmed_up({{{13, 13, 13}}, 1500});
-  const auto launch = [&](const Stream& stream) {
-    for (int repeat = 0; repeat < kLaunches; ++repeat) stack.launch(stream);
-  };
-  expect_waits_cover_kernel(
-      {"launches", stack.a, stack.c, encode(stack.workload.expected(kLaunches), dbcsr_type_real_8), launch});
+  start_kernels();
+  bool any_accepted = false;
+  // Large blocks often go to a BLAS library, which has queues of its own.
+  for (const WorkloadPlan& plan : {WorkloadPlan{{{13, 13, 13}}, 1000}, {{{81, 81, 81}}, 3, 2}}) {
+    const Stack stack{Workload(plan)};
+    if (!stack.launch(Stream())) continue;
+    any_accepted = true;
+    const auto launch = [&](const Stream& stream) {
+      for (int repeat = 0; repeat < kLaunches; ++repeat) stack.launch(stream);
+    };
+    const Bytes expected = encode(stack.workload.expected(kLaunches), plan.type);
+    expect_waits_cover_kernel({"launches of " + plan.kind(), stack.a, stack.c, expected, launch});
+  }
+  if (!any_accepted) not_applicable("every stack was declined");
 }
 
 CHECK(FreedInputsStayWithTheirLaunch, "KERNEL-KEEPS-FREED-INPUTS", .time_factor = 3) {
@@ -123,7 +140,8 @@ CHECK(HostStackIsFreeOnReturn, "KERNEL-HOST-ARRAY-REUSABLE", .time_factor = 3) {
   Ordering ordering(3);
   bool any_accepted = false;
   // Mixed and large shapes are where a backend has a use for the host's copy.
-  for (const WorkloadPlan& plan : {kSmallStack, {{{4, 4, 4}, {6, 6, 6}}, 20}, {{{81, 5, 7}}, 20}}) {
+  for (const WorkloadPlan& plan :
+       {kSmallStack, {{{4, 4, 4}, {6, 6, 6}}, 20}, {{{81, 5, 7}}, 20}, {{{81, 81, 81}}, 3}}) {
     const Stack stack{Workload(plan)};
     if (!stack.launch(Stream())) continue;
     any_accepted = true;

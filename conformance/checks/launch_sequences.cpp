@@ -94,9 +94,11 @@ class LaunchWalk {
     return values;
   }
 
+  bool streamless() { return is_dbm() && random_.below(2) == 0; }
+
   void store(DeviceSpan to, const Bytes& contents) {
     stream_->sync();
-    write(to, contents);
+    streamless() ? api().offloadMemcpyHtoD(to.data, contents.data(), contents.size()) : write(to, contents);
   }
 
   void refill_a() { store(a_->memory, encode(a_->values = next_multiple(pool_.a), dbcsr_type_real_8)); }
@@ -110,7 +112,12 @@ class LaunchWalk {
   }
 
   void clear_c() {
-    stream_->zero(c_->memory);
+    if (streamless()) {
+      stream_->sync();
+      api().offloadMemset(c_->memory.data(), 0, c_->memory.size());
+    } else {
+      stream_->zero(c_->memory);
+    }
     c_->values.assign(c_->values.size(), 0);
   }
 

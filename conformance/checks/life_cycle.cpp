@@ -24,7 +24,9 @@ void expect_exported(const std::vector<const Symbol*>& functions) {
 void expect_team_works(const std::string& when, int size = kTeamSize) {
   const auto work = [&](int thread) {
     runtime().activate();
-    expect_round_trip(when, Stream(), thread);
+    const Stream stream;
+    expect_round_trip(when, stream, thread);
+    stream.record(Event());
   };
   in_team({work}, size);
 }
@@ -166,8 +168,15 @@ CHECK(TimersNest, "TIMING-CALLBACKS-PAIRED", .time_factor = 3) {
   if (job().interface == Interface::libsmm) {
     // Backends mostly time their compiles.
     start_kernels();
-    const Stack stack(Workload({{{5, 5, 5}}}), {.transpose_on_device = true});
-    stack.launch(Stream());
+    std::array<std::optional<Stack>, kTeamSize> stacks;
+    const auto prepare = [&](int thread) {
+      stacks[thread].emplace(Workload({{{5, 5, 5}}}), StackLayout{.transpose_on_device = true});
+    };
+    const auto launch = [&](int thread) {
+      const Stream stream;
+      for (int round = 0; round < 100; ++round) stacks[thread]->launch(stream);
+    };
+    in_team({prepare, launch});
     for (const WorkloadPlan& plan : unusual_plans()) Stack(Workload(plan)).launch(Stream());
   }
   runtime().stop();

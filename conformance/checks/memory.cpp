@@ -143,6 +143,17 @@ CHECK(ViewIsBasePlusBytes, "VIEW-ADDS-BYTES") {
              HasBytes(slice(data, offset + 8, 64)));
     }
   }
+
+  void* view = nullptr;
+  api().c_dbcsr_acc_dev_mem_set_ptr(&view, memory.data(), 256);
+  const HostMemory source(pattern(2, 64));
+  const Stream stream;
+  stream.upload({static_cast<Byte*>(view), 64}, source);
+  stream.copy(memory.part(0, 64), {static_cast<Byte*>(view), 64});
+  runtime().zero(view, 128, 64, stream.handle());
+  stream.sync();
+  expect("an upload, a device copy and a memset through a view", read(memory),
+         HasBytes(patched(patched(patched(data, 0, source.bytes()), 256, source.bytes()), 384, Bytes(64))));
 }
 
 CHECK(ViewOfNothingIsNull, "VIEW-OF-NULL") {

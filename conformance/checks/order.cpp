@@ -75,14 +75,15 @@ class OrderProduct {
   void check_host_reads() {
     for (const Access access : {Access::download, Access::pageable_download}) {
       const Accessor download(access);
-      ordering_.expect_ordered(download.name() + ", then a read by the host", [&](Trial& trial) {
-        download.prepare(trial.fresh());
-        const Bytes data = trial.fresh();
-        write(shared_, data);
-        issue_first(trial, download);
-        trial.expect(download.result(), data);
-      });
+      ordering_.expect_ordered(download.name() + ", then a read by the host",
+                               [&](Trial& trial) { read_by_host(trial, download); });
     }
+    // A wait that gives up after a while gets by behind short filler.
+    const Accessor download(Access::download);
+    Ordering(1).expect_ordered("long work and a download, then a read by the host", [&](Trial& trial) {
+      trial.filler().lengthen_to(32 * MiB);
+      read_by_host(trial, download);
+    });
   }
 
  private:
@@ -96,6 +97,14 @@ class OrderProduct {
     trial.order([&] {
       if (order_ != nullptr) order_(earlier_, *event_, later_);
     });
+  }
+
+  void read_by_host(Trial& trial, const Accessor& download) {
+    download.prepare(trial.fresh());
+    const Bytes data = trial.fresh();
+    write(shared_, data);
+    issue_first(trial, download);
+    trial.expect(download.result(), data);
   }
 
   void check_pair(Access first_access, Access second_access) {

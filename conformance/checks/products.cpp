@@ -58,6 +58,12 @@ CHECK(MixedStacksAreRight, "KERNEL-MIXED-SHAPES", .time_factor = kCompileTime) {
     sweep.multiply(
         {{{1, 1, 1}, {2, 8, 4}, {64, 5, 33}, {7, 81, 3}, {3, 5, 100}, {128, 4, 4}}, 60, 2, sorted});
   }
+  // Every shape of C up to 33 x 33, for the price of one launch.
+  std::vector<Shape> every_c;
+  for (int m = 1; m <= 33; ++m) {
+    for (int n = 1; n <= 33; ++n) every_c.push_back({m, n, 1 + (m * 7 + n * 3) % 33});
+  }
+  sweep.multiply({every_c, 1500, 1, false});
   // A backend that looks at some entries only takes these for stacks of one shape.
   std::size_t place = 0;
   for (const Shape& stray : {Shape{9, 6, 6}, {6, 9, 6}, {6, 6, 9}, {4, 4, 4}}) {
@@ -97,6 +103,8 @@ CHECK(SharedBlocksGetEverything, "KERNEL-REPEATED-C", .time_factor = kCompileTim
     sweep.multiply({{{23, 23, 23}}, 2000, c_blocks, false});
   }
   sweep.multiply({{{81, 5, 7}}, 300, 2, false});
+  for (const bool sorted : {false, true})
+    sweep.multiply({{{5, 5, 5}, {5, 5, 13}, {5, 5, 2}}, 3000, 2, sorted});
   sweep.finish();
 }
 
@@ -212,9 +220,9 @@ CHECK(EmptyStackDoesNothing, "KERNEL-EMPTY-STACK", .time_factor = kCompileTime) 
 
 CHECK(AlphaScalesProducts, "DBM-SCALES-BY-ALPHA", .time_factor = kCompileTime) {
   KernelSweep sweep;
-  for (const double alpha : {2.0, -0.25, 0.0, 1.0, -1.0, 0x1p-200, 0x1p200}) {
-    for (const std::vector<Shape>& shapes :
-         {std::vector<Shape>{{5, 5, 5}}, {{81, 5, 7}}, {{81, 81, 81}}, {{4, 4, 4}, {32, 32, 32}}}) {
+  for (const std::vector<Shape>& shapes :
+       {std::vector<Shape>{{5, 5, 5}}, {{81, 5, 7}}, {{81, 81, 81}}, {{4, 4, 4}, {32, 32, 32}}}) {
+    for (const double alpha : {2.0, -0.25, 0.0, 1.0, -1.0, 0x1p-200, 0x1p200}) {
       Workload workload({.shapes = shapes, .entries = 12, .c_blocks = 2, .alpha = alpha});
       // C is of the products' size, so that the sums stay exact.
       for (double& value : workload.c) value *= alpha != 0 ? std::abs(alpha) : 1;

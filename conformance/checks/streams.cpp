@@ -164,6 +164,19 @@ CHECK(AsyncCallsReturnEarly, "ASYNC-CALLS-DO-NOT-BLOCK") {
   const CallNames& names = runtime().names();
   expect_no_blocking(names.upload, hold, [&] { busy.upload(first, pinned); });
   expect_no_blocking(names.zero, hold, [&] { busy.zero(second); });
+  const DeviceMemory large(8 * MiB);
+  const HostMemory large_pinned(large.size());
+  expect_no_blocking(fmt::format("{} of 8 MiB", names.upload), hold,
+                     [&] { busy.upload(large, large_pinned); });
+  expect_no_blocking(fmt::format("{} of 8 MiB", names.download), hold,
+                     [&] { busy.download(large_pinned, large); });
+  expect_no_blocking("copies and a memset of 7 bytes", hold, [&] {
+    busy.upload(first.part(0, 7), pinned.part(0, 7));
+    busy.copy(second.part(0, 7), first.part(0, 7));
+    busy.zero(first.part(0, 7));
+    busy.download(pinned.part(0, 7), second.part(0, 7));
+  });
+  expect_no_blocking("recording a pending event again", hold_and_record, [&] { busy.record(event); });
   expect_no_blocking("recording an event", hold, [&] { busy.record(event); });
   expect_no_blocking("a stream wait", hold_and_record, [&] { other.wait(event); });
   expect_no_blocking(names.query, hold_and_record, [&] { event.done(); });

@@ -52,8 +52,9 @@ std::vector<Range> boundary_sizes() {
     for (const std::size_t near : {size - 1, size, size + 1}) ranges.push_back({0, 0, near});
   }
   for (const std::size_t size : {1000, 360000, 720000}) ranges.push_back({0, 0, size});
-  ranges.push_back({0, 0, 16 * MiB + 24});
-  if (job().full) ranges.push_back({0, 0, 64 * MiB + 1});
+  // Commands that go in pieces end with a full piece, or with a short one.
+  ranges.insert(ranges.end(), {{0, 0, 8 * MiB}, {0, 0, 16 * MiB + 24}});
+  if (job().full) ranges.insert(ranges.end(), {{0, 0, 64 * MiB}, {0, 0, 64 * MiB + 1}});
   return ranges;
 }
 

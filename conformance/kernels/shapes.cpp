@@ -67,8 +67,8 @@ std::vector<Shape> common_shapes(const std::string& part) {
 }
 
 std::vector<Shape> boundary_shapes() {
-  std::vector<Shape> shapes = {{1, 1, 1},    {1, 7, 3},    {7, 1, 3},    {7, 3, 1},
-                               {12, 12, 12}, {17, 31, 33}, {49, 49, 49}, {50, 50, 50},
+  std::vector<Shape> shapes = {{1, 1, 1},    {1, 7, 3},    {7, 1, 3},    {7, 3, 1},    {8, 8, 8},
+                               {12, 12, 12}, {16, 16, 16}, {17, 31, 33}, {49, 49, 49}, {50, 50, 50},
                                {64, 64, 64}, {79, 3, 80},  {3, 80, 79},  {80, 80, 80}};
   if (job().full)
     add_each_position(shapes, {1, 2, 3, 8, 15, 16, 17, 24, 31, 33, 40, 41, 48, 49, 50, 63, 65, 79, 80});

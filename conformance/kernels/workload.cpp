@@ -75,27 +75,30 @@ Values transposed(Values values, const std::vector<Block>& blocks, int parts) {
 Workload::Workload(const WorkloadPlan& plan, std::uint64_t seed) : plan(plan) {
   Random random(Random(job().seed).next() + seed);
   std::vector<std::vector<int>> a_offsets;
-  std::vector<std::vector<int>> c_offsets;
+  // Shapes that differ only in k share their C blocks. Each has its offset and its number.
+  std::map<std::pair<int, int>, std::vector<std::pair<int, int>>> c_blocks;
+  int c_count = 0;
   for (const Shape& shape : plan.shapes) {
     a_offsets.emplace_back();
-    c_offsets.emplace_back();
+
     for (int i = 0; i < kInputBlocks; ++i) {
       a_offsets.back().push_back(append_block(a, shape.m * shape.k, plan.gap, random, plan));
       b_blocks.push_back({append_block(b, shape.k * shape.n, plan.gap, random, plan), shape.k, shape.n});
     }
-    for (int i = 0; i < plan.c_blocks; ++i) {
-      c_offsets.back().push_back(append_block(c, shape.m * shape.n, kGuardValue, random, plan));
-    }
+    auto& blocks = c_blocks[{shape.m, shape.n}];
+    while (static_cast<int>(blocks.size()) < plan.c_blocks)
+      blocks.emplace_back(append_block(c, shape.m * shape.n, kGuardValue, random, plan), c_count++);
   }
   c.insert(c.end(), 256, kGuardValue);
 
   for (int entry = 0; entry < plan.entries; ++entry) {
     const std::size_t kind =
         entry < static_cast<int>(plan.shapes.size()) ? entry : random.below(plan.shapes.size());
-    const int block = random.below(plan.c_blocks);
-    products.push_back({plan.shapes[kind], a_offsets[kind][random.below(kInputBlocks)],
-                        b_blocks[kind * kInputBlocks + random.below(kInputBlocks)].offset,
-                        c_offsets[kind][block], static_cast<int>(kind) * plan.c_blocks + block});
+    const Shape& shape = plan.shapes[kind];
+    const auto [c_offset, c_number] = c_blocks[{shape.m, shape.n}][random.below(plan.c_blocks)];
+    products.push_back({shape, a_offsets[kind][random.below(kInputBlocks)],
+                        b_blocks[kind * kInputBlocks + random.below(kInputBlocks)].offset, c_offset,
+                        c_number});
   }
 }
 

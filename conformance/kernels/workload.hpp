@@ -16,7 +16,7 @@ using Values = std::vector<double>;
 struct WorkloadPlan {
   std::vector<Shape> shapes;
   int entries = 40;
-  int c_blocks = 6;  // of each shape
+  int c_blocks = 6;  // for each m and n
   bool sorted = true;
   libsmm_acc_data_t type = dbcsr_type_real_8;
   double alpha = 1;

@@ -8,6 +8,7 @@
 #include "kernels/argument.hpp"
 #include "kernels/blocks.hpp"
 #include "runtime/counters.hpp"
+#include "runtime/settings.hpp"
 
 namespace accord::impl {
 namespace {
@@ -50,6 +51,28 @@ void order_after(Stream& later, Stream& earlier) {
   }
 }
 
+OwnedMemory new_task_list(const Stream& stream, size_t bytes) {
+  Runtime& runtime = Runtime::get();
+  // Few distinct sizes, so that the blocks of earlier lists fit again.
+  return OwnedMemory(
+      runtime.memory().allocate(runtime.device_of(stream), Place::device, std::bit_ceil(bytes)));
+}
+
+/// DBM keeps the tasks of all threads in one allocation. A checker cannot tell which of its bytes a kernel
+/// reads, but a copy names them.
+OwnedMemory copy_of_tasks(Stream& stream, const void* tasks, int size) {
+  const size_t bytes = size * sizeof(dbm_task_t);
+  const Argument source = argument(stream, tasks, bytes, sizeof(int), "stack");
+  OwnedMemory list = new_task_list(stream, bytes);
+  const Location target = Runtime::get().memory().locate(list.get(), bytes, "task list");
+  stream.submit({"the copy of a batch", {source.storage, target.storage}},
+                [&](cl_command_queue queue, cl_event* event) {
+                  return clEnqueueCopyBuffer(queue, source.buffer, target.buffer(),
+                                             source.origin * sizeof(int), 0, bytes, 0, nullptr, event);
+                });
+  return list;
+}
+
 /// The device stack has no shapes and another order, so a mixed stack is rebuilt from the host's.
 void multiply_mixed(Stream& stream, const Stack& stack, ElementType type) {
   if (stack.host_entries == nullptr)
@@ -64,9 +87,7 @@ void multiply_mixed(Stream& stream, const Stack& stack, ElementType type) {
   }
   Runtime& runtime = Runtime::get();
   const size_t bytes = tasks->size() * sizeof(dbm_task_t);
-  // Few distinct sizes, so that the blocks of earlier stacks fit again.
-  const OwnedMemory list(
-      runtime.memory().allocate(runtime.device_of(stream), Place::device, std::bit_ceil(bytes)));
+  const OwnedMemory list = new_task_list(stream, bytes);
   const Location target = runtime.memory().locate(list.get(), bytes, "task list");
   stream.submit({"the upload of a mixed stack", {target.storage, tasks}}, [&](cl_command_queue queue,
                                                                               cl_event* event) {
@@ -137,7 +158,9 @@ void process_batch(void* stream, double alpha, int size, const dbm_task_t* host_
     const DeviceInfo& device = target.context().info();
     if (!device.has_doubles)
       throw Error(CL_INVALID_OPERATION, text(device.name, " has no double precision, which DBM needs"));
-    multiply(target, work, operands, alpha);
+    if (!settings().plain) return multiply(target, work, operands, alpha);
+    const OwnedMemory tasks = copy_of_tasks(target, operands.stack, size);
+    multiply(target, work, {tasks.get(), operands.a, operands.b, operands.c}, alpha);
   });
 }
 

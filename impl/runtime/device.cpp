@@ -24,6 +24,11 @@ std::shared_ptr<Context> Device::open() {
 }
 
 void Device::close() {
+  let_go();
+  synchronize();
+}
+
+void Device::let_go() {
   std::shared_ptr<Context> context;
   std::shared_ptr<Stream> own;
   {
@@ -36,7 +41,6 @@ void Device::close() {
     context->release_spares();
   }
   if (own) close_stream(own);
-  synchronize();
 }
 
 std::shared_ptr<Stream> Device::new_stream(const char* name) {

@@ -23,6 +23,8 @@ class Device {
   std::shared_ptr<Context> open();
   /// Waits for all work and lets go of all that the caller holds no handle to.
   void close();
+  /// The same without the wait.
+  void let_go();
 
   std::shared_ptr<Stream> new_stream(const char* name);
   /// Does not wait. synchronize() covers the stream until its work has ended.

@@ -39,6 +39,7 @@ void quiesce() {
   try {
     for (Device& device : runtime->devices()) {
       if (device.info().is_cpu) await_cpu_work(device);
+      if (settings().tidy_exit) device.let_go();  // The offload interface has no finalize to do it.
     }
   } catch (const Error& error) {
     say(text("at exit: ", error.what()));

@@ -7,7 +7,15 @@
 namespace accord::impl {
 namespace {
 
-enum SettingRow { backend_row, plain_row, verbose_row, kernels_row, specialize_row, cache_row };
+enum SettingRow {
+  backend_row,
+  plain_row,
+  tidy_exit_row,
+  verbose_row,
+  kernels_row,
+  specialize_row,
+  cache_row
+};
 
 // Where the values are a list of words, their order is that of the matching enum.
 constexpr accord_setting_t setting_rows[] = {
@@ -15,6 +23,10 @@ constexpr accord_setting_t setting_rows[] = {
     {"ACCORD_PLAIN", "0, 1", "0",
      "With 1, no recycled memory, internal polling or background compiles: a test device sees the caller's "
      "own behaviour."},
+    {"ACCORD_TIDY_EXIT", "0, 1", "0",
+     "With 1, releases the library's own driver objects at exit, so that a leak check sees only the "
+     "caller's. "
+     "Some drivers crash on that."},
     {"ACCORD_VERBOSE", "0, 1", "0",
      "With 1, names each device when it opens and prints the counters at exit."},
     {"ACCORD_KERNELS", "auto, portable, tensor, cpu", "auto",
@@ -64,6 +76,7 @@ Settings read_settings() {
   const std::string backend = lower_case(setting_text(backend_row));
   return {.backend = backend == "auto" ? "" : backend,
           .plain = setting_choice(plain_row) == 1,
+          .tidy_exit = setting_choice(tidy_exit_row) == 1,
           .verbose = setting_choice(verbose_row) == 1,
           .kernels = static_cast<KernelPath>(setting_choice(kernels_row)),
           .specialize = static_cast<Specialize>(setting_choice(specialize_row)),

@@ -14,6 +14,7 @@ enum class Specialize { automatic, always, never };
 struct Settings {
   std::string backend;  ///< Empty for the first one found.
   bool plain = false;
+  bool tidy_exit = false;
   bool verbose = false;
   KernelPath kernels = KernelPath::automatic;
   Specialize specialize = Specialize::automatic;

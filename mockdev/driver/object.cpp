@@ -9,6 +9,10 @@
 #include "checkers/call_site.hpp"
 #include "driver/runtime.hpp"
 
+// Null unless the program is built with a leak checker.
+extern "C" [[gnu::weak]] void __lsan_register_root_region(
+    const void*, std::size_t);  // NOLINT(bugprone-reserved-identifier)
+
 namespace accord::mock {
 namespace {
 
@@ -27,6 +31,9 @@ class SlotPool {
       slots_ = static_cast<Slot*>(range);
     }
     if (used_ == kMost) throw std::bad_alloc();
+    // LeakSanitizer does not search mapped memory, and would take the objects of live handles for leaks.
+    if (used_ % kRootStep == 0 && __lsan_register_root_region != nullptr)
+      __lsan_register_root_region(slots_ + used_, kRootStep * sizeof(Slot));
     return slots_ + used_++;
   }
 
@@ -44,6 +51,7 @@ class SlotPool {
 
  private:
   static constexpr std::size_t kMost = 1 << 24;
+  static constexpr std::size_t kRootStep = 1 << 14;
   // A handle is not used again until this many others have been released after it.
   static constexpr std::size_t kResting = 1 << 16;
 

@@ -23,10 +23,12 @@ constexpr std::size_t kStackNeeded = 6 << 20;
 constexpr std::size_t kStackGiven = 64 << 20;
 
 // PoCL and LLVM install handlers for the whole process; one of them makes the program's 7 / 0 go on.
+// LLVM also gives the thread a signal stack, which AddressSanitizer later tries to unmap as its own.
 class KeepSignalHandlers {
  public:
   explicit KeepSignalHandlers(bool wanted) : count_(wanted ? static_cast<int>(saved_.size()) : 0) {
     for (int number = 1; number < count_; ++number) sigaction(number, nullptr, &saved_[number]);
+    if (wanted) sigaltstack(nullptr, &stack_);
   }
   ~KeepSignalHandlers() {
     for (int number = 1; number < count_; ++number) {
@@ -34,12 +36,14 @@ class KeepSignalHandlers {
       sigaction(number, nullptr, &now);
       if (now.sa_handler != saved_[number].sa_handler) sigaction(number, &saved_[number], nullptr);
     }
+    if (count_ > 0) sigaltstack(&stack_, nullptr);
   }
   KeepSignalHandlers(const KeepSignalHandlers&) = delete;
   KeepSignalHandlers& operator=(const KeepSignalHandlers&) = delete;
 
  private:
   std::array<struct sigaction, 32> saved_;
+  stack_t stack_{};
   int count_;
 };
 

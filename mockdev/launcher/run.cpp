@@ -81,7 +81,9 @@ Run run_on_mock(const Request& request) {
                          {"OCL_ICD_DEFAULT_PLATFORM", std::nullopt},
                          {"OCL_ICD_PLATFORM_SORT", "none"},
                          {"POCL_DEVICES", "basic"}};
-  if (std::getenv("ACCORD_PLAIN") == nullptr) command.environment["ACCORD_PLAIN"] = "1";
+  for (const char* setting : {"ACCORD_PLAIN", "ACCORD_TIDY_EXIT"}) {
+    if (std::getenv(setting) == nullptr) command.environment[setting] = "1";
+  }
   support::Outcome outcome = support::run(command);
   return {std::move(outcome), processes_in(folder.path())};
 }

@@ -26,3 +26,5 @@ accord_add_mock_test(assembly.mock.minimal PROFILE minimal SCHEDULE eager FAIL_O
                      COMMAND assembly_tests --gtest_filter=WithoutDoubles.*:OwnQueue.*)
 accord_add_mock_test(assembly.mock.scipy SCHEDULE random FAIL_ON warning COMMAND ${scipy_check})
 set_tests_properties(assembly.benchmark assembly.mock.scipy PROPERTIES LABELS full)
+
+run_under_sanitizers(TARGETS assembly_tests TESTS assembly.mock)

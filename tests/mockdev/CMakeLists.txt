@@ -38,6 +38,8 @@ add_opencl_program(mock_hazard_client hazard_client.cpp)
 add_opencl_program(mock_sweep_client sweep_client.c)
 add_executable(mock_stream_client stream_client.c)
 target_link_libraries(mock_stream_client PRIVATE accord::accord)
+add_executable(mock_batch_client batch_client.c)
+target_link_libraries(mock_batch_client PRIVATE accord::accord)
 # addr2line names the wrong file for the first one that a unity source includes.
 set_target_properties(mock_stream_client PROPERTIES UNITY_BUILD OFF)
 foreach(client mock_device_tests mock_client mock_hazard_client mock_stream_client)
@@ -45,12 +47,13 @@ foreach(client mock_device_tests mock_client mock_hazard_client mock_stream_clie
 endforeach()
 file(GLOB tool_tests CONFIGURE_DEPENDS tool/*.cpp)
 add_executable(mock_tool_tests ${tool_tests} ${PROJECT_SOURCE_DIR}/mockdev/launcher/suppressions.cpp)
-add_dependencies(mock_tool_tests mock_client mock_hazard_client mock_sweep_client mock_stream_client)
+add_dependencies(mock_tool_tests mock_client mock_hazard_client mock_sweep_client mock_stream_client mock_batch_client)
 target_link_libraries(mock_tool_tests PRIVATE accord_mock_config nlohmann_json::nlohmann_json GTest::gmock_main)
 target_compile_definitions(
   mock_tool_tests PRIVATE ACCORD_MOCK="$<TARGET_FILE:accord-mock>" MOCK_CLIENT="$<TARGET_FILE:mock_client>"
                           HAZARD_CLIENT="$<TARGET_FILE:mock_hazard_client>"
                           SWEEP_CLIENT="$<TARGET_FILE:mock_sweep_client>"
+                          BATCH_CLIENT="$<TARGET_FILE:mock_batch_client>"
                           STREAM_CLIENT="$<TARGET_FILE:mock_stream_client>" ACCORD_DOCS="${PROJECT_SOURCE_DIR}/docs")
 add_test(NAME mock.tool COMMAND mock_tool_tests --gtest_brief=1)
 
@@ -75,3 +78,7 @@ set_tests_properties(mock.outside.clblast-gemv PROPERTIES LABELS full)
 
 # The manual's example, as part of this build.
 add_subdirectory(${PROJECT_SOURCE_DIR}/docs/examples/mock example)
+
+run_under_sanitizers(
+  TARGETS mock_device_tests
+  TESTS mock.device.two-gpus.lazy mock.device.awkward.random mock.oracle.eager)

@@ -55,6 +55,11 @@ void finish_kernel_at_exit(Rig& rig) {
   std::exit(0);
 }
 
+void launch_wide_group(Rig& rig) {
+  rig.launch(rig.queue, rig.kernel("kernel void k(global int* p) { *p = 1; }"), {rig.buffer(4)}, 64);
+  clFinish(rig.queue);
+}
+
 const std::map<std::string, void (*)(Rig&)> kClients = {
     {"good", [](Rig& rig) { run_random_program(rig, 1, 2000); }},
     {"races", show_races},
@@ -76,6 +81,7 @@ const std::map<std::string, void (*)(Rig&)> kClients = {
     {"arm-and-quit", [](Rig& rig) { rig.arm("bit-flip"), _exit(0); }},
     {"bad-svm-free", [](Rig& rig) { clSVMFree(rig.context, &rig); }},
     {"build", [](Rig& rig) { rig.kernel("kernel void k() {}"); }},
+    {"wide-group", launch_wide_group},
     {"kernel-at-exit", finish_kernel_at_exit},
 };
 

@@ -24,3 +24,5 @@ accord_add_mock_test(paged.mock.awkward PROFILE awkward SCHEDULE random FAIL_ON 
                      COMMAND paged_tests --gtest_filter=${anywhere}:OnMock.*Fail*)
 accord_add_mock_test(paged.mock.no-device PROFILE no-device COMMAND paged_tests --gtest_filter=Host.*:NoDevice.*)
 accord_add_mock_test(paged.mock.two-gpus PROFILE two-gpus COMMAND paged_tests --gtest_filter=TwoDevices.*)
+
+run_under_sanitizers(TARGETS paged_tests TESTS paged.pocl paged.mock.lazy)

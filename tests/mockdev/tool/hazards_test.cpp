@@ -90,6 +90,14 @@ TEST_F(HazardsFound, ThroughTheReferenceLibraryAtTheCallersLines) {
                     HasSubstr("offloadMemcpyAsyncDtoH, from pull_panel (stream_client.c:12)")));
 }
 
+TEST_F(HazardsFound, BetweenDbmBatchesByTheByte) {
+  EXPECT_EQ(mock({"--", BATCH_CLIENT}), 0) << outcome.output;
+  EXPECT_THAT(findings(), IsEmpty());
+  EXPECT_EQ(mock({"--", BATCH_CLIENT, "overlap"}), 3);
+  EXPECT_THAT(outcome.output, AllOf(HasSubstr("HAZARD-READ-AFTER-WRITE  bytes 96..119"),
+                                    HasSubstr("dbm_multiply_gpu_launch_kernel")));
+}
+
 TEST_F(HazardsFound, AreSuppressedByPlaceAndOnlyWithAReason) {
   const auto with = [this](const std::string& text) {
     return hazard("write-twice", {"--suppressions", scenario(text), "--sarif", folder.file("out.sarif")});

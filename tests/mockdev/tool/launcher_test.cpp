@@ -144,6 +144,12 @@ TEST_F(Tool, WithoutPoclOnlyKernelsAreMissing) {
   EXPECT_THAT(findings(), ElementsAre("NO-COMPILER"));
 }
 
+TEST_F(Tool, ALaunchThatPoclRefusesIsAnError) {
+  EXPECT_EQ(client("wide-group"), 0) << outcome.output;
+  EXPECT_EQ(mock({"--", "env", "POCL_MAX_WORK_GROUP_SIZE=16", MOCK_CLIENT, "wide-group"}), 3);
+  EXPECT_THAT(findings(), ElementsAre("KERNEL-NOT-RUN"));
+}
+
 TEST_F(Tool, AKernelIsSkippedAtExitAndABadFreeIsFound) {
   EXPECT_EQ(client("kernel-at-exit"), 0);
   EXPECT_THAT(findings(), ElementsAre("KERNEL-AT-EXIT", "LEAK"));

@@ -1,0 +1,33 @@
+/* Breaks FREE-WAITS-FOR-WORK.
+ * A block is recycled after a wait for the streams that the freeing thread made, and no others. */
+#include "mutant.h"
+
+static __thread void *streams[256], *spare;
+
+void offloadStreamCreate(void** stream) {
+  REAL(offloadStreamCreate)(stream);
+  *note_on(*stream) = streams;
+  int i = 0;
+  while (i < 255 && streams[i] && streams[i] != *stream && *note_on(streams[i]) == streams) ++i;
+  streams[i] = *stream;
+}
+
+void offloadStreamDestroy(void* stream) {
+  *note_on(stream) = NULL;
+  REAL(offloadStreamDestroy)(stream);
+}
+
+void offloadMalloc(void** p, size_t size) {
+  if (spare && *note_on(spare) == (void*)size)
+    *p = spare, spare = NULL;
+  else
+    REAL(offloadMalloc)(p, size);
+  if (*p) *note_on(*p) = (void*)size;
+}
+
+void offloadFree(void* p) {
+  for (int i = 0; i < 256 && streams[i]; ++i)
+    if (*note_on(streams[i]) == streams) REAL(offloadStreamSynchronize)(streams[i]);
+  REAL(offloadFree)(spare);
+  spare = p;
+}

@@ -1,0 +1,24 @@
+/* Breaks SMM-TRANSPOSE-IN-STREAM-ORDER.
+ * A transposition straight behind a stream wait starts without the awaited work. */
+#include "mutant.h"
+
+#define NOTE(name, parameters, arguments, waiting) \
+  int name parameters {                            \
+    if (s) *note_on(s) = waiting;                  \
+    return REAL(name) arguments;                   \
+  }
+NOTE(c_dbcsr_acc_stream_wait_event, (void* s, void* e), (s, e), e)
+NOTE(c_dbcsr_acc_memcpy_h2d, (const void* f, void* t, size_t n, void* s), (f, t, n, s), NULL)
+NOTE(c_dbcsr_acc_memcpy_d2d, (const void* f, void* t, size_t n, void* s), (f, t, n, s), NULL)
+NOTE(c_dbcsr_acc_memcpy_d2h, (const void* f, void* t, size_t n, void* s), (f, t, n, s), NULL)
+NOTE(c_dbcsr_acc_memset_zero, (void* p, size_t o, size_t n, void* s), (p, o, n, s), NULL)
+NOTE(c_dbcsr_acc_stream_sync, (void* s), (s), NULL)
+NOTE(c_dbcsr_acc_stream_destroy, (void* s), (s), NULL)
+
+int libsmm_acc_transpose(TRANSPOSE_PARAMETERS) {
+  if (!*note_on(stream)) return REAL_TRANSPOSE();
+  stream = acc_side_stream();
+  const int status = REAL_TRANSPOSE();
+  REAL(c_dbcsr_acc_stream_sync)(stream);
+  return status;
+}
