@@ -31,6 +31,7 @@ add_library(
   runtime/error.cpp
   runtime/exit.cpp
   runtime/globals.cpp
+  runtime/host_pages.cpp
   runtime/kernel.cpp
   runtime/memory.cpp
   runtime/runtime.cpp

@@ -146,6 +146,22 @@ CHECK(StreamWaitsForItself, "EVENT-WAIT-ON-OWN-STREAM") {
   filler.settle();
 }
 
+CHECK(StreamsTakeTurns, "EVENT-WAITS-GO-BOTH-WAYS") {
+  LateUpload upload;
+  const Stream first;
+  const Stream second;
+  const Event event;
+  expect_ordered("a download behind a wait for a stream that had waited for this one", [&](Trial& trial) {
+    upload.prepare(trial);
+    first.record(event);
+    second.wait(event);
+    upload.issue(trial, second);
+    second.record(event);
+    trial.order([&] { first.wait(event); });
+    upload.expect_seen_by(trial, first);
+  });
+}
+
 CHECK(EveryWaitCounts, "EVENT-WAITS-ACCUMULATE") {
   LateUpload upload;
   const std::vector<Stream> producers(70);

@@ -87,10 +87,7 @@ void expect_products_at(const DeviceMemory& memory, std::initializer_list<std::s
         write(moved, contents);
         if (is_b) Transposition(stack.workload, 0, shift).apply(memory.data(), stream);
 
-        std::vector<Product> products = stack.workload.products;
-        for (Product& product : products) product.*offset += shift;
-        stack.host_entries.assign(host_entries_of(products));
-        write(stack.entries.span(), device_entries_of(products, true));
+        stack.shift_offsets(offset, shift);
         Operands operands = stack.operands();
         operands.*pointer = memory.data();
         if (!launch_products(stack.workload.plan, operands, stream, stream)) continue;

@@ -105,15 +105,17 @@ CHECK(DecliningIsNoError, "SMM-DECLINE-STORES-NO-ERROR", .time_factor = 6) {
 
 CHECK(HostStackMayBeShort, "SMM-SHORT-HOST-STACK", .time_factor = 3) {
   KernelSweep sweep;
-  Stack stack{Workload({{{23, 23, 23}}, 300})};
   // The three-int entries end where an unreadable page begins.
   auto* pages =
       static_cast<Byte*>(mmap(nullptr, 2 * MiB, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0));
   if (pages == MAP_FAILED) blocked("the host has no room for 2 MiB");
   mprotect(pages + MiB, MiB, PROT_NONE);
-  const Bytes& entries = stack.entries.contents();
-  stack.host_argument = std::copy_backward(entries.begin(), entries.end(), pages + MiB);
-  sweep.multiply(stack);
+  for (const int size : {1, 3, 300}) {
+    Stack stack{Workload({{{23, 23, 23}}, size})};
+    const Bytes& entries = stack.entries.contents();
+    stack.host_argument = std::copy_backward(entries.begin(), entries.end(), pages + MiB);
+    sweep.multiply(stack);
+  }
   sweep.finish();
 }
 

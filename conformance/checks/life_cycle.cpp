@@ -96,6 +96,7 @@ CHECK(SecondStartWorks, "INIT-AFTER-FINALIZE", .cold = true) {
     runtime().start(size);
     expect_team_works(fmt::format("in a team of {}", size), size);
     runtime().stop(size);
+    expect("c_dbcsr_acc_get_ndevices after finalize", *runtime().device_count(), Gt(job().device));
   }
 }
 

@@ -194,14 +194,30 @@ CHECK(ThreadDoesNotMatter, "ORDER-ACROSS-THREADS", .time_factor = 2) {
         in_team({only_on(on[0], [&] { upload.prepare(trial); }), only_on(on[1], record), only_on(on[2], call),
                  only_on(on[0], [&] { upload.issue(trial, earlier); }), only_on(on[1], record)});
         // Inside a team, a device synchronize has a requirement of its own.
-        if (wait.whole_device) trial.order(call);
+        const bool whole_device = wait.reach == Wait::Reach::device;
+        if (whole_device) trial.order(call);
         in_team({only_on(on[2],
                          [&] {
-                           if (!wait.whole_device) trial.order(call);
+                           if (!whole_device) trial.order(call);
                          }),
                  only_on(on[3], [&] { upload.expect_seen_by(trial, later); })});
       });
     }
+  }
+
+  LateDownload download;
+  for (const Wait& wait : every_wait()) {
+    if (wait.reach != Wait::Reach::host) continue;
+    ordering.expect_ordered(wait.name + " on all threads at once", [&](Trial& trial) {
+      download.start(trial, earlier);
+      wait.record(earlier, event);
+      std::mutex one_verdict;
+      in_team([&](int) {
+        trial.order([&] { wait.call(earlier, event, later); });
+        const std::lock_guard lock(one_verdict);
+        download.expect_arrived(trial);
+      });
+    });
   }
 }
 

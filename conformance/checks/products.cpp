@@ -55,8 +55,10 @@ CHECK(MixedStacksAreRight, "KERNEL-MIXED-SHAPES", .time_factor = kCompileTime) {
   for (const bool sorted : {false, true}) {
     sweep.multiply({water, 500, 3, sorted});
     sweep.multiply({{{4, 4, 4}, {4, 4, 5}}, 100, 3, sorted});
-    sweep.multiply(
-        {{{1, 1, 1}, {2, 8, 4}, {64, 5, 33}, {7, 81, 3}, {3, 5, 100}, {128, 4, 4}}, 60, 2, sorted});
+    sweep.multiply({{{1, 1, 1}, {2, 8, 4}, {64, 5, 33}, {7, 81, 3}, {3, 5, 100}, {128, 4, 4}, {128, 128, 3}},
+                    60,
+                    2,
+                    sorted});
   }
   // Every shape of C up to 33 x 33, for the price of one launch.
   std::vector<Shape> every_c;
@@ -89,6 +91,7 @@ CHECK(EveryEntryCountsOnce, "KERNEL-STACK-SIZES", .time_factor = kCompileTime) {
   }
   for (const int entries : {29999, 30000}) sweep.multiply({{{5, 5, 5}}, entries, 1875});
   sweep.multiply({{job().full ? Shape{23, 23, 23} : Shape{13, 13, 13}}, 30000, 1875});
+  sweep.multiply({{{5, 5, 5}, {5, 13, 4}}, 29999, 900});
   // Larger blocks have kernels of their own. The last stack has more than 2^31 operations.
   for (const int entries : {1, 513, 1024}) sweep.multiply({{{32, 32, 32}}, entries, 3});
   sweep.multiply({{{64, 64, 64}}, 4099, 3});
@@ -136,7 +139,11 @@ CHECK(OldShapesStillWork, "KERNEL-MANY-SHAPES", .time_factor = 3 * kCompileTime)
       for (const int k : sizes) stacks.emplace_back(Workload({{{m, n, k}}, 5, 2}));
     }
   }
-  stacks.emplace_back(Workload({{{23, 23, 23}}, 5, 2}));
+  // These collide with 5x5x5 in a key that has too few bits for a dimension.
+  for (const int size : {5 + 16, 5 + 64, 5 + 256}) {
+    for (const Shape& shape : {Shape{size, 5, 5}, {5, size, 5}, {5, 5, size}})
+      stacks.emplace_back(Workload({{shape}, 5, 2}));
+  }
   KernelSweep sweep;
   for (const Stack& stack : stacks) sweep.multiply(stack);
   for (const Stack& stack : stacks) {
@@ -177,6 +184,20 @@ CHECK(TeamLaunchesFromCold, "KERNEL-THREADS", .time_factor = kCompileTime) {
 CHECK(ArraysStartAnywhere, "KERNEL-INTERIOR-POINTERS", .time_factor = kCompileTime) {
   sweep_shapes({{5, 5, 5}, {23, 23, 23}, {32, 32, 32}, {81, 5, 7}}, 30,
                {.interior = true, .transpose_on_device = true});
+}
+
+CHECK(InputsShareAnArray, "KERNEL-INPUTS-MAY-SHARE", .time_factor = kCompileTime) {
+  const Stack stack = warmed_up({{{5, 5, 5}}});
+  Bytes both = stack.a.contents();
+  both.insert(both.end(), stack.b.contents().begin(), stack.b.contents().end());
+  const DeviceMemory shared(both);
+  stack.shift_offsets(&Product::b, static_cast<int>(stack.workload.a.size()));
+  Operands operands = stack.operands();
+  operands.a = operands.b = shared.data();
+  const Stream stream;
+  const bool accepted = launch_products(stack.workload.plan, operands, stream, stream);
+  stream.sync();
+  stack.expect_result(accepted ? 1 : 0);
 }
 
 CHECK(ErrorIsRoundingAlone, "KERNEL-ROUNDING", .time_factor = kCompileTime) {
@@ -220,8 +241,12 @@ CHECK(EmptyStackDoesNothing, "KERNEL-EMPTY-STACK", .time_factor = kCompileTime) 
 
 CHECK(AlphaScalesProducts, "DBM-SCALES-BY-ALPHA", .time_factor = kCompileTime) {
   KernelSweep sweep;
-  for (const std::vector<Shape>& shapes :
-       {std::vector<Shape>{{5, 5, 5}}, {{81, 5, 7}}, {{81, 81, 81}}, {{4, 4, 4}, {32, 32, 32}}}) {
+  for (const std::vector<Shape>& shapes : {std::vector<Shape>{{5, 5, 5}},
+                                           {{81, 5, 7}},
+                                           {{4, 128, 4}},
+                                           {{4, 4, 300}},
+                                           {{81, 81, 81}},
+                                           {{4, 4, 4}, {32, 32, 32}}}) {
     for (const double alpha : {2.0, -0.25, 0.0, 1.0, -1.0, 0x1p-200, 0x1p200}) {
       Workload workload({.shapes = shapes, .entries = 12, .c_blocks = 2, .alpha = alpha});
       // C is of the products' size, so that the sums stay exact.

@@ -23,26 +23,27 @@ std::vector<std::optional<Stream>> one_stream_from_each_thread() {
   return streams;
 }
 
-void expect_upload_follows_download(HostKind kind) {
-  const DeviceMemory from;
-  const DeviceMemory to;
-  const HostMemory between(kSmall, kind);
+void expect_upload_follows_download(HostKind kind, std::size_t size) {
+  const DeviceMemory from(size);
+  const DeviceMemory to(size);
+  const HostMemory between(size, kind);
   const Stream stream;
   const Stream other;
-  expect_ordered(fmt::format("a download to {} memory, then an upload from it", name_of(kind)),
-                 [&](Trial& trial) {
-                   between.assign(trial.fresh());
-                   const Bytes data = trial.fresh();
-                   write(from, data);
-                   trial.hold(stream);
-                   stream.download(between, from);
-                   trial.order([] {});
-                   const Stream& uploader = trial.control() ? other : stream;
-                   uploader.upload(to, between);
-                   uploader.sync();
-                   stream.sync();
-                   trial.expect(read(to), data);
-                 });
+  expect_ordered(
+      fmt::format("a download of {} bytes to {} memory, then an upload from it", size, name_of(kind)),
+      [&](Trial& trial) {
+        between.assign(trial.fresh(size));
+        const Bytes data = trial.fresh(size);
+        write(from, data);
+        trial.hold(stream);
+        stream.download(between, from);
+        trial.order([] {});
+        const Stream& uploader = trial.control() ? other : stream;
+        uploader.upload(to, between);
+        uploader.sync();
+        stream.sync();
+        trial.expect(read(to), data);
+      });
 }
 
 }  // namespace
@@ -135,11 +136,13 @@ CHECK(StreamSyncFollowsItsWaits, "STREAM-SYNC-COVERS-WAITS") {
 }
 
 CHECK(PinnedUploadFollowsDownload, "HOST-MEMORY-IN-STREAM-ORDER") {
-  expect_upload_follows_download(HostKind::pinned);
+  for (const std::size_t size : {std::size_t{8}, kSmall, 4 * MiB})
+    expect_upload_follows_download(HostKind::pinned, size);
 }
 
 CHECK(PageableUploadFollowsDownload, "PAGEABLE-IN-STREAM-ORDER") {
-  expect_upload_follows_download(HostKind::pageable);
+  for (const std::size_t size : {std::size_t{8}, kSmall, 4 * MiB})
+    expect_upload_follows_download(HostKind::pageable, size);
 }
 
 CHECK(LastDownloadWins, "DOWNLOADS-SHARE-A-TARGET") {

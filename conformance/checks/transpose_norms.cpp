@@ -73,6 +73,18 @@ class NormBlocks {
     sizes_.emplace(bytes_of(sizes), 0);
   }
 
+  // Lists the same blocks backwards, in the same arrays.
+  void reverse() {
+    const std::size_t bytes = sizes_->contents().size();
+    const auto reversed = [&](Bytes words) {
+      for (std::size_t at = 0; 2 * at + 4 < bytes; at += 4)
+        std::swap_ranges(&words[at], &words[at + 4], &words[bytes - at - 4]);
+      return words;
+    };
+    for (const DeviceArray* array : {&*offsets_, &*sizes_}) write(array->span(), reversed(array->contents()));
+    expected = reversed(expected);
+  }
+
   int calculate(const Stream& stream) const {
     return api().c_calculate_norms(
         matrix->as<double>(), static_cast<int>(sizes_->contents().size() / sizeof(int)), offsets_->as<int>(),
@@ -94,7 +106,7 @@ CHECK(BlocksAreTransposed, "SMM-TRANSPOSES-BLOCKS", .time_factor = 6) {
   start_kernels();
   std::vector<std::array<int, 3>> panels = {{1, 1, 3},   {1, 7, 3},    {5, 5, 1},    {13, 5, 3000},
                                             {5, 13, 33}, {23, 23, 70}, {33, 32, 9},  {80, 3, 5},
-                                            {79, 80, 5}, {80, 80, 3},  {2, 3, 70000}};
+                                            {79, 80, 5}, {80, 80, 3},  {2, 3, 70001}};
   for (int rows = 2; job().full && rows <= kKernelLimit; rows += 3)
     panels.push_back({rows, 1 + rows * 37 % kKernelLimit, 20});
   const Stream stream;
@@ -129,7 +141,9 @@ CHECK(NormsAreSumsOfSquares, "SMM-NORMS-RIGHT", .time_factor = 3) {
                 HasBytes(blocks.expected)))
       return;
   }
-  const NormBlocks blocks(1000);
+  NormBlocks blocks(1000);
+  blocks.calculate(Stream());
+  blocks.reverse();
   const KernelUnderTest kernel{"the norms", *blocks.matrix, *blocks.norms, blocks.expected,
                                [&](const Stream& stream) { blocks.calculate(stream); }};
   expect_kernel_between_copies(kernel);

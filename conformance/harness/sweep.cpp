@@ -69,7 +69,10 @@ std::vector<Range> boundary_offsets() {
     ranges.push_back({0, kOffsets[i], 64});
     ranges.push_back({kOffsets[i], 0, 8});
   }
-  ranges.push_back({3, 8, MiB + 5});
+  // Long commands often move whole words, once they have found one side aligned.
+  ranges.insert(
+      ranges.end(),
+      {{3, 8, MiB + 5}, {0, 3, 256 * KiB}, {3, 0, 256 * KiB}, {16, 8, 256 * KiB}, {8, 16, 256 * KiB}});
   return ranges;
 }
 

@@ -10,7 +10,8 @@ struct Wait {
   std::string name;
   bool uses_event;
   void (*call)(const Stream& earlier, const Event& event, const Stream& later);
-  bool whole_device = false;
+  // Whether it holds up one stream only, or the host for some work, or the host for all.
+  enum class Reach { stream, host, device } reach = Reach::host;
 
   void record(const Stream& earlier, const Event& event) const {
     if (uses_event) earlier.record(event);
@@ -21,10 +22,11 @@ struct Wait {
 inline std::vector<Wait> every_wait() {
   using S = const Stream&;
   std::vector<Wait> waits = {
-      {"a stream wait", true, [](S, const Event& event, S later) { later.wait(event); }},
+      {"a stream wait", true, [](S, const Event& event, S later) { later.wait(event); }, Wait::Reach::stream},
       {"a stream synchronize", false, [](S earlier, const Event&, S) { earlier.sync(); }},
       {"an event synchronize", true, [](S, const Event& event, S) { event.sync(); }},
-      {"a device synchronize", false, [](S, const Event&, S) { runtime().sync_device(); }, true}};
+      {"a device synchronize", false, [](S, const Event&, S) { runtime().sync_device(); },
+       Wait::Reach::device}};
   if (runtime_of(job().interface) == Interface::acc)
     waits.push_back({"polling", true, [](S, const Event& event, S) { event.poll(); }});
   return waits;

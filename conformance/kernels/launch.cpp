@@ -31,8 +31,15 @@ void start_kernels() {
 
 DeviceArray::DeviceArray(Bytes contents, std::size_t lead)
     : contents_(std::move(contents)),
-      lead_(lead),
-      memory_(patched(Bytes(lead + std::max(contents_.size(), kLeastArray)), lead, contents_)) {}
+
+      memory_(patched(Bytes(lead + std::max(contents_.size(), kLeastArray)), lead, contents_)),
+      start_(memory_.data() + lead) {
+  if (lead == 0 || is_dbm()) return;
+  // As DBCSR makes its interior pointers.
+  void* view = nullptr;
+  api().c_dbcsr_acc_dev_mem_set_ptr(&view, memory_.data(), lead);
+  start_ = static_cast<Byte*>(view);
+}
 
 Bytes bytes_of(const std::vector<int>& numbers) {
   const auto* first = reinterpret_cast<const Byte*>(numbers.data());

@@ -19,7 +19,7 @@ class DeviceArray {
  public:
   DeviceArray(Bytes contents, std::size_t lead);
 
-  DeviceSpan span() const { return memory_.part(lead_, contents_.size()); }
+  DeviceSpan span() const { return {start_, contents_.size()}; }
   template <class Element>
   Element* as() const {
     return reinterpret_cast<Element*>(span().data);
@@ -29,8 +29,8 @@ class DeviceArray {
 
  private:
   Bytes contents_;
-  std::size_t lead_;
   DeviceMemory memory_;
+  Byte* start_;
 };
 
 Bytes bytes_of(const std::vector<int>& numbers);

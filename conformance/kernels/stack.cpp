@@ -61,6 +61,13 @@ void Stack::restore_host_entries() const {
   if (!workload.products.empty()) host_entries.assign(host_entries_of(workload.products));
 }
 
+void Stack::shift_offsets(int Product::*offset, int shift) const {
+  std::vector<Product> products = workload.products;
+  for (Product& product : products) product.*offset += shift;
+  host_entries.assign(host_entries_of(products));
+  write(entries.span(), device_entries_of(products, workload.plan.sorted));
+}
+
 bool KernelSweep::multiply(const WorkloadPlan& plan, StackLayout layout) {
   return multiply(Stack(Workload(plan), layout));
 }
@@ -89,6 +96,7 @@ void KernelSweep::finish() const {
 
 std::vector<WorkloadPlan> unusual_plans() {
   return {{{{4, 4, 4}, {6, 6, 6}}},
+          {{{4, 4, 4}, {5, 81, 7}}},
           {.shapes = {{5, 5, 5}}, .type = dbcsr_type_real_4},
           {.shapes = {{5, 5, 5}}, .type = dbcsr_type_complex_8},
           {{{71, 73, 77}}, 5},

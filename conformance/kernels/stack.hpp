@@ -30,6 +30,8 @@ class Stack {
   Bytes other_device_entries() const;
   void spoil_host_entries() const;
   void restore_host_entries() const;
+  // Rewrites both stacks, for a matrix that lies `shift` elements further on.
+  void shift_offsets(int Product::*offset, int shift) const;
 
   Workload workload;
   DeviceArray a;

@@ -52,6 +52,7 @@ DeviceInfo describe_device(cl_platform_id platform, cl_device_id id, const std::
                          device_property<cl_uint>(id, CL_DEVICE_COMPUTE_CAPABILITY_MINOR_NV));
   }
   info.self_reporting = driver == "nvidia";
+  info.pins_any_pages = driver == "nvidia" || info.is_cpu;
   return info;
 }
 

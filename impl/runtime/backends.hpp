@@ -28,6 +28,8 @@ struct DeviceInfo {
   /// NVIDIA's driver submits commands unasked and reports a failed one from every later wait. That spares
   /// an event and a flush for each command, which would cost as much as the command itself.
   bool self_reporting = false;
+  /// Whether copies from a mapped CL_MEM_USE_HOST_PTR buffer are known to be as fast as from pinned memory.
+  bool pins_any_pages = false;
 };
 
 /// The devices of one kind on one driver.

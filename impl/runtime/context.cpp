@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "runtime/counters.hpp"
+#include "runtime/host_pages.hpp"
 
 namespace accord::impl {
 namespace {
@@ -48,9 +49,12 @@ std::optional<Block> Context::take_spare(Place place, size_t size) {
 }
 
 Block Context::new_block(Place place, size_t size) {
+  Block block{nullptr, size};
+  if (place == Place::pinned && info_.pins_any_pages && size >= min_own_pages)
+    block.buffer = buffer_on_own_pages(handle(), size);
   const std::lock_guard lock(service_mutex_);
   const cl_mem_flags flags = CL_MEM_READ_WRITE | (place == Place::pinned ? CL_MEM_ALLOC_HOST_PTR : 0);
-  Block block{create("clCreateBuffer", clCreateBuffer, handle(), flags, size, nullptr), size};
+  if (!block.buffer) block.buffer = create("clCreateBuffer", clCreateBuffer, handle(), flags, size, nullptr);
   cl_mem buffer = block.buffer.get();
   if (place == Place::pinned) {
     cl_int code = CL_SUCCESS;
@@ -68,8 +72,8 @@ Block Context::new_block(Place place, size_t size) {
 void Context::commit(cl_mem buffer) {
   const char* const action = "committing the memory";
   if (info_.self_reporting) {
-    // Migration is the suspect in rare crashes of NVIDIA's driver while threads allocate. A write is the
-    // path that every program takes.
+    // NVIDIA's driver crashes when threads migrate buffers at once. A write is the path that every program
+    // takes.
     static const char byte = 0;
     check(clEnqueueWriteBuffer(service_.get(), buffer, CL_FALSE, 0, 1, &byte, 0, nullptr, nullptr), action);
     return check(clFinish(service_.get()), action);

@@ -1,6 +1,8 @@
 // What the library does with memory behind the caller's back.
 #include <accord/offload.h>
 #include <malloc.h>
+#include <sys/mman.h>
+#include <unistd.h>
 
 #include "helpers.hpp"
 
@@ -50,6 +52,21 @@ TEST(Memory, LargeFillsAreSplitAtAlignedEdges) {
   std::vector<char> expected(size, 1);
   std::fill_n(expected.begin() + 3, size - 8, 0x5A);
   EXPECT_EQ(data.read(), expected);
+}
+
+TEST(Memory, LargePinnedBlocksGiveTheirPagesBack) {
+  constexpr size_t size = size_t{8} << 20;
+  const DeviceArray<char> data(std::vector<char>(size, 7));
+  void* pinned = nullptr;
+  offloadMallocHost(&pinned, size);
+  offloadMemcpyDtoH(pinned, data.get(), size);
+  EXPECT_EQ(static_cast<char*>(pinned)[size - 1], 7);
+  ASSERT_EQ(msync(pinned, size, MS_ASYNC), 0);
+  offloadFreeHost(pinned);
+  ASSERT_EQ(c_dbcsr_acc_finalize(), 0);
+  // A driver may destroy the buffer on a thread of its own.
+  for (int tries = 0; tries < 5000 && msync(pinned, size, MS_ASYNC) == 0; ++tries) usleep(1000);
+  EXPECT_NE(msync(pinned, size, MS_ASYNC), 0);
 }
 
 TEST(Memory, OutlivesFinalize) {
