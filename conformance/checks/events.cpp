@@ -164,9 +164,11 @@ CHECK(StreamsTakeTurns, "EVENT-WAITS-GO-BOTH-WAYS") {
 
 CHECK(EveryWaitCounts, "EVENT-WAITS-ACCUMULATE") {
   LateUpload upload;
-  const std::vector<Stream> producers(70);
-  const std::vector<Event> events(producers.size());
+  // These two come first, since a GPU shares a few hardware queues among many streams.
+  const Stream slow;
   const Stream reader;
+  const std::vector<Stream> idle(70);
+  const std::vector<Event> events(idle.size());
   Ordering ordering(3);
   // The number of waits, and which is slow. DBM has a producer for each thread, and one event for them all.
   for (const std::array<int, 2>& waits : {std::array{3, 0}, {3, 1}, {3, 2}, {70, 0}, {70, 35}, {70, 69}}) {
@@ -175,12 +177,14 @@ CHECK(EveryWaitCounts, "EVENT-WAITS-ACCUMULATE") {
           fmt::format("a download behind {} waits for {}, of which number {} is slow", waits[0],
                       one_event ? "one event" : "as many events", waits[1] + 1);
       ordering.expect_ordered(what, [&](Trial& trial) {
-        upload.start(trial, producers[waits[1]]);
-        for (int i = 0; i < waits[0]; ++i) {
-          const Event& event = events[one_event ? 0 : i];
-          producers[i].record(event);
-          trial.order([&] { reader.wait(event); });
-        }
+        upload.start(trial, slow);
+        trial.order([&] {
+          for (int i = 0; i < waits[0]; ++i) {
+            const Event& event = events[one_event ? 0 : i];
+            (i == waits[1] ? slow : idle[i]).record(event);
+            reader.wait(event);
+          }
+        });
         upload.expect_seen_by(trial, reader);
       });
     }
