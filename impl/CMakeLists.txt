@@ -33,6 +33,7 @@ add_library(
   runtime/globals.cpp
   runtime/host_pages.cpp
   runtime/kernel.cpp
+  runtime/launch_gate.cpp
   runtime/memory.cpp
   runtime/runtime.cpp
   runtime/settings.cpp

@@ -53,6 +53,7 @@ DeviceInfo describe_device(cl_platform_id platform, cl_device_id id, const std::
   }
   info.self_reporting = driver == "nvidia";
   info.pins_any_pages = driver == "nvidia" || info.is_cpu;
+  info.reloads_wider_kernels = driver == "pocl";
   return info;
 }
 

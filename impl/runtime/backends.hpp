@@ -30,6 +30,7 @@ struct DeviceInfo {
   bool self_reporting = false;
   /// Whether copies from a mapped CL_MEM_USE_HOST_PTR buffer are known to be as fast as from pinned memory.
   bool pins_any_pages = false;
+  bool reloads_wider_kernels = false;  ///< See LaunchGate.
 };
 
 /// The devices of one kind on one driver.

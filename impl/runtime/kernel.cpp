@@ -70,7 +70,18 @@ Kernel::Kernel(cl_context context, const DeviceInfo& device, const Recipe& recip
     : program_(obtain_program(context, device, recipe)),
       kernel_(create("clCreateKernel", clCreateKernel, program_.get(), recipe.name)),
       max_group_size_(property<size_t>("clGetKernelWorkGroupInfo", clGetKernelWorkGroupInfo, kernel_.get(),
-                                       device.id, CL_KERNEL_WORK_GROUP_SIZE)) {}
+                                       device.id, CL_KERNEL_WORK_GROUP_SIZE)) {
+  if (device.reloads_wider_kernels) gate_.emplace();
+}
+
+cl_int Kernel::launch(cl_command_queue queue, cl_event* event, size_t items, size_t group_size) {
+  const std::vector<cl_event> waits = gate_ ? gate_->predecessors(items) : std::vector<cl_event>();
+  const cl_int code = clEnqueueNDRangeKernel(queue, kernel_.get(), 1, nullptr, &items, &group_size,
+                                             static_cast<cl_uint>(waits.size()),
+                                             waits.empty() ? nullptr : waits.data(), event);
+  if (gate_ && code == CL_SUCCESS) gate_->note(queue, items, *event);
+  return code;
+}
 
 KernelSlot& KernelTable::slot(const KernelKey& key) {
   {

@@ -10,6 +10,7 @@
 #include <shared_mutex>
 
 #include "runtime/backends.hpp"
+#include "runtime/launch_gate.hpp"
 #include "runtime/owned.hpp"
 
 namespace accord::impl {
@@ -38,12 +39,13 @@ class Kernel {
     const std::lock_guard lock(mutex_);  // Arguments are state of the kernel, which all threads share.
     cl_uint index = 0;
     (check(set_argument(index++, arguments), "clSetKernelArg"), ...);
-    const size_t items = groups * group_size;
-    return clEnqueueNDRangeKernel(queue, kernel_.get(), 1, nullptr, &items, &group_size, 0, nullptr, event);
+    return launch(queue, event, groups * group_size, group_size);
   }
 
  private:
   using Value = std::array<char, 32>;
+
+  cl_int launch(cl_command_queue queue, cl_event* event, size_t items, size_t group_size);
 
   template <class T>
   cl_int set_argument(cl_uint index, const T& value) {
@@ -68,6 +70,7 @@ class Kernel {
   Owned<cl_kernel> kernel_;
   size_t max_group_size_ = 0;
   std::mutex mutex_;
+  std::optional<LaunchGate> gate_;
   std::array<std::optional<Value>, 12> values_;  ///< As last set, since most stay from launch to launch.
 };
 

@@ -32,14 +32,37 @@ std::pair<const std::byte*, const std::byte*> first_gap(const Ranges& ranges, co
   return {start, next != ranges.end() ? std::min(next->first, end) : end};
 }
 
+bool tracks_writes(const Block* block) {
+  return block != nullptr && block->kind == Block::Kind::device && !block->initialised;
+}
+
+// A copy makes no use of its bytes, and growing a buffer by one is common. Unwritten bytes stay so.
+bool pass_on_unwritten(const Command& command) {
+  if (command.kind != CommandKind::copy || command.accesses.size() != 2) return false;
+  const bool source_first = command.accesses[1].write;
+  const Access& source = command.accesses[source_first ? 0 : 1];
+  const Access& target = command.accesses[source_first ? 1 : 0];
+  if (!tracks_writes(source.block) || !tracks_writes(target.block)) return false;
+  const std::byte* const end = source.data + source.size;
+  for (const std::byte* at = source.data; at < end;) {
+    const auto [gap, gap_end] = first_gap(note_of(*source.block).written, at, end);
+    if (gap > at)
+      add_range(note_of(*target.block).written, target.data + (at - source.data),
+                target.data + (gap - source.data));
+    at = gap_end;
+  }
+  return true;
+}
+
 }  // namespace
 
 void check_unwritten(Journal& journal, const Command& command) {
+  if (pass_on_unwritten(command)) return;
   const Operation& operation = operation_of(command);
   for (const bool writes : {false, true}) {
     for (const Access& access : command.accesses) {
       const Block* block = access.block;
-      if (block == nullptr || block->kind != Block::Kind::device || block->initialised) continue;
+      if (!tracks_writes(block)) continue;
       if (access.write != writes || access.size == 0 || (!writes && command.kind == CommandKind::map))
         continue;
       BlockNote& note = note_of(*block);

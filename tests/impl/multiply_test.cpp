@@ -20,6 +20,37 @@ void expect_right_products(const std::vector<Shape>& shapes, int size) {
 // The suite Brief has few shapes and entries, since each shape may cost a compile and Oclgrind is slow.
 TEST(Brief, Doubles) { expect_right_products<double>({{3, 2, 5}, {13, 9, 7}}, 70); }
 
+// Sums k ones in each of its tasks. It shares no buffer, since a driver may order launches that do.
+class SumOfOnes {
+ public:
+  SumOfOnes(int size, int k) : tasks_(size, {1, 1, k, 0, 0, 0}), ones_(std::vector<double>(k, 1)) {}
+
+  void launch() const {
+    dbm_multiply_gpu_launch_kernel(stream_, 1, static_cast<int>(tasks_.size()), tasks_.data(), list_.get(),
+                                   ones_.get(), ones_.get(), sum_.get());
+  }
+  double result() const { return sum_.read(stream_)[0]; }
+
+ private:
+  std::vector<dbm_task_t> tasks_;
+  DeviceArray<dbm_task_t> list_{tasks_};
+  DeviceArray<double> ones_;
+  DeviceArray<double> sum_{std::vector<double>(1)};
+  Stream stream_;
+};
+
+// PoCL 3.1 aborts on this unless the library orders the launches. It takes three of its threads.
+TEST(Growth, AWiderLaunchMeetsTwoNarrowOnes) {
+  constexpr int long_k = 10000000;
+  const SumOfOnes first(1, long_k), second(1, long_k), wide(24, 1);
+  first.launch();
+  second.launch();
+  std::this_thread::sleep_for(std::chrono::milliseconds(2));
+  wide.launch();
+  EXPECT_EQ(wide.result(), 24);
+  EXPECT_EQ(first.result() + second.result(), 2 * long_k);
+}
+
 TEST(Brief, Floats) { expect_right_products<float>({{9, 5, 3}}, 70); }
 
 TEST(Brief, ComplexDoubles) { expect_right_products<std::complex<double>>({{5, 9, 3}}, 20); }

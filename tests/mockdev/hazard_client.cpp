@@ -123,6 +123,14 @@ void read_unwritten(Rig& rig) {
   rig.read(memory, 4);
 }
 
+void read_copy_of_unwritten(Rig& rig) {
+  cl_mem memory = rig.buffer(16);
+  cl_mem grown = rig.buffer(32);
+  for (size_t at : {0, 2}) rig.fill(rig.queue, memory, 1, 1, {}, at);
+  ok(clEnqueueCopyBuffer(rig.queue, memory, grown, 0, 4, 16, 0, nullptr, nullptr));
+  for (size_t at : {1, 3, mended ? 1 : 2}) rig.read(grown, 1, at);
+}
+
 void skip_flush(Rig& rig) {
   cl_command_queue other = rig.new_queue();
   cl_event event = nullptr;
@@ -160,6 +168,7 @@ const std::map<std::string, void (*)(Rig&)> kHazards = {
     {"free-pinned", free_pinned},
     {"free-svm", free_svm},
     {"read-unwritten", read_unwritten},
+    {"read-copy-of-unwritten", read_copy_of_unwritten},
     {"overrun",
      [](Rig& rig) { rig.launch(rig.queue, rig.kernel(kStore), {rig.buffer(mended ? 256 : 248)}, 64); }},
     {"skip-flush", skip_flush},

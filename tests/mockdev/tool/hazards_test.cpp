@@ -37,6 +37,7 @@ TEST_F(HazardsFound, UnderEverySchedule) {
     expect_twins("free-pinned", "HAZARD-FREED-IN-USE", 3, options);
     expect_twins("free-svm", "HAZARD-FREED-IN-USE", 3, options);
     expect_twins("read-unwritten", "READ-UNWRITTEN", 0, options);
+    expect_twins("read-copy-of-unwritten", "READ-UNWRITTEN", 0, options);
     expect_twins("skip-flush", "WAIT-UNFLUSHED", 0, options);
     expect_twins("read-early", "HAZARD-EARLY-HOST-ACCESS", 3, {"--schedule", schedule, "--guard-host"});
   }
