@@ -1,24 +1,8 @@
 /* Breaks FREE-WAITS-FOR-WORK.
  * A device copy marks only its target as in use, so its freed source is handed out again at once. */
-#include "mutant.h"
+#include "pool.h"
 
-static __thread struct {
-  void* memory;
-  size_t size;
-} recent[64], pooled;
-static __thread unsigned next;
 static __thread const void* source;
-
-void offloadMalloc(void** memory, size_t size) {
-  if (pooled.memory && pooled.size == size)
-    *memory = pooled.memory, pooled.memory = NULL;
-  else
-    REAL(offloadMalloc)(memory, size);
-  for (int i = 0; i < 64; ++i)
-    if (recent[i].memory == *memory) recent[i].memory = NULL;
-  recent[next % 64].memory = *memory;
-  recent[next++ % 64].size = size;
-}
 
 void offloadFree(void* memory) {
   for (int i = 0; memory && (memory == source) && i < 64; ++i) {

@@ -1,24 +1,8 @@
 /* Breaks KERNEL-KEEPS-FREED-INPUTS.
  * The pool does not know that a kernel reads its packs, and hands a freed one out again at once. */
-#include "mutant.h"
+#include "pool.h"
 
-static __thread struct {
-  void* memory;
-  size_t size;
-} recent[64], pooled;
-static __thread unsigned next;
 static __thread const void *read_a, *read_b;
-
-void offloadMalloc(void** memory, size_t size) {
-  if (pooled.memory && pooled.size == size)
-    *memory = pooled.memory, pooled.memory = NULL;
-  else
-    REAL(offloadMalloc)(memory, size);
-  for (int i = 0; i < 64; ++i)
-    if (recent[i].memory == *memory) recent[i].memory = NULL;
-  recent[next % 64].memory = *memory;
-  recent[next++ % 64].size = size;
-}
 
 void offloadFree(void* memory) {
   for (int i = 0; memory && (memory == read_a || memory == read_b) && i < 64; ++i) {

@@ -13,25 +13,7 @@ void dbm_multiply_gpu_launch_kernel(DBM_PARAMETERS) {
   REAL_DBM();
 }
 
-void offloadMemcpyAsyncHtoD(void* to, const void* from, size_t size, void* stream) {
-  *note_on(stream) = NULL;
-  REAL(offloadMemcpyAsyncHtoD)(to, from, size, stream);
-}
-
-void offloadMemcpyAsyncDtoH(void* to, const void* from, size_t size, void* stream) {
-  *note_on(stream) = NULL;
-  REAL(offloadMemcpyAsyncDtoH)(to, from, size, stream);
-}
-
-void offloadMemcpyAsyncDtoD(void* to, const void* from, size_t size, void* stream) {
-  *note_on(stream) = NULL;
-  REAL(offloadMemcpyAsyncDtoD)(to, from, size, stream);
-}
-
-void offloadMemsetAsync(void* to, int value, size_t size, void* stream) {
-  *note_on(stream) = NULL;
-  REAL(offloadMemsetAsync)(to, value, size, stream);
-}
+BEFORE_EACH_OFFLOAD_COMMAND(*note_on(stream) = NULL)
 
 void offloadStreamWaitEvent(void* stream, void* event) {
   *note_on(stream) = NULL;

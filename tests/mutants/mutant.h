@@ -33,6 +33,21 @@
       const double *a, const double *b, double *c
 #define REAL_DBM() REAL(dbm_multiply_gpu_launch_kernel)(stream, alpha, size, host_tasks, tasks, a, b, c)
 
+/* Defines the four asynchronous copies and memsets so that they first run a statement, which sees `stream`.
+ */
+/* NOLINTBEGIN(bugprone-macro-parentheses): the arguments are a type and a statement */
+#define OFFLOAD_COMMAND_AFTER(name, From, statement)          \
+  void name(void* to, From from, size_t size, void* stream) { \
+    statement;                                                \
+    REAL(name)(to, from, size, stream);                       \
+  }
+/* NOLINTEND(bugprone-macro-parentheses) */
+#define BEFORE_EACH_OFFLOAD_COMMAND(statement)                          \
+  OFFLOAD_COMMAND_AFTER(offloadMemcpyAsyncHtoD, const void*, statement) \
+  OFFLOAD_COMMAND_AFTER(offloadMemcpyAsyncDtoH, const void*, statement) \
+  OFFLOAD_COMMAND_AFTER(offloadMemcpyAsyncDtoD, const void*, statement) \
+  OFFLOAD_COMMAND_AFTER(offloadMemsetAsync, int, statement)
+
 int omp_in_parallel(void);
 int omp_get_thread_num(void);
 

@@ -7,25 +7,7 @@ void offloadStreamWaitEvent(void* stream, void* event) {
   REAL(offloadStreamWaitEvent)(stream, event);
 }
 
-void offloadMemcpyAsyncHtoD(void* to, const void* from, size_t size, void* stream) {
-  *note_on(stream) = NULL;
-  REAL(offloadMemcpyAsyncHtoD)(to, from, size, stream);
-}
-
-void offloadMemcpyAsyncDtoH(void* to, const void* from, size_t size, void* stream) {
-  *note_on(stream) = NULL;
-  REAL(offloadMemcpyAsyncDtoH)(to, from, size, stream);
-}
-
-void offloadMemcpyAsyncDtoD(void* to, const void* from, size_t size, void* stream) {
-  *note_on(stream) = NULL;
-  REAL(offloadMemcpyAsyncDtoD)(to, from, size, stream);
-}
-
-void offloadMemsetAsync(void* to, int value, size_t size, void* stream) {
-  *note_on(stream) = NULL;
-  REAL(offloadMemsetAsync)(to, value, size, stream);
-}
+BEFORE_EACH_OFFLOAD_COMMAND(*note_on(stream) = NULL)
 
 void offloadEventRecord(void* event, void* stream) {
   *note_on(stream) = NULL;
