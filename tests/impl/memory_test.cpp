@@ -54,7 +54,7 @@ TEST(Memory, LargeFillsAreSplitAtAlignedEdges) {
   EXPECT_EQ(data.read(), expected);
 }
 
-TEST(Memory, LargePinnedBlocksGiveTheirPagesBack) {
+TEST(Memory, PinnedBlocksGiveTheirHugePagesBack) {
   constexpr size_t size = size_t{8} << 20;
   const DeviceArray<char> data(std::vector<char>(size, 7));
   void* pinned = nullptr;

@@ -25,17 +25,17 @@ void dbm_multiply_gpu_launch_kernel(DBM_PARAMETERS) {
     REAL_DBM();
 }
 
-#define AFTER_FLUSH(name, parameters, arguments) \
-  void name parameters {                         \
-    flush();                                     \
-    REAL(name) arguments;                        \
+#define AFTER_FLUSH(name, parameters, ...) \
+  void name parameters {                   \
+    flush();                               \
+    REAL(name)(__VA_ARGS__);               \
   }
-AFTER_FLUSH(offloadMemcpyAsyncHtoD, (void* t, const void* f, size_t n, void* s), (t, f, n, s))
-AFTER_FLUSH(offloadMemcpyAsyncDtoH, (void* t, const void* f, size_t n, void* s), (t, f, n, s))
-AFTER_FLUSH(offloadMemcpyAsyncDtoD, (void* t, const void* f, size_t n, void* s), (t, f, n, s))
-AFTER_FLUSH(offloadMemsetAsync, (void* t, int v, size_t n, void* s), (t, v, n, s))
-AFTER_FLUSH(offloadMemcpyDtoH, (void* t, const void* f, size_t n), (t, f, n))
-AFTER_FLUSH(offloadEventRecord, (void* e, void* s), (e, s))
-AFTER_FLUSH(offloadStreamSynchronize, (void* s), (s))
-AFTER_FLUSH(offloadDeviceSynchronize, (void), ())
-AFTER_FLUSH(offloadFree, (void* p), (p))
+AFTER_FLUSH(offloadMemcpyAsyncHtoD, (void* t, const void* f, size_t n, void* s), t, f, n, s)
+AFTER_FLUSH(offloadMemcpyAsyncDtoH, (void* t, const void* f, size_t n, void* s), t, f, n, s)
+AFTER_FLUSH(offloadMemcpyAsyncDtoD, (void* t, const void* f, size_t n, void* s), t, f, n, s)
+AFTER_FLUSH(offloadMemsetAsync, (void* t, int v, size_t n, void* s), t, v, n, s)
+AFTER_FLUSH(offloadMemcpyDtoH, (void* t, const void* f, size_t n), t, f, n)
+AFTER_FLUSH(offloadEventRecord, (void* e, void* s), e, s)
+AFTER_FLUSH(offloadStreamSynchronize, (void* s), s)
+AFTER_FLUSH(offloadDeviceSynchronize, (void), )
+AFTER_FLUSH(offloadFree, (void* p), p)

@@ -10,7 +10,7 @@ void dbm_multiply_gpu_launch_kernel(DBM_PARAMETERS) {
     edited[i].offset_b &= (1 << 21) - 1;
     edited[i].offset_c &= (1 << 21) - 1;
   }
-  if (size > 0 && memcmp(edited, host_tasks, size * sizeof *edited))
+  if (size > 0 && memcmp(edited, host_tasks, size * sizeof *edited) != 0)
     launch_edited(stream, alpha, size, edited, a, b, c);
   else
     REAL_DBM();

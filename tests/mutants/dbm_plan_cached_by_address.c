@@ -16,7 +16,7 @@ void dbm_multiply_gpu_launch_kernel(DBM_PARAMETERS) {
     edited[i] = host_tasks[i];
     if (edited[i].k > largest_k) edited[i].k = largest_k;
   }
-  if (size > 0 && memcmp(edited, host_tasks, size * sizeof *edited))
+  if (size > 0 && memcmp(edited, host_tasks, size * sizeof *edited) != 0)
     launch_edited(stream, alpha, size, edited, a, b, c);
   else
     REAL_DBM();

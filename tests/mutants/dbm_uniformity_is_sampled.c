@@ -16,7 +16,7 @@ void dbm_multiply_gpu_launch_kernel(DBM_PARAMETERS) {
     if (uniform && edited[i].n > edited[0].n) edited[i].n = edited[0].n;
     if (uniform && edited[i].k > edited[0].k) edited[i].k = edited[0].k;
   }
-  if (size > 0 && memcmp(edited, host_tasks, size * sizeof *edited))
+  if (size > 0 && memcmp(edited, host_tasks, size * sizeof *edited) != 0)
     launch_edited(stream, alpha, size, edited, a, b, c);
   else
     REAL_DBM();

@@ -8,16 +8,16 @@ void offloadEventRecord(void* event, void* stream) {
   if (!taker) *note_on(stream) = event;
 }
 
-#define COMMAND(name, parameters, arguments) \
-  void name parameters {                     \
-    REAL(name) arguments;                    \
-    *note_on(s) = NULL;                      \
+#define COMMAND(name, parameters, ...) \
+  void name parameters {               \
+    REAL(name)(__VA_ARGS__);           \
+    *note_on(s) = NULL;                \
   }
-COMMAND(offloadMemcpyAsyncHtoD, (void* t, const void* f, size_t n, void* s), (t, f, n, s))
-COMMAND(offloadMemcpyAsyncDtoH, (void* t, const void* f, size_t n, void* s), (t, f, n, s))
-COMMAND(offloadMemcpyAsyncDtoD, (void* t, const void* f, size_t n, void* s), (t, f, n, s))
-COMMAND(offloadMemsetAsync, (void* t, int v, size_t n, void* s), (t, v, n, s))
-COMMAND(offloadStreamWaitEvent, (void* s, void* e), (s, e))
+COMMAND(offloadMemcpyAsyncHtoD, (void* t, const void* f, size_t n, void* s), t, f, n, s)
+COMMAND(offloadMemcpyAsyncDtoH, (void* t, const void* f, size_t n, void* s), t, f, n, s)
+COMMAND(offloadMemcpyAsyncDtoD, (void* t, const void* f, size_t n, void* s), t, f, n, s)
+COMMAND(offloadMemsetAsync, (void* t, int v, size_t n, void* s), t, v, n, s)
+COMMAND(offloadStreamWaitEvent, (void* s, void* e), s, e)
 
 void dbm_multiply_gpu_launch_kernel(DBM_PARAMETERS) {
   REAL_DBM();

@@ -24,19 +24,19 @@ void offloadMemcpyHtoD(void* to, const void* from, size_t size) {
   if (!size || !*note_on(from)) flush();
 }
 
-#define AFTER_FLUSH(name, parameters, arguments) \
-  void name parameters {                         \
-    flush();                                     \
-    REAL(name) arguments;                        \
+#define AFTER_FLUSH(name, parameters, ...) \
+  void name parameters {                   \
+    flush();                               \
+    REAL(name)(__VA_ARGS__);               \
   }
-AFTER_FLUSH(offloadMemcpyDtoH, (void* t, const void* f, size_t n), (t, f, n))
-AFTER_FLUSH(offloadMemset, (void* t, int v, size_t n), (t, v, n))
-AFTER_FLUSH(offloadMemcpyAsyncHtoD, (void* t, const void* f, size_t n, void* s), (t, f, n, s))
-AFTER_FLUSH(offloadMemcpyAsyncDtoH, (void* t, const void* f, size_t n, void* s), (t, f, n, s))
-AFTER_FLUSH(offloadMemcpyAsyncDtoD, (void* t, const void* f, size_t n, void* s), (t, f, n, s))
-AFTER_FLUSH(offloadMemsetAsync, (void* t, int v, size_t n, void* s), (t, v, n, s))
-AFTER_FLUSH(offloadDeviceSynchronize, (void), ())
-AFTER_FLUSH(offloadFree, (void* p), (p))
+AFTER_FLUSH(offloadMemcpyDtoH, (void* t, const void* f, size_t n), t, f, n)
+AFTER_FLUSH(offloadMemset, (void* t, int v, size_t n), t, v, n)
+AFTER_FLUSH(offloadMemcpyAsyncHtoD, (void* t, const void* f, size_t n, void* s), t, f, n, s)
+AFTER_FLUSH(offloadMemcpyAsyncDtoH, (void* t, const void* f, size_t n, void* s), t, f, n, s)
+AFTER_FLUSH(offloadMemcpyAsyncDtoD, (void* t, const void* f, size_t n, void* s), t, f, n, s)
+AFTER_FLUSH(offloadMemsetAsync, (void* t, int v, size_t n, void* s), t, v, n, s)
+AFTER_FLUSH(offloadDeviceSynchronize, (void), )
+AFTER_FLUSH(offloadFree, (void* p), p)
 void offloadFreeHost(void* p) {
   flush();
   if (p) *note_on(p) = NULL;

@@ -22,14 +22,14 @@ int c_dbcsr_acc_memcpy_h2d(const void* from, void* to, size_t size, void* stream
   return REAL(c_dbcsr_acc_memcpy_h2d)(from, to, size, stream);
 }
 
-#define FORGET(name, parameters, arguments) \
-  int name parameters {                     \
-    advance();                              \
-    return REAL(name) arguments;            \
+#define FORGET(name, parameters, ...) \
+  int name parameters {               \
+    advance();                        \
+    return REAL(name)(__VA_ARGS__);   \
   }
-FORGET(c_dbcsr_acc_memset_zero, (void* p, size_t o, size_t n, void* s), (p, o, n, s))
-FORGET(c_dbcsr_acc_memcpy_d2h, (const void* f, void* t, size_t n, void* s), (f, t, n, s))
-FORGET(c_dbcsr_acc_dev_mem_deallocate, (void* p), (p))
+FORGET(c_dbcsr_acc_memset_zero, (void* p, size_t o, size_t n, void* s), p, o, n, s)
+FORGET(c_dbcsr_acc_memcpy_d2h, (const void* f, void* t, size_t n, void* s), f, t, n, s)
+FORGET(c_dbcsr_acc_dev_mem_deallocate, (void* p), p)
 int libsmm_acc_process(PROCESS_PARAMETERS) {
   advance();
   return REAL_PROCESS();
