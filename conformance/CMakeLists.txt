@@ -48,7 +48,7 @@ file(GLOB check_sources CONFIGURE_DEPENDS checks/*.cpp harness/*.cpp kernels/*.c
 add_library(accord_checks OBJECT ${check_sources})
 target_link_libraries(accord_checks PUBLIC accord_check_base)
 if(NOT CMAKE_UNITY_BUILD)
-  target_precompile_headers(accord_checks PRIVATE <fmt/core.h> <gmock/gmock.h>)
+  target_precompile_headers(accord_checks PRIVATE <fmt/format.h> <gmock/gmock.h>)
 endif()
 
 add_library(

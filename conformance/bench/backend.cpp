@@ -1,7 +1,7 @@
 #include "backend.hpp"
 
 #include <dlfcn.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "support/files.hpp"
 

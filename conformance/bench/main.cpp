@@ -1,5 +1,5 @@
 // accord-bench: the speed of backends, side by side.
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <fnmatch.h>
 
 #include <CLI/CLI.hpp>

@@ -1,5 +1,5 @@
 // Stacks through LIBSMM and batches through DBM.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <random>

@@ -1,6 +1,6 @@
 #include "harness/api.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -1,7 +1,7 @@
 // What the body of a check uses to learn its job and to reach a verdict.
 #pragma once
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <gmock/gmock.h>
 
 #include <string>

@@ -1,6 +1,6 @@
 #include "runner/console.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <unistd.h>
 
 #include <set>

@@ -1,7 +1,7 @@
 #include "checkers/call_site.hpp"
 
 #include <dlfcn.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <link.h>
 #include <unwind.h>
 

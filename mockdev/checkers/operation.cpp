@@ -1,6 +1,6 @@
 #include "checkers/operation.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace accord::mock {
 

@@ -1,6 +1,6 @@
 #include "checkers/survey.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "core/schedule.hpp"
 

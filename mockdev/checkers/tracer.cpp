@@ -1,6 +1,6 @@
 #include "checkers/tracer.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

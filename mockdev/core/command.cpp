@@ -1,6 +1,6 @@
 #include "core/command.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace accord::mock {
 

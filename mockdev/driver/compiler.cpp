@@ -1,6 +1,6 @@
 #include "driver/compiler.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "driver/pocl.hpp"
 #include "driver/runtime.hpp"

@@ -1,6 +1,6 @@
 #include "driver/entry.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "checkers/survey.hpp"
 

@@ -1,6 +1,6 @@
 #include "driver/object.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <sys/mman.h>
 
 #include <new>

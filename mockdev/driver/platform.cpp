@@ -1,6 +1,6 @@
 #include "driver/platform.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "driver/answer.hpp"
 #include "driver/entry.hpp"

@@ -1,6 +1,6 @@
 #include "driver/waiting.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <chrono>
 #include <utility>

@@ -1,5 +1,5 @@
 // --explore: random schedules until one fails, and then as few of its delays as still make it fail.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "config/scenario.hpp"
 #include "launcher/campaigns.hpp"

@@ -1,5 +1,5 @@
 // Findings as SARIF 2.1.0, which code hosts show beside the source.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <filesystem>
 #include <nlohmann/json.hpp>

@@ -1,5 +1,5 @@
 // --sweep-faults: fails each call in turn, once and from then on, and sorts what the program does about it.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <csignal>
