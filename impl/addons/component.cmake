@@ -1,5 +1,4 @@
 include_guard()
-include(${CMAKE_CURRENT_LIST_DIR}/embed.cmake)
 
 # Adds accord::<name>, an optional library that sees only the public headers of libaccord. Its OpenCL files
 # become strings in <name>_sources.hpp.

@@ -1,0 +1,4 @@
+accord_count_lines()
+add_executable(accord-info main.cpp)
+target_link_libraries(accord-info PRIVATE accord::accord)
+install(TARGETS accord-info EXPORT accord-targets)
