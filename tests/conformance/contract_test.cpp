@@ -43,7 +43,7 @@ TEST(Contract, CoversEveryFunctionAndNoOther) {
 
 TEST(Contract, EveryRequiredRuleHasAMutant) {
   std::set<std::string> broken;
-  for (const auto& file : std::filesystem::directory_iterator(SOURCE_FOLDER "/tests/mutants")) {
+  for (const auto& file : std::filesystem::recursive_directory_iterator(SOURCE_FOLDER "/tests/mutants")) {
     if (file.path().extension() != ".c") continue;
     const std::string text = support::read_text_file(file.path(), 1 << 20);
     const std::size_t begin = text.find("Breaks ") + 7;

@@ -1,12 +1,14 @@
-# Each C file here is a backend with one defect. Its test passes if accord-check fails the requirement that
-# the file's first line names.
+# Each C file is a backend with one defect, in the folder of the requirement that its first line names. Its test
+# passes if accord-check fails that requirement, and has the folder's name and the requirement's id as labels.
 
 find_package(OpenMP REQUIRED COMPONENTS C)
 
-file(GLOB mutants CONFIGURE_DEPENDS *.c)
+file(GLOB mutants CONFIGURE_DEPENDS */*.c)
 add_custom_target(mutants)
 foreach(source IN LISTS mutants)
   get_filename_component(name ${source} NAME_WE)
+  get_filename_component(topic ${source} DIRECTORY)
+  get_filename_component(topic ${topic} NAME)
   file(STRINGS ${source} first_line LIMIT_COUNT 1)
   if(NOT first_line MATCHES "Breaks ([A-Z0-9-]+)( on the mock's ([a-z0-9-]+))?( by hanging)?\\.")
     message(FATAL_ERROR "${source} does not begin by naming the requirement that it breaks")
@@ -26,6 +28,7 @@ foreach(source IN LISTS mutants)
   add_library(mutant_${name} MODULE ${source})
   set_target_properties(mutant_${name} PROPERTIES UNITY_BUILD OFF)
   target_compile_definitions(mutant_${name} PRIVATE _GNU_SOURCE)
+  target_include_directories(mutant_${name} PRIVATE .)
   target_link_options(mutant_${name} PRIVATE LINKER:--no-as-needed)
   # A library that lacks a function cannot link one that has it.
   if(name MATCHES "_not_exported$")
@@ -37,5 +40,5 @@ foreach(source IN LISTS mutants)
   add_dependencies(mutants mutant_${name})
   add_test(NAME mutant.${name} COMMAND accord-check --backend $<TARGET_FILE:mutant_${name}> ${options})
   set_tests_properties(mutant.${name} PROPERTIES PASS_REGULAR_EXPRESSION "\n(${verdict}) ${id} .*NOT CONFORMANT"
-                                                 ENVIRONMENT ACCORD_CACHE=off)
+                                                 ENVIRONMENT ACCORD_CACHE=off LABELS "${topic};${id}")
 endforeach()
