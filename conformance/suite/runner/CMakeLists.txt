@@ -1,0 +1,22 @@
+file(GLOB embedded CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/spec/requirements/* ../programs/*.in *.css)
+add_custom_command(
+  OUTPUT embedded_files.cpp
+  COMMAND ${CMAKE_COMMAND} "-DINPUTS=${embedded}" -DOUTPUT=embedded_files.cpp -P
+          ${CMAKE_CURRENT_SOURCE_DIR}/../embed_files.cmake
+  DEPENDS ${embedded} ../embed_files.cmake
+  VERBATIM)
+set_source_files_properties(${CMAKE_CURRENT_BINARY_DIR}/embedded_files.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+
+add_library(
+  accord_runner OBJECT
+  backend.cpp compare.cpp console.cpp contract.cpp explain.cpp html.cpp json.cpp junit.cpp pool.cpp report.cpp run.cpp
+  waivers.cpp ${CMAKE_CURRENT_BINARY_DIR}/embedded_files.cpp)
+target_link_libraries(accord_runner PUBLIC accord_check_base)
+target_compile_definitions(accord_runner PUBLIC ACCORD_VERSION="${PROJECT_VERSION}"
+                           PRIVATE ACCORD_REFERENCE_LIBRARY="$<TARGET_SONAME_FILE_NAME:accord>")
+
+add_executable(accord-check main.cpp)
+add_executable(accord::accord-check ALIAS accord-check)
+target_link_libraries(accord-check PRIVATE accord_checks accord_runner CLI11::CLI11)
+add_dependencies(accord-check accord)
+install(TARGETS accord-check EXPORT accord-targets)
