@@ -55,8 +55,8 @@ TEST(Contract, EveryRequiredRuleHasAMutant) {
 }
 
 TEST(Contract, ManualPageIsCurrent) {
-  EXPECT_TRUE(support::read_text_file(SOURCE_FOLDER "/docs/contract.md", 1 << 20) == contract_page())
-      << "run: accord-check contract > docs/contract.md";
+  EXPECT_TRUE(support::read_text_file(SOURCE_FOLDER "/docs/check/contract.md", 1 << 20) == contract_page())
+      << "run: accord-check contract > docs/check/contract.md";
 }
 
 }  // namespace accord::check

@@ -11,7 +11,7 @@ add_executable(impl_tests blocks_test.cpp device_features_test.cpp errors_test.c
 target_link_libraries(impl_tests PRIVATE accord::accord accord_support OpenCL::OpenCL GTest::gmock_main)
 target_compile_definitions(
   impl_tests PRIVATE CLIENT="$<TARGET_FILE:impl_client>" INFO="$<TARGET_FILE:accord-info>"
-                     MANUAL="${PROJECT_SOURCE_DIR}/docs/library.md")
+                     MANUAL="${PROJECT_SOURCE_DIR}/docs/library/reference.md")
 set_target_properties(impl_tests PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
 add_dependencies(impl_tests impl_client accord-info)
 

@@ -182,7 +182,7 @@ TEST_F(HazardsFound, ATimeLimitEndsARun) {
 }
 
 TEST_F(HazardsFound, AreAllInTheManual) {
-  const std::string manual = support::read_text_file(ACCORD_DOCS "/mock-findings.md", 1 << 20);
+  const std::string manual = support::read_text_file(ACCORD_DOCS "/mock/findings.md", 1 << 20);
   for (const std::string id : kFindingIds) EXPECT_NE(manual.find("| `" + id + "`"), std::string::npos) << id;
 }
 

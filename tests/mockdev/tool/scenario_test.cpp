@@ -144,7 +144,7 @@ TEST_F(Scenarios, DamagedTextIsReadOrRefusedWithItsPlace) {
 }
 
 TEST_F(Scenarios, TheManualListsEveryKey) {
-  const std::string manual = support::read_text_file(ACCORD_DOCS "/mock-scenarios.md", 1 << 20);
+  const std::string manual = support::read_text_file(ACCORD_DOCS "/mock/scenarios.md", 1 << 20);
   for (const std::string& line : support::split(scenario_text({}), '\n')) {
     const size_t equals = line.find(" = ");
     if (equals == std::string::npos) continue;
