@@ -7,7 +7,7 @@
 namespace accord::mock {
 namespace {
 
-using Ranges = decltype(BlockNote::written);
+using Ranges = decltype(StorageHistory::written);
 
 // Of a larger source, this much is hashed, in evenly spread pieces.
 constexpr std::size_t kMostHashed = 4 << 20;
@@ -32,8 +32,8 @@ std::pair<const std::byte*, const std::byte*> first_gap(const Ranges& ranges, co
   return {start, next != ranges.end() ? std::min(next->first, end) : end};
 }
 
-bool tracks_writes(const Block* block) {
-  return block != nullptr && block->kind == Block::Kind::device && !block->initialised;
+bool tracks_writes(const Storage* storage) {
+  return storage != nullptr && storage->kind == Storage::Kind::device && !storage->initialised;
 }
 
 // A copy makes no use of its bytes, and growing a buffer by one is common. Unwritten bytes stay so.
@@ -42,12 +42,12 @@ bool pass_on_unwritten(const Command& command) {
   const bool source_first = command.accesses[1].write;
   const Access& source = command.accesses[source_first ? 0 : 1];
   const Access& target = command.accesses[source_first ? 1 : 0];
-  if (!tracks_writes(source.block) || !tracks_writes(target.block)) return false;
+  if (!tracks_writes(source.storage) || !tracks_writes(target.storage)) return false;
   const std::byte* const end = source.data + source.size;
   for (const std::byte* at = source.data; at < end;) {
-    const auto [gap, gap_end] = first_gap(note_of(*source.block).written, at, end);
+    const auto [gap, gap_end] = first_gap(history_of(*source.storage).written, at, end);
     if (gap > at)
-      add_range(note_of(*target.block).written, target.data + (at - source.data),
+      add_range(history_of(*target.storage).written, target.data + (at - source.data),
                 target.data + (gap - source.data));
     at = gap_end;
   }
@@ -61,20 +61,20 @@ void check_unwritten(Journal& journal, const Command& command) {
   const Operation& operation = operation_of(command);
   for (const bool writes : {false, true}) {
     for (const Access& access : command.accesses) {
-      const Block* block = access.block;
-      if (!tracks_writes(block)) continue;
+      const Storage* storage = access.storage;
+      if (!tracks_writes(storage)) continue;
       if (access.write != writes || access.size == 0 || (!writes && command.kind == CommandKind::map))
         continue;
-      BlockNote& note = note_of(*block);
+      StorageHistory& history = history_of(*storage);
       if (writes) {
-        add_range(note.written, access.data, access.data + access.size);
+        add_range(history.written, access.data, access.data + access.size);
         continue;
       }
-      const auto [start, end] = first_gap(note.written, access.data, access.data + access.size);
+      const auto [start, end] = first_gap(history.written, access.data, access.data + access.size);
       // A kernel may read only the part that was written.
       if (operation.muted || start == end || (!access.exact && end - start < std::ptrdiff_t(access.size)))
         continue;
-      Finding finding = finding_about("READ-UNWRITTEN", &note, start, end, {operation.step("read")});
+      Finding finding = finding_about("READ-UNWRITTEN", &history, start, end, {operation.step("read")});
       finding.level = Level::warning;
       finding.cure =
           "Nothing has written them, and new device memory holds anything. Fill or upload them first.";
@@ -86,15 +86,15 @@ void check_unwritten(Journal& journal, const Command& command) {
 void check_overrun(Journal& journal, const Command& command) {
   const Operation& operation = operation_of(command);
   for (const Access& access : command.accesses) {
-    if (!access.write || !access.block->pages || access.block->freed) continue;
-    std::byte* guard = access.block->data + access.block->size;
+    if (!access.write || !access.storage->pages || access.storage->freed) continue;
+    std::byte* guard = access.storage->data + access.storage->size;
     if (guard[0] == kNewPoison && std::memcmp(guard, guard + 1, Pages::kGuard - 1) == 0) continue;
     const auto changed = [](std::byte value) { return value != kNewPoison; };
     std::byte* start = std::find_if(guard, guard + Pages::kGuard, changed);
     std::byte* end = guard + Pages::kGuard;
     while (!changed(end[-1])) --end;
     std::fill(start, end, kNewPoison);
-    Finding finding = finding_about("KERNEL-WRITES-PAST-END", &note_of(*access.block), start, end,
+    Finding finding = finding_about("KERNEL-WRITES-PAST-END", &history_of(*access.storage), start, end,
                                     {operation.step("write")});
     finding.cure = "They lie behind the buffer. Check the kernel's bounds against the size of the launch.";
     if (!operation.muted) journal.report(finding);
@@ -126,8 +126,8 @@ void check_source(Journal& journal, const Command& command) {
   const Access& source = *std::find_if(command.accesses.begin(), command.accesses.end(),
                                        [&](const Access& access) { return is_host_side(command, access); });
   // That has a finding of its own.
-  if (source.block != nullptr && source.block->freed) return;
-  Finding finding = finding_about("HAZARD-SOURCE-CHANGED", note_or_null(source.block), source.data,
+  if (source.storage != nullptr && source.storage->freed) return;
+  Finding finding = finding_about("HAZARD-SOURCE-CHANGED", history_or_null(source.storage), source.data,
                                   source.data + source.size, {operation.step("read")});
   finding.cure = "The host changed them while the upload was pending. Wait for it before reusing its source.";
   journal.report(finding);

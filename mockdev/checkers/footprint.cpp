@@ -12,7 +12,7 @@ namespace {
 // Bounds the time that a kernel loses, and stays below the limit on a process's mappings.
 constexpr std::size_t kMostPageFaults = 16384;
 
-struct FollowedBlock {
+struct FollowedStorage {
   std::uint64_t id;
   std::byte* data;
   std::vector<std::uint8_t> faults;  // for each page
@@ -24,7 +24,7 @@ struct FollowedBlock {
 
 // The handler allocates nothing, so all of this is ready before the kernel starts.
 struct Following {
-  std::vector<FollowedBlock> blocks;
+  std::vector<FollowedStorage> storages;
   std::vector<std::byte*> faults = std::vector<std::byte*>(kMostPageFaults);
   std::atomic<std::size_t> count = 0;
 };
@@ -35,18 +35,18 @@ Following& following() {
 }
 
 // A first fault makes the page readable. If the access was a write, it faults once more.
-bool note_page_fault(std::byte* address) {
+bool record_page_fault(std::byte* address) {
   Following& state = following();
-  for (FollowedBlock& block : state.blocks) {
-    if (!block.holds(address)) continue;
-    const std::size_t page = (address - block.data) / page_size();
-    const int access = block.faults[page]++ == 0 ? PROT_READ : PROT_READ | PROT_WRITE;
+  for (FollowedStorage& storage : state.storages) {
+    if (!storage.holds(address)) continue;
+    const std::size_t page = (address - storage.data) / page_size();
+    const int access = storage.faults[page]++ == 0 ? PROT_READ : PROT_READ | PROT_WRITE;
     const std::size_t index = state.count++;
     if (index < kMostPageFaults) state.faults[index] = address;
-    if (index < kMostPageFaults && mprotect(block.data + page * page_size(), page_size(), access) == 0)
+    if (index < kMostPageFaults && mprotect(storage.data + page * page_size(), page_size(), access) == 0)
       return true;
-    block.complete = false;
-    return mprotect(block.data, block.bytes(), PROT_READ | PROT_WRITE) == 0;
+    storage.complete = false;
+    return mprotect(storage.data, storage.bytes(), PROT_READ | PROT_WRITE) == 0;
   }
   return false;
 }
@@ -54,34 +54,35 @@ bool note_page_fault(std::byte* address) {
 }  // namespace
 
 // The host may be using its own memory at the same time, and a system call on a protected page fails.
-bool can_follow(const Block& block) {
-  return block.kind == Block::Kind::device || block.kind == Block::Kind::shared;
+bool can_follow(const Storage& storage) {
+  return storage.kind == Storage::Kind::device || storage.kind == Storage::Kind::shared;
 }
 
-void start_following(const std::vector<const Block*>& blocks) {
+void start_following(const std::vector<const Storage*>& storages) {
   Following& state = following();
-  state.blocks.clear();
+  state.storages.clear();
   state.count = 0;
-  for (const Block* block : blocks) {
-    state.blocks.push_back(
-        {block->id, block->data, std::vector<std::uint8_t>((block->size - 1) / page_size() + 1)});
+  for (const Storage* storage : storages) {
+    state.storages.push_back(
+        {storage->id, storage->data, std::vector<std::uint8_t>((storage->size - 1) / page_size() + 1)});
   }
-  set_catcher(TrapUser::footprint, note_page_fault);
-  for (FollowedBlock& block : state.blocks)
-    block.complete = mprotect(block.data, block.bytes(), PROT_NONE) == 0;
+  set_catcher(TrapUser::footprint, record_page_fault);
+  for (FollowedStorage& storage : state.storages)
+    storage.complete = mprotect(storage.data, storage.bytes(), PROT_NONE) == 0;
 }
 
 std::vector<Footprint> stop_following() {
   Following& state = following();
-  for (const FollowedBlock& block : state.blocks) mprotect(block.data, block.bytes(), PROT_READ | PROT_WRITE);
+  for (const FollowedStorage& storage : state.storages)
+    mprotect(storage.data, storage.bytes(), PROT_READ | PROT_WRITE);
   set_catcher(TrapUser::footprint, nullptr);
   std::vector<Footprint> footprints;
-  for (const FollowedBlock& block : state.blocks) {
-    Footprint& footprint = footprints.emplace_back(Footprint{block.id, {}, block.complete});
+  for (const FollowedStorage& storage : state.storages) {
+    Footprint& footprint = footprints.emplace_back(Footprint{storage.id, {}, storage.complete});
     for (std::size_t i = 0; i < std::min<std::size_t>(state.count, kMostPageFaults); ++i) {
       const std::byte* address = state.faults[i];
-      if (!block.holds(address)) continue;
-      Footprint::Touch& touch = footprint.pages[address - (address - block.data) % page_size()];
+      if (!storage.holds(address)) continue;
+      Footprint::Touch& touch = footprint.pages[address - (address - storage.data) % page_size()];
       (touch.first == nullptr ? touch.first : touch.written) = address;
     }
   }

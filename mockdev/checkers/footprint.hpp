@@ -15,14 +15,14 @@ struct Footprint {
     const std::byte* written = nullptr;  // null if the page was only read
   };
 
-  std::uint64_t block = 0;
+  std::uint64_t storage = 0;
   std::map<const std::byte*, Touch> pages;
   bool complete = true;  // otherwise the kernel touched more pages than were followed
 };
 
-bool can_follow(const Block& block);
+bool can_follow(const Storage& storage);
 // One kernel at a time runs between these two.
-void start_following(const std::vector<const Block*>& blocks);
+void start_following(const std::vector<const Storage*>& storages);
 std::vector<Footprint> stop_following();
 
 }  // namespace accord::mock

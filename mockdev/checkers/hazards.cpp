@@ -15,8 +15,8 @@ namespace {
 constexpr std::size_t kMostPoisoned = 16 << 20;
 
 QueueOrder& order_of(Queue& queue) {
-  if (!queue.note) queue.note = std::make_shared<QueueOrder>();
-  return *static_cast<QueueOrder*>(queue.note.get());
+  if (!queue.checker_state) queue.checker_state = std::make_shared<QueueOrder>();
+  return *static_cast<QueueOrder*>(queue.checker_state.get());
 }
 
 }  // namespace
@@ -27,39 +27,40 @@ Hazards::Hazards(const Settings& settings, Journal& journal, const char* (*curre
   if (settings.hazards.guard_host) guard_.emplace(journal, order_, locked);
 }
 
-void Hazards::allocated(Block& block) {
-  const auto note = std::make_shared<BlockNote>();
-  note->id = block.id;
-  note->name = block.name();
-  note->data = block.data;
-  note->size = block.size;
-  note->call = current_call_();
-  note->site = current_site();
-  block.note = note;
-  if (block.pages) shadow_.forget(block.data, block.data + block.size);
+void Hazards::allocated(Storage& storage) {
+  const auto history = std::make_shared<StorageHistory>();
+  history->id = storage.id;
+  history->name = storage.name();
+  history->data = storage.data;
+  history->size = storage.size;
+  history->call = current_call_();
+  history->site = current_site();
+  storage.checker_state = history;
+  if (storage.pages) shadow_.forget(storage.data, storage.data + storage.size);
 }
 
-void Hazards::freed(const Block& block) {
-  const BlockNote& note = note_of(block);
-  if (guard_) guard_->release(&block);
+void Hazards::freed(const Storage& storage) {
+  const StorageHistory& history = history_of(storage);
+  if (guard_) guard_->release(&storage);
   // A buffer's own commands keep it alive. Those that were given an address do not.
-  const bool addressable = block.kind == Block::Kind::pinned || block.kind == Block::Kind::shared;
-  for (const PastAccess& past : shadow_.unseen(block.data, block.data + (addressable ? block.size : 0))) {
+  const bool addressable = storage.kind == Storage::Kind::pinned || storage.kind == Storage::Kind::shared;
+  for (const PastAccess& past :
+       shadow_.unseen(storage.data, storage.data + (addressable ? storage.size : 0))) {
     const Operation& user = *past.operation;
-    if (!past.by_pointer || user.muted || order_.before(user.point.stamp, note.last_holder)) continue;
-    Finding finding = finding_about("HAZARD-FREED-IN-USE", &note, past.start, past.end,
+    if (!past.by_pointer || user.muted || order_.before(user.point.stamp, history.last_holder)) continue;
+    Finding finding = finding_about("HAZARD-FREED-IN-USE", &history, past.start, past.end,
                                     {user.step(past.write ? "write" : "read"),
                                      {"free", "by the host", current_call_(), current_site()->frames()}});
     finding.cure = "Freeing does not wait for commands that were given an address. Wait for them first.";
     journal_.report(finding);
     break;
   }
-  shadow_.forget(block.data, block.data + block.size);
+  shadow_.forget(storage.data, storage.data + storage.size);
 }
 
 void Hazards::accepted(Command& command) {
   const auto operation = std::make_shared<Operation>();
-  command.note = operation;
+  command.checker_state = operation;
   if (!command.queue) return;
   operation->kind = command.kind;
   operation->kernel = command.kernel;
@@ -78,24 +79,25 @@ bool Hazards::try_to_place(Command& command) {
     if (!earlier.placed) return false;
     if (dependency.named) named_.push_back(&earlier.point);
   }
-  const OperationPtr operation = std::static_pointer_cast<Operation>(command.note);
+  const OperationPtr operation = std::static_pointer_cast<Operation>(command.checker_state);
   Queue& queue = *command.queue;
   operation->point = order_.place(order_of(queue),
                                   {queue.id, queue.in_order, command.after_all, command.before_all}, named_);
   operation->placed = true;
   for (const Command::Dependency& dependency : command.dependencies) {
     const Command& awaited = *dependency.command;
-    if (awaited.queue && awaited.queue != command.queue) note_unflushed(awaited, operation);
+    if (awaited.queue && awaited.queue != command.queue) remember_unflushed(awaited, operation);
   }
 
   if (!operation->muted) watch_host_side(command, operation);
   check_unwritten(journal_, command);
   for (const Access& access : command.accesses) {
-    if (access.block != nullptr && !access.by_pointer) note_of(*access.block).last_holder = operation->point;
+    if (access.storage != nullptr && !access.by_pointer)
+      history_of(*access.storage).last_holder = operation->point;
     if (access.size == 0) continue;
     shadow_.add(operation, access, conflicts_);
     for (const PastAccess& earlier : conflicts_) suspect_race(journal_, earlier, operation, access);
-    const bool on_host = access.block == nullptr || access.block->kind != Block::Kind::device;
+    const bool on_host = access.storage == nullptr || access.storage->kind != Storage::Kind::device;
     if (access.write && on_host && !conflicts_.empty()) last_host_race_ = command.id;
     conflicts_.clear();
   }
@@ -117,27 +119,27 @@ void Hazards::watch_host_side(Command& command, const OperationPtr& operation) {
   if (steady_source) operation->source_hash = hash_of_source(command);
 }
 
-void Hazards::note_unflushed(const Command& awaited, const OperationPtr& waiter) {
+void Hazards::remember_unflushed(const Command& awaited, const OperationPtr& waiter) {
   if (awaited.queue->flushed >= awaited.number || waiter->muted) return;
   std::erase_if(unflushed_, [](const UnflushedWait& wait) { return wait.queue->flushed >= wait.number; });
   const auto known = [&](const UnflushedWait& wait) { return wait.queue == awaited.queue; };
   if (std::any_of(unflushed_.begin(), unflushed_.end(), known)) return;
   unflushed_.push_back(
-      {waiter, std::static_pointer_cast<Operation>(awaited.note), awaited.queue, awaited.number});
+      {waiter, std::static_pointer_cast<Operation>(awaited.checker_state), awaited.queue, awaited.number});
 }
 
 void Hazards::applying(Command& command) {
   if (guard_) guard_->lift_for(command);
   if (command.id > last_host_race_) check_source(journal_, command);
   if (!command.kernel) return;
-  std::vector<const Block*> blocks;
+  std::vector<const Storage*> storages;
   for (const Access& access : command.accesses) {
-    const Block* block = access.block;
-    if (!note_of(*block).contested || !can_follow(*block)) continue;
-    if (std::find(blocks.begin(), blocks.end(), block) == blocks.end()) blocks.push_back(block);
+    const Storage* storage = access.storage;
+    if (!history_of(*storage).contested || !can_follow(*storage)) continue;
+    if (std::find(storages.begin(), storages.end(), storage) == storages.end()) storages.push_back(storage);
   }
-  following_ = !blocks.empty();
-  if (following_) start_following(blocks);
+  following_ = !storages.empty();
+  if (following_) start_following(storages);
 }
 
 void Hazards::applied(Command& command) {

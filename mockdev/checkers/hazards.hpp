@@ -13,8 +13,8 @@ class Hazards final : public Observer {
   Hazards(const Settings& settings, Journal& journal, const char* (*current_call)(),
           HostGuard::Locker locked);
 
-  void allocated(Block& block) override;
-  void freed(const Block& block) override;
+  void allocated(Storage& storage) override;
+  void freed(const Storage& storage) override;
   void accepted(Command& command) override;
   void applying(Command& command) override;
   void applied(Command& command) override;
@@ -32,7 +32,7 @@ class Hazards final : public Observer {
 
   bool try_to_place(Command& command);
   void watch_host_side(Command& command, const OperationPtr& operation);
-  void note_unflushed(const Command& awaited, const OperationPtr& waiter);
+  void remember_unflushed(const Command& awaited, const OperationPtr& waiter);
   void host_advanced();
 
   Journal& journal_;

@@ -21,12 +21,12 @@ HostGuard::HostGuard(Journal& journal, const Order& order, Locker locked)
 }
 
 void HostGuard::protect(const OperationPtr& operation, const Access& target) {
-  if (target.block == nullptr || target.block->kind != Block::Kind::pinned) return;
-  const std::size_t offset = target.data - target.block->data;
-  std::byte* start = target.block->data + (offset + page_size() - 1) / page_size() * page_size();
-  std::byte* end = target.block->data + (offset + target.size) / page_size() * page_size();
+  if (target.storage == nullptr || target.storage->kind != Storage::Kind::pinned) return;
+  const std::size_t offset = target.data - target.storage->data;
+  std::byte* start = target.storage->data + (offset + page_size() - 1) / page_size() * page_size();
+  std::byte* end = target.storage->data + (offset + target.size) / page_size() * page_size();
   if (start >= end || ranges_.size() == kMostGuardedRanges) return;
-  ranges_.push_back({operation, target.block, start, end});
+  ranges_.push_back({operation, target.storage, start, end});
   set_catcher(TrapUser::host_guard, on_fault);
   mprotect(start, end - start, PROT_NONE);
 }
@@ -53,17 +53,18 @@ void HostGuard::remove(const std::function<bool(const Range&)>& chosen) {
   });
 }
 
-void HostGuard::release(const Block* freed) {
-  remove(
-      [&](const Range& range) { return range.block == freed || order_.seen(range.operation->point.stamp); });
+void HostGuard::release(const Storage* freed) {
+  remove([&](const Range& range) {
+    return range.storage == freed || order_.seen(range.operation->point.stamp);
+  });
 }
 
-bool HostGuard::trespass(std::byte* address) {
+bool HostGuard::report_touch(std::byte* address) {
   const auto holds = [address](const Range& range) { return address >= range.start && address < range.end; };
   const auto range = std::find_if(ranges_.begin(), ranges_.end(), holds);
   if (range == ranges_.end()) return false;
   Finding finding = finding_about(
-      "HAZARD-EARLY-HOST-ACCESS", &note_of(*range->block), address, address + 1,
+      "HAZARD-EARLY-HOST-ACCESS", &history_of(*range->storage), address, address + 1,
       {range->operation->step("write"), {"touch", "by the host", "", current_site()->frames()}});
   finding.cure = "The host has not waited for the download. Wait for it before using its target.";
   journal_.report(finding);
@@ -74,7 +75,7 @@ bool HostGuard::trespass(std::byte* address) {
 // The fault is the thread's own doing, in code that reads its data, so it is safe to lock and allocate.
 bool HostGuard::on_fault(std::byte* address) {
   bool caught = false;
-  instance_->locked_([&] { caught = instance_->trespass(address); });
+  instance_->locked_([&] { caught = instance_->report_touch(address); });
   // Another thread may have ended the protection meanwhile, so each address gets one more try.
   thread_local const std::byte* retried = nullptr;
   return caught || std::exchange(retried, address) != address;

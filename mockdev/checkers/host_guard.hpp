@@ -20,20 +20,20 @@ class HostGuard {
   // Around the mock's own work on a command's memory.
   void lift_for(const Command& command);
   void restore();
-  // Ends the protection of what the host has now seen finish, and of a block that is going.
-  void release(const Block* freed = nullptr);
+  // Ends the protection of what the host has now seen finish, and of a storage that is going.
+  void release(const Storage* freed = nullptr);
 
  private:
   struct Range {
     OperationPtr operation;
-    const Block* block;
+    const Storage* storage;
     std::byte* start;
     std::byte* end;
     bool lifted = false;
   };
 
   static bool on_fault(std::byte* address);
-  bool trespass(std::byte* address);
+  bool report_touch(std::byte* address);
   void remove(const std::function<bool(const Range&)>& chosen);
 
   static inline HostGuard* instance_ = nullptr;

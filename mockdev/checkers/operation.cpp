@@ -9,17 +9,17 @@ Finding::Step Operation::step(const char* role) const {
   return {role, fmt::format("{} on queue {}", what, queue), call, site->frames()};
 }
 
-Finding finding_about(std::string id, const BlockNote* block, const std::byte* start, const std::byte* end,
-                      std::vector<Finding::Step> steps) {
+Finding finding_about(std::string id, const StorageHistory* storage, const std::byte* start,
+                      const std::byte* end, std::vector<Finding::Step> steps) {
   // An address would differ from run to run.
   Finding finding{.id = std::move(id),
                   .message = fmt::format("{} bytes of pageable host memory", end - start)};
   finding.steps = std::move(steps);
-  if (block != nullptr) {
+  if (storage != nullptr) {
     finding.message =
-        fmt::format("bytes {}..{} of {}", start - block->data, end - block->data - 1, block->name);
+        fmt::format("bytes {}..{} of {}", start - storage->data, end - storage->data - 1, storage->name);
     finding.steps.push_back(
-        {"alloc", fmt::format("buffer {}", block->id), block->call, block->site->frames()});
+        {"alloc", fmt::format("buffer {}", storage->id), storage->call, storage->site->frames()});
   }
   return finding;
 }

@@ -36,7 +36,7 @@ struct Operation {
 
 using OperationPtr = std::shared_ptr<Operation>;
 
-struct BlockNote {
+struct StorageHistory {
   std::uint64_t id = 0;
   std::string name;
   const std::byte* data = nullptr;
@@ -50,15 +50,17 @@ struct BlockNote {
 };
 
 inline Operation& operation_of(const Command& command) {
-  return *static_cast<Operation*>(command.note.get());
+  return *static_cast<Operation*>(command.checker_state.get());
 }
-inline BlockNote& note_of(const Block& block) { return *static_cast<BlockNote*>(block.note.get()); }
+inline StorageHistory& history_of(const Storage& storage) {
+  return *static_cast<StorageHistory*>(storage.checker_state.get());
+}
 
-// A finding about these bytes. `block` is null for pageable memory.
-Finding finding_about(std::string id, const BlockNote* block, const std::byte* start, const std::byte* end,
-                      std::vector<Finding::Step> steps);
-inline const BlockNote* note_or_null(const Block* block) {
-  return block != nullptr ? &note_of(*block) : nullptr;
+// A finding about these bytes. `storage` is null for pageable memory.
+Finding finding_about(std::string id, const StorageHistory* storage, const std::byte* start,
+                      const std::byte* end, std::vector<Finding::Step> steps);
+inline const StorageHistory* history_or_null(const Storage* storage) {
+  return storage != nullptr ? &history_of(*storage) : nullptr;
 }
 
 }  // namespace accord::mock

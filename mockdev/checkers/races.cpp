@@ -25,9 +25,9 @@ struct PageUse {
   const Footprint::Touch* known;  // null if it touches every byte of the shared range
 };
 
-const Footprint* footprint_in(const PastAccess& side, const BlockNote* block) {
+const Footprint* footprint_in(const PastAccess& side, const StorageHistory* storage) {
   for (const Footprint& footprint : side.operation->footprints) {
-    if (block != nullptr && footprint.block == block->id) return &footprint;
+    if (storage != nullptr && footprint.storage == storage->id) return &footprint;
   }
   return nullptr;
 }
@@ -59,8 +59,8 @@ Race race_in(const Suspicion& s) {
   const bool exact = s.earlier.exact && s.later.exact;
   const Race declared{exact ? Overlap::certain : Overlap::possible, s.earlier.write, s.later.write,
                       s.earlier.start, s.earlier.end};
-  const Footprint* first = s.earlier.exact ? nullptr : footprint_in(s.earlier, s.block.get());
-  const Footprint* second = s.later.exact ? nullptr : footprint_in(s.later, s.block.get());
+  const Footprint* first = s.earlier.exact ? nullptr : footprint_in(s.earlier, s.storage.get());
+  const Footprint* second = s.later.exact ? nullptr : footprint_in(s.later, s.storage.get());
   if (exact || (!s.earlier.exact && first == nullptr) || (!s.later.exact && second == nullptr))
     return declared;
 
@@ -88,7 +88,7 @@ void report_race(Journal& journal, const Suspicion& s) {
   const char* first = race.earlier_writes ? "write" : "read";
   Finding finding = finding_about(fmt::format("HAZARD-{}-AFTER-{}", race.later_writes ? "WRITE" : "READ",
                                               race.earlier_writes ? "WRITE" : "READ"),
-                                  s.block.get(), race.start, race.end,
+                                  s.storage.get(), race.start, race.end,
                                   {earlier.step(first), later.step(race.later_writes ? "write" : "read")});
   finding.cure =
       earlier.queue == later.queue
@@ -112,12 +112,13 @@ bool awaits_footprint(const PastAccess& side) { return side.operation->kernel &&
 void suspect_race(Journal& journal, const PastAccess& earlier, const OperationPtr& operation,
                   const Access& access) {
   if (earlier.operation->muted || operation->muted) return;
-  const auto suspicion = std::make_shared<Suspicion>(
-      Suspicion{earlier,
-                {operation, access.write, access.exact, access.by_pointer},
-                access.block != nullptr ? std::static_pointer_cast<BlockNote>(access.block->note) : nullptr});
-  if (suspicion->block && (earlier.operation->kernel || operation->kernel))
-    suspicion->block->contested = true;
+  const auto suspicion = std::make_shared<Suspicion>(Suspicion{
+      earlier,
+      {operation, access.write, access.exact, access.by_pointer},
+      access.storage != nullptr ? std::static_pointer_cast<StorageHistory>(access.storage->checker_state)
+                                : nullptr});
+  if (suspicion->storage && (earlier.operation->kernel || operation->kernel))
+    suspicion->storage->contested = true;
   if (awaits_footprint(suspicion->later)) {
     operation->suspicions.push_back(suspicion);
   } else if (awaits_footprint(earlier)) {

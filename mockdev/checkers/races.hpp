@@ -8,7 +8,7 @@ namespace accord::mock {
 
 struct Suspicion {
   PastAccess earlier, later;  // `earlier` has the range that the two share
-  std::shared_ptr<BlockNote> block;
+  std::shared_ptr<StorageHistory> storage;
 };
 
 void suspect_race(Journal& journal, const PastAccess& earlier, const OperationPtr& operation,

@@ -16,10 +16,10 @@ void Survey::accepted(Command& command) {
 
 void Survey::called(std::size_t call) {
   const CallSite* site = current_site();
-  if (kCalls[call].failures == 0 || !known_.emplace(call, site).second) return;
+  if (all_calls()[call].failures.empty() || !known_.emplace(call, site).second) return;
   journal_.survey({.id = kCallRecord,
-                   .message = fmt::format("{}:nth={}", kCalls[call].name, journal_.ledger().calls[call]),
-                   .steps = {{"fails", "first", kCalls[call].name, site->frames()}}});
+                   .message = fmt::format("{}:nth={}", all_calls()[call].name, journal_.ledger().calls[call]),
+                   .steps = {{"fails", "first", all_calls()[call].name, site->frames()}}});
 }
 
 }  // namespace accord::mock

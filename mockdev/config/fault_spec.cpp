@@ -18,8 +18,6 @@ namespace {
 using support::InputError;
 using Words = std::vector<std::string>;
 
-static_assert(kCalls.size() <= decltype(FaultSpec::subjects)().size());
-
 // In the order of FaultKind.
 Words fault_kinds() {
   return {"oom", "late-oom", "command", "device-lost", "build", "slow-build", "stall", "bit-flip"};
@@ -60,31 +58,34 @@ void read_kind(const std::string& word, FaultSpec& fault) {
   }
   fault.subjects.reset();
   bool known = false;
-  for (size_t i = 0; i < kCalls.size(); ++i) {
-    words.emplace_back(kCalls[i].name);
-    if (fnmatch(word.c_str(), kCalls[i].name, FNM_CASEFOLD) != 0) continue;
+  for (size_t i = 0; i < all_calls().size(); ++i) {
+    words.emplace_back(all_calls()[i].name);
+    if (fnmatch(word.c_str(), all_calls()[i].name, FNM_CASEFOLD) != 0) continue;
     known = true;
-    fault.subjects[i] = kCalls[i].failures != 0;
+    fault.subjects[i] = !all_calls()[i].failures.empty();
   }
   if (!known) throw InputError(support::unknown_word("kind or function", word, words));
   if (fault.subjects.none()) throw InputError("that function has no failure to inject");
 }
 
 int read_code(const std::string& text, FaultSpec& fault) {
-  std::uint32_t possible = fault.kind == FaultKind::command ? kMemory : 0;
-  for (size_t i = 0; i < kCalls.size() && fault.kind == FaultKind::call; ++i) {
-    if (fault.subjects[i]) possible |= kCalls[i].failures;
-  }
+  const auto named = [&text](const ErrorCode& error) {
+    return support::same_name(text, error.name) || text == std::to_string(error.code);
+  };
   Words names;
-  for (const FailureCode& failure : kFailureCodes) {
-    if ((possible & may(failure.code)) == 0) continue;
-    names.emplace_back(failure.name);
-    if (!support::same_name(text, failure.name) && text != std::to_string(failure.code)) continue;
-    for (size_t i = 0; i < kCalls.size() && fault.kind == FaultKind::call; ++i) {
-      if ((kCalls[i].failures & may(failure.code)) == 0) fault.subjects.reset(i);
+  std::optional<int> code;
+  const auto offers = [&](const std::vector<ErrorCode>& errors) {
+    for (const ErrorCode& error : errors) {
+      if (std::ranges::find(names, error.name) == names.end()) names.emplace_back(error.name);
+      if (named(error)) code = error.code;
     }
-    return failure.code;
+    return std::ranges::any_of(errors, named);
+  };
+  if (fault.kind == FaultKind::command) offers(all_command_failures());
+  for (size_t i = 0; i < all_calls().size() && fault.kind == FaultKind::call; ++i) {
+    if (fault.subjects[i] && !offers(all_calls()[i].failures)) fault.subjects.reset(i);
   }
+  if (code) return *code;
   throw InputError(fmt::format("\"{}\" is not a code that it may return; the choices are {}",
                                support::printable(text), support::join(names, ", ")));
 }
@@ -137,8 +138,8 @@ FaultSpec parse_fault_parts(std::string_view text) {
   if (fault.min_size > fault.max_size) throw InputError("min-size is above max-size");
   if (fault.persist || (fault.probability && !given.contains("times"))) fault.times = UINT64_MAX;
   if (fault.kind == FaultKind::call && (given.contains("min-size") || given.contains("max-size"))) {
-    for (size_t i = 0; i < kCalls.size(); ++i) {
-      if (kCalls[i].size_argument == kNoSize) fault.subjects.reset(i);
+    for (size_t i = 0; i < all_calls().size(); ++i) {
+      if (!all_calls()[i].takes_size) fault.subjects.reset(i);
     }
     if (fault.subjects.none()) throw InputError("that function takes no size");
   }

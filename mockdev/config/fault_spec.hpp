@@ -6,6 +6,7 @@
 #include <optional>
 #include <string_view>
 
+#include "config/calls.hpp"
 #include "config/settings.hpp"
 
 namespace accord::mock {
@@ -22,8 +23,8 @@ enum class MemoryKind { device, pinned };
 struct FaultSpec {
   FaultKind kind = FaultKind::call;
 
-  // Which occasions match. A subject is an index in kCalls, a CommandKind or a MemoryKind.
-  std::bitset<128> subjects = std::bitset<128>().set();
+  // Which occasions match. A subject is an index in all_calls(), a CommandKind or a MemoryKind.
+  std::bitset<kMaxCalls> subjects = std::bitset<kMaxCalls>().set();
   std::uint64_t min_size = 0;
   std::uint64_t max_size = UINT64_MAX;
   std::optional<int> device;

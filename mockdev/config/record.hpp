@@ -45,7 +45,7 @@ struct Ledger {
   std::uint64_t idle_runs;
   std::uint64_t peak_device_bytes;
   std::uint64_t peak_host_bytes;
-  std::array<std::uint64_t, kCalls.size()> calls;
+  std::array<std::uint64_t, kMaxCalls> calls;
   std::array<Counters, kMaxDevices> devices;
   std::array<FaultRecord, kMaxFaults> faults;
   // The trace is its file's first trace_saved bytes, and then these.

@@ -31,12 +31,13 @@ std::shared_ptr<Queue> Simulator::make_queue(int device, bool in_order) {
   return queue;
 }
 
-CommandPtr Simulator::make_gate() {
+CommandPtr Simulator::make_gate(int usual_failure) {
   auto gate = std::make_shared<Command>();
   gate->kind = CommandKind::gate;
+  gate->usual_failure = usual_failure;
   gate->number = ++gates_;
   gate->stage = Stage::submitted;
-  gate->place = untimed_.insert(untimed_.end(), gate);
+  gate->place = awaiting_time_.insert(awaiting_time_.end(), gate);
   for (Observer* observer : observers_) observer->accepted(*gate);
   return gate;
 }
@@ -47,8 +48,8 @@ void Simulator::accept(const CommandPtr& pointer) {
   const auto backlog = static_cast<std::size_t>(settings_.driver.backlog);
   // As on a GPU, a full queue holds the host back. That keeps memory flat when a program never waits.
   while (runnable_ >= backlog) {
-    if (!ripe_.empty()) {
-      apply_with_dependencies(*ripe_.front());
+    if (!awaiting_effect_.empty()) {
+      apply_with_dependencies(*awaiting_effect_.front());
     } else if (!timeline_.step()) {
       break;
     }
@@ -60,7 +61,7 @@ void Simulator::accept(const CommandPtr& pointer) {
   command.number = ++queue.accepted;
   command.engine = timeline_.engine_for(command.kind);
   command.work = work_of(command, settings_.seed);
-  command.place = untimed_.insert(untimed_.end(), pointer);
+  command.place = awaiting_time_.insert(awaiting_time_.end(), pointer);
   ++queue.unfinished;
   ++ledger_.devices[queue.device][ACCORD_MOCK_COMMANDS];
   ++ledger_.devices[queue.device][ACCORD_MOCK_PENDING_COMMANDS];
@@ -95,22 +96,22 @@ void Simulator::order_in_queue(const CommandPtr& command) {
     queue.fence = command;
     return;
   }
-  if (command->after_all || queue.loose.size() > 2 * queue.unfinished) {
-    std::erase_if(queue.loose, [](const CommandPtr& other) { return other->finished(); });
+  if (command->after_all || queue.unfenced.size() > 2 * queue.unfinished) {
+    std::erase_if(queue.unfenced, [](const CommandPtr& other) { return other->finished(); });
   }
   if (command->after_all) {
-    for (CommandPtr& other : queue.loose) command->dependencies.push_back({std::move(other), false});
-    queue.loose.clear();
+    for (CommandPtr& other : queue.unfenced) command->dependencies.push_back({std::move(other), false});
+    queue.unfenced.clear();
   }
   if (command->before_all) {
     queue.fence = command;
   } else {
-    queue.loose.push_back(command);
+    queue.unfenced.push_back(command);
   }
 }
 
 std::vector<CommandPtr> Simulator::frontier(const Queue& queue) {
-  std::vector<CommandPtr> commands = queue.loose;
+  std::vector<CommandPtr> commands = queue.unfenced;
   if (queue.fence) commands.push_back(queue.fence);
   return commands;
 }
@@ -123,7 +124,7 @@ void Simulator::inject_faults(Command& command) {
         {kind, static_cast<size_t>(command.kind), bytes, queue.device, queue.id, command.number});
   };
   if (const FaultSpec* fault = strike(FaultKind::command)) {
-    command.failure = fault->code != 0 ? fault->code : usual_failure_;
+    command.failure = fault->code != 0 ? fault->code : command.usual_failure;
     command.injected = true;
   }
   if (const FaultSpec* fault = strike(FaultKind::stall)) command.stall = fault->delay;
@@ -135,10 +136,10 @@ void Simulator::inject_faults(Command& command) {
 
 void Simulator::lose_device(int device) {
   lost_.at(device) = true;
-  for (const auto* list : {&untimed_, &ripe_}) {
+  for (const auto* list : {&awaiting_time_, &awaiting_effect_}) {
     for (const CommandPtr& command : *list) {
       if (!command->queue || command->queue->device != device) continue;
-      command->failure = usual_failure_;
+      command->failure = command->usual_failure;
       command->injected = true;
     }
   }

@@ -13,4 +13,21 @@ std::string Command::name() const {
   return fmt::format("{} (command {} of queue {})", what(), number, queue->id);
 }
 
+const Cost& cost_of(const TimingSettings& timing, CommandKind kind, bool pageable) {
+  switch (kind) {
+    case CommandKind::upload:
+      return pageable ? timing.pageable_upload : timing.upload;
+    case CommandKind::download:
+      return pageable ? timing.pageable_download : timing.download;
+    case CommandKind::copy:
+      return timing.copy;
+    case CommandKind::fill:
+      return timing.fill;
+    case CommandKind::kernel:
+      return timing.kernel;
+    default:
+      return timing.marker;
+  }
+}
+
 }  // namespace accord::mock

@@ -23,10 +23,10 @@ struct Access {
   std::byte* data = nullptr;
   std::size_t size = 0;
   bool write = false;
-  bool exact = true;           // otherwise the command touches an unknown part of the range
-  bool by_pointer = false;     // the program named it by an address, not by a buffer
-  Block* block = nullptr;      // null for pageable memory
-  std::shared_ptr<void> keep;  // whatever keeps the block alive
+  bool exact = true;            // otherwise the command touches an unknown part of the range
+  bool by_pointer = false;      // the program named it by an address, not by a buffer
+  Storage* storage = nullptr;   // null for pageable memory
+  std::shared_ptr<void> owner;  // whatever keeps the storage alive
 };
 
 struct Queue {
@@ -34,12 +34,12 @@ struct Queue {
   int device = 0;
   bool in_order = true;
 
-  std::shared_ptr<void> note;  // the hazard checkers'
+  std::shared_ptr<void> checker_state;  // the hazard checkers'
   std::uint64_t accepted = 0;
   std::uint64_t flushed = 0;  // how many of those a flush has covered
   std::vector<CommandPtr> unsubmitted;
-  CommandPtr fence;               // unfinished, and before every later command
-  std::vector<CommandPtr> loose;  // out of order: those after the fence, some of them finished
+  CommandPtr fence;                  // unfinished, and before every later command
+  std::vector<CommandPtr> unfenced;  // out of order: those after the fence, some of them finished
   std::size_t unfinished = 0;
   int failure = 0;  // of an injected fault, until a wait has reported it
   std::uint64_t failures = 0;
@@ -56,7 +56,7 @@ struct Command {
     std::function<void()> notify;
   };
 
-  // What the driver fills in.
+  // What the front end fills in.
   CommandKind kind = CommandKind::marker;
   const char* call = "";
   std::shared_ptr<const std::string> kernel;
@@ -67,6 +67,7 @@ struct Command {
   bool before_all = false;      // a barrier
   bool blocking = false;        // the call waits for it
   bool atomic = false;          // a kernel that may use atomic operations
+  int usual_failure = 0;        // its code when a fault that names none, a lost device or a deadlock fails it
   std::function<int()> effect;  // returns 0 or the command's failure
   std::vector<Access> accesses;
   std::vector<Dependency> dependencies;
@@ -91,7 +92,7 @@ struct Command {
   std::vector<Command*> dependents;
   std::vector<Listener> listeners;
   std::list<CommandPtr>::iterator place;
-  std::shared_ptr<void> note;  // the hazard checkers'
+  std::shared_ptr<void> checker_state;  // the hazard checkers'
 
   bool finished() const { return stage == Stage::finished; }
   // "kernel smm" or "upload".
@@ -99,5 +100,7 @@ struct Command {
   // "upload 3 on queue 1" or "user event 2".
   std::string name() const;
 };
+
+const Cost& cost_of(const TimingSettings& timing, CommandKind kind, bool pageable);
 
 }  // namespace accord::mock

@@ -13,9 +13,9 @@ namespace accord::mock {
 
 class Observer;
 
-// The bytes of an allocation. A command that holds only a pointer into them keeps the block, so that a
+// The bytes of an allocation. A command that holds only a pointer into them keeps the storage, so that a
 // program which frees too early sees poison and the mock does not crash.
-struct Block {
+struct Storage {
   enum class Kind { device, pinned, shared, borrowed };
 
   Kind kind = Kind::device;
@@ -27,8 +27,8 @@ struct Block {
   bool committed = false;
   bool initialised = false;  // at its creation
   bool freed = false;
-  std::shared_ptr<void> note;  // the hazard checkers'
-  bool doomed = false;         // a fault has decided that it can never be committed
+  std::shared_ptr<void> checker_state;  // the hazard checkers'
+  bool cannot_commit = false;           // a fault has decided that it can never be committed
 
   // "buffer 3 (8 MiB, pinned)".
   std::string name() const;
@@ -39,16 +39,17 @@ class Memory;
 // Counts against the capacity until it is destroyed.
 class Allocation {
  public:
-  Allocation(Memory& memory, std::shared_ptr<Block> block) : memory_(memory), block_(std::move(block)) {}
+  Allocation(Memory& memory, std::shared_ptr<Storage> storage)
+      : memory_(memory), storage_(std::move(storage)) {}
   ~Allocation();
   Allocation(const Allocation&) = delete;
   Allocation& operator=(const Allocation&) = delete;
 
-  const std::shared_ptr<Block>& block() const { return block_; }
+  const std::shared_ptr<Storage>& storage() const { return storage_; }
 
  private:
   Memory& memory_;
-  std::shared_ptr<Block> block_;
+  std::shared_ptr<Storage> storage_;
 };
 
 class Memory {
@@ -57,20 +58,20 @@ class Memory {
       : settings_(settings), ledger_(ledger), observers_(observers) {}
 
   // Uses no capacity yet. `borrowed` is the program's memory for that kind, and null otherwise.
-  std::shared_ptr<Allocation> allocate(Block::Kind kind, int device, std::size_t size, void* borrowed);
-  // False if the block does not fit.
-  bool commit(Block& block);
-  // The live pinned or shared block that holds this address, or null.
-  std::shared_ptr<Block> find(const void* address) const;
+  std::shared_ptr<Allocation> allocate(Storage::Kind kind, int device, std::size_t size, void* borrowed);
+  // False if the storage does not fit.
+  bool commit(Storage& storage);
+  // The live pinned or shared storage that holds this address, or null.
+  std::shared_ptr<Storage> find(const void* address) const;
 
  private:
   friend class Allocation;
-  void release(Block& block);
+  void release(Storage& storage);
 
   const Settings& settings_;
   Ledger& ledger_;
   const std::vector<Observer*>& observers_;
-  std::map<const std::byte*, std::shared_ptr<Block>> addressable_;
+  std::map<const std::byte*, std::shared_ptr<Storage>> addressable_;
   std::uint64_t allocations_ = 0;
   std::uint64_t device_bytes_ = 0;
   std::uint64_t pinned_bytes_ = 0;

@@ -5,7 +5,7 @@
 
 namespace accord::mock {
 
-struct Block;
+struct Storage;
 struct Command;
 struct Queue;
 
@@ -13,8 +13,8 @@ class Observer {
  public:
   virtual ~Observer() = default;
 
-  virtual void allocated(Block&) {}
-  virtual void freed(const Block&) {}
+  virtual void allocated(Storage&) {}
+  virtual void freed(const Storage&) {}
 
   // Its dependencies and accesses are known. They are dropped after finished().
   virtual void accepted(Command&) {}

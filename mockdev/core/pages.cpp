@@ -25,10 +25,10 @@ constexpr std::size_t rounded_up(std::size_t value, std::size_t unit) {
 
 // Replaces whole granules with copy-on-write views of a pattern.
 bool map_pattern(std::byte* start, std::size_t size, std::span<const std::byte> pattern) {
-  constexpr int access = PROT_READ | PROT_WRITE;
-  constexpr int flags = MAP_PRIVATE | MAP_FIXED | MAP_NORESERVE;
+  constexpr int kAccess = PROT_READ | PROT_WRITE;
+  constexpr int kFlags = MAP_PRIVATE | MAP_FIXED | MAP_NORESERVE;
   if (std::all_of(pattern.begin(), pattern.end(), [](std::byte b) { return b == std::byte{0}; })) {
-    return mmap(start, size, access, flags | MAP_ANONYMOUS, -1, 0) != MAP_FAILED;
+    return mmap(start, size, kAccess, kFlags | MAP_ANONYMOUS, -1, 0) != MAP_FAILED;
   }
   // A process may have 65,530 mappings, so the template grows with the range.
   const std::size_t piece = std::clamp(rounded_up(size / 64, kGranule), 4 * kGranule, std::size_t{16} << 20);
@@ -40,13 +40,13 @@ bool map_pattern(std::byte* start, std::size_t size, std::span<const std::byte> 
     good = write(file, granule.data(), kGranule) == static_cast<ssize_t>(kGranule);
   }
   for (std::size_t done = 0; good && done < size; done += piece) {
-    good = mmap(start + done, std::min(piece, size - done), access, flags, file, 0) != MAP_FAILED;
+    good = mmap(start + done, std::min(piece, size - done), kAccess, kFlags, file, 0) != MAP_FAILED;
   }
   if (file >= 0) close(file);
   return good;
 }
 
-void give_back(std::byte* data, std::size_t capacity) {
+void free_pages(std::byte* data, std::size_t capacity) {
   if (capacity < kMappedFrom) {
     std::free(data);
   } else {
@@ -59,7 +59,7 @@ void quarantine(std::byte* data, std::size_t capacity) {
   static auto& recent = *new std::deque<std::span<std::byte>>;
   recent.emplace_back(data, capacity);
   if (recent.size() <= 32) return;
-  give_back(recent.front().data(), recent.front().size());
+  free_pages(recent.front().data(), recent.front().size());
   recent.pop_front();
 }
 
@@ -77,7 +77,7 @@ Pages::Pages(std::size_t size) : capacity_(rounded_up(size + kGuard, getpagesize
   if (range == MAP_FAILED) throw std::bad_alloc();
   data_ = static_cast<std::byte*>(range);
   if (map_pattern(data_, capacity_, {&kNewPoison, 1})) return;
-  give_back(data_, capacity_);
+  free_pages(data_, capacity_);
   throw std::bad_alloc();
 }
 

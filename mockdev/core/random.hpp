@@ -7,7 +7,7 @@
 
 namespace accord::mock {
 
-enum class Purpose : std::uint64_t { jitter = 1, temperament, moment, order, poll, fault, bit };
+enum class Purpose : std::uint64_t { jitter = 1, queue_chance, moment, order, poll, fault, bit };
 
 // Chains the finaliser of SplitMix64.
 constexpr std::uint64_t draw(std::uint64_t seed, Purpose purpose, std::uint64_t a, std::uint64_t b = 0,

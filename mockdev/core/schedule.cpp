@@ -18,9 +18,9 @@ std::uint64_t effect_delay(const Settings& settings, const Command& command) {
   if (!settings.delays.empty() && !settings.delays.contains({command.queue->id, command.number})) return 0;
   // A command that takes effect drags along all before it. With one chance for every queue, all long
   // queues would therefore be nearly eager, so each queue has a chance of its own.
-  constexpr std::array<double, 4> chances = {0, 0.125, 0.5, 1};
+  constexpr std::array<double, 4> kChances = {0, 0.125, 0.5, 1};
   const double chance =
-      chances[draw(settings.seed, Purpose::temperament, command.queue->id) % chances.size()];
+      kChances[draw(settings.seed, Purpose::queue_chance, command.queue->id) % kChances.size()];
   const std::uint64_t drawn = draw_for(settings, Purpose::moment, command);
   if (fraction(drawn) >= chance) return kWhenNeeded;
   return drawn % 2 == 0 ? 0 : 1 + drawn / 2 % 8;

@@ -33,14 +33,13 @@ void inherit_failure(Command& command) {
 
 }  // namespace
 
-Simulator::Simulator(const Settings& settings, Ledger& ledger, Faults& faults, Mailbox& mailbox,
-                     const std::vector<Observer*>& observers, int usual_failure)
+Simulator::Simulator(const Settings& settings, Ledger& ledger, Faults& faults, CallbackQueue& due_callbacks,
+                     const std::vector<Observer*>& observers)
     : settings_(settings),
       ledger_(ledger),
       faults_(faults),
-      mailbox_(mailbox),
+      due_callbacks_(due_callbacks),
       observers_(observers),
-      usual_failure_(usual_failure),
       timeline_(settings, ledger, *this) {}
 
 void Simulator::become_runnable(Command& first) {
@@ -70,7 +69,7 @@ void Simulator::ended(Command& command) {
   // A stall also holds back the effect, so that a test can use it to keep a queue waiting.
   if (!command.runnable) become_runnable(command);
   command.timed = true;
-  ripe_.splice(ripe_.end(), untimed_, command.place);
+  awaiting_effect_.splice(awaiting_effect_.end(), awaiting_time_, command.place);
   for (Command* next : command.dependents) {
     if (command.engine != Engine::none && (next->engine != command.engine || next->queue != command.queue)) {
       if (next->engine != Engine::none) next->earliest = now() + settings_.timing.handover;
@@ -126,12 +125,12 @@ void Simulator::apply(Command& command) {
 
 void Simulator::finish(Command& command) {
   const CommandPtr keep = std::move(*command.place);
-  ripe_.erase(command.place);
+  awaiting_effect_.erase(command.place);
   --runnable_;
   ++progress_;
   if (Queue* queue = command.queue.get()) {
     if (queue->fence == keep) queue->fence.reset();
-    if (--queue->unfinished == 0) queue->loose.clear();
+    if (--queue->unfinished == 0) queue->unfenced.clear();
     if (command.injected) {
       queue->failure = command.failure;
       ++queue->failures;
@@ -158,7 +157,7 @@ void Simulator::listen(Command& command, Stage stage, std::function<void()> noti
     command.listeners.push_back({stage, std::move(notify)});
     return;
   }
-  mailbox_.push_back(std::move(notify));
+  due_callbacks_.push_back(std::move(notify));
   if (stage != Stage::finished) return;
   for (Observer* observer : observers_) observer->seen(command);
 }
@@ -200,12 +199,12 @@ void Simulator::poll(Command& command) {
 void Simulator::drain() {
   while (timeline_.step()) continue;
   apply_due();
-  while (!ripe_.empty()) apply_with_dependencies(*ripe_.front());
+  while (!awaiting_effect_.empty()) apply_with_dependencies(*awaiting_effect_.front());
 }
 
 void Simulator::serve_listeners() {
   std::vector<CommandPtr> awaited;
-  std::copy_if(ripe_.begin(), ripe_.end(), std::back_inserter(awaited),
+  std::copy_if(awaiting_effect_.begin(), awaiting_effect_.end(), std::back_inserter(awaited),
                [](const CommandPtr& command) { return !command->listeners.empty(); });
   for (const CommandPtr& command : awaited) apply_with_dependencies(*command);
 }
@@ -216,8 +215,8 @@ bool Simulator::will_write(const std::byte* data, std::size_t size) const {
       return access.write && access.data < data + size && data < access.data + access.size;
     });
   };
-  return std::any_of(untimed_.begin(), untimed_.end(), writes) ||
-         std::any_of(ripe_.begin(), ripe_.end(), writes);
+  return std::any_of(awaiting_time_.begin(), awaiting_time_.end(), writes) ||
+         std::any_of(awaiting_effect_.begin(), awaiting_effect_.end(), writes);
 }
 
 std::vector<Command*> Simulator::blockers(Command& command) {

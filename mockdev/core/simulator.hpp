@@ -1,5 +1,5 @@
 // The graph of commands: accepts them, runs them as the schedule says, and tells what blocks a wait. It
-// knows nothing of OpenCL or of threads; the caller holds one lock around it.
+// knows nothing of any API or of threads; the caller holds one lock around it.
 #pragma once
 
 #include <deque>
@@ -12,13 +12,12 @@
 namespace accord::mock {
 
 // Notifications for the program, which must be delivered outside the lock.
-using Mailbox = std::deque<std::function<void()>>;
+using CallbackQueue = std::deque<std::function<void()>>;
 
 class Simulator final : Timeline::Client {
  public:
-  // `usual_failure` is the code of a command that a fault or a lost device fails.
-  Simulator(const Settings& settings, Ledger& ledger, Faults& faults, Mailbox& mailbox,
-            const std::vector<Observer*>& observers, int usual_failure);
+  Simulator(const Settings& settings, Ledger& ledger, Faults& faults, CallbackQueue& due_callbacks,
+            const std::vector<Observer*>& observers);
 
   Nanoseconds now() const { return timeline_.now(); }
   // Time that the host spends.
@@ -30,7 +29,7 @@ class Simulator final : Timeline::Client {
   // Waiting for these is waiting for the whole queue.
   static std::vector<CommandPtr> frontier(const Queue& queue);
 
-  CommandPtr make_gate();
+  CommandPtr make_gate(int usual_failure);
   // Ends a gate, or a command that is stalled for ever, with 0 or a failure.
   void open(Command& command, int failure);
   void listen(Command& command, Stage stage, std::function<void()> notify);
@@ -71,14 +70,13 @@ class Simulator final : Timeline::Client {
   const Settings& settings_;
   Ledger& ledger_;
   Faults& faults_;
-  Mailbox& mailbox_;
+  CallbackQueue& due_callbacks_;
   const std::vector<Observer*>& observers_;
-  int usual_failure_;
   Timeline timeline_;
 
   // These two own every unfinished command.
-  std::list<CommandPtr> untimed_;
-  std::list<CommandPtr> ripe_;                    // their time is over, and their effect is not applied
+  std::list<CommandPtr> awaiting_time_;
+  std::list<CommandPtr> awaiting_effect_;         // their time is over, and their effect is not applied
   std::multimap<std::uint64_t, CommandPtr> due_;  // by the number of accepted commands
   std::vector<CommandPtr> due_now_;
   std::vector<Command*> runnable_stack_;

@@ -144,8 +144,8 @@ std::string json_report(const Request& request, const Run& run, const Verdict& v
     report["faults"].push_back({{"spec", use.spec}, {"matches", use.matches}, {"fired", use.fired}});
   }
   for (const Counters& counters : verdict.devices) report["devices"].push_back(device_json(counters));
-  for (size_t i = 0; i < kCalls.size(); ++i) {
-    if (verdict.calls[i] > 0) report["calls"][kCalls[i].name] = verdict.calls[i];
+  for (size_t i = 0; i < all_calls().size(); ++i) {
+    if (verdict.calls[i] > 0) report["calls"][all_calls()[i].name] = verdict.calls[i];
   }
   return json_text(report, 2) + "\n";
 }

@@ -16,17 +16,17 @@ using Targets = std::vector<std::pair<std::string, const Finding*>>;
 
 Targets targets_of(const Run& baseline, bool fold) {
   std::map<std::string, const Finding*> first_from_place;
-  std::array<std::uint64_t, kCalls.size()> most{};
+  std::array<std::uint64_t, kMaxCalls> most{};
   for (const Process& process : baseline.processes) {
     for (const Finding& record : process.survey) {
       if (record.id == kCallRecord) first_from_place.emplace(record.message, &record);
     }
-    for (size_t i = 0; i < kCalls.size(); ++i) most[i] = std::max(most[i], process.ledger->calls[i]);
+    for (size_t i = 0; i < all_calls().size(); ++i) most[i] = std::max(most[i], process.ledger->calls[i]);
   }
   Targets targets;
-  for (size_t i = 0; i < kCalls.size(); ++i) {
-    for (std::uint64_t nth = 1; nth <= most[i] && kCalls[i].failures != 0; ++nth) {
-      const std::string spec = fmt::format("{}:nth={}", kCalls[i].name, nth);
+  for (size_t i = 0; i < all_calls().size(); ++i) {
+    for (std::uint64_t nth = 1; nth <= most[i] && !all_calls()[i].failures.empty(); ++nth) {
+      const std::string spec = fmt::format("{}:nth={}", all_calls()[i].name, nth);
       const auto record = first_from_place.find(spec);
       const Finding* place = record != first_from_place.end() ? record->second : nullptr;
       if (fold && place == nullptr) continue;

@@ -75,7 +75,7 @@ std::optional<Finding> leak_of(const Process& process) {
 void add_figures(Verdict& verdict, const Ledger& ledger) {
   verdict.virtual_time = std::max(verdict.virtual_time, ledger.clock);
   verdict.idle_runs += ledger.idle_runs;
-  for (size_t i = 0; i < kCalls.size(); ++i) verdict.calls[i] += ledger.calls[i];
+  for (size_t i = 0; i < all_calls().size(); ++i) verdict.calls[i] += ledger.calls[i];
   for (size_t device = 0; device < verdict.devices.size(); ++device) {
     for (size_t i = 0; i < verdict.devices[device].size(); ++i) {
       std::uint64_t& value = verdict.devices[device][i];

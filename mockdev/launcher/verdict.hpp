@@ -29,7 +29,7 @@ struct Verdict {
   std::vector<FaultUse> faults;
   // Sums over the processes; times and peaks are those of the largest.
   std::vector<Counters> devices;
-  std::array<std::uint64_t, kCalls.size()> calls{};
+  std::array<std::uint64_t, kMaxCalls> calls{};
   Nanoseconds virtual_time = 0;
   std::uint64_t idle_runs = 0;
 

@@ -15,25 +15,25 @@ struct RandomOutcome {
 };
 
 inline RandomOutcome run_random_program(Rig& rig, unsigned seed, int steps) {
-  constexpr size_t words = 32;
+  constexpr size_t kWords = 32;
   std::mt19937 random(seed);
   const auto below = [&random](size_t limit) { return random() % limit; };
   const auto offered = info<cl_ulong>(clGetDeviceInfo, rig.device, CL_DEVICE_QUEUE_PROPERTIES);
   const std::array<cl_command_queue, 3> queues = {rig.new_queue(), rig.new_queue(), rig.new_queue(offered)};
-  constexpr size_t count = 4;
+  constexpr size_t kCount = 4;
   // The first half of each list is about the buffers, and the second about as many host arrays.
-  RandomOutcome outcome{std::vector<Words>(2 * count), {}};
-  for (size_t i = 0; i < 2 * count; ++i) outcome.got[i] = counting(words, 100 * i);
+  RandomOutcome outcome{std::vector<Words>(2 * kCount), {}};
+  for (size_t i = 0; i < 2 * kCount; ++i) outcome.got[i] = counting(kWords, 100 * i);
   outcome.expected = outcome.got;
-  std::array<cl_mem, count> buffers{};
-  for (size_t i = 0; i < count; ++i) buffers[i] = rig.buffer_of(outcome.got[i]);
-  std::array<cl_event, 2 * count> last{};
+  std::array<cl_mem, kCount> buffers{};
+  for (size_t i = 0; i < kCount; ++i) buffers[i] = rig.buffer_of(outcome.got[i]);
+  std::array<cl_event, 2 * kCount> last{};
   last.fill(rig.marker(queues[0]));
 
   for (int step = 0; step < steps; ++step) {
     cl_command_queue on = queues.at(below(queues.size()));
-    const size_t a = below(count), at = below(words), size = 1 + below(words - at), kind = below(6);
-    const size_t b = kind == 0 ? (a + 1 + below(count - 1)) % count : count + below(count);
+    const size_t a = below(kCount), at = below(kWords), size = 1 + below(kWords - at), kind = below(6);
+    const size_t b = kind == 0 ? (a + 1 + below(kCount - 1)) % kCount : kCount + below(kCount);
     const Events after = {last[a], last[b]};
     cl_uint* host = outcome.got[b].data() + at;
     cl_uint* model_a = outcome.expected[a].data() + at;
@@ -50,7 +50,7 @@ inline RandomOutcome run_random_program(Rig& rig, unsigned seed, int steps) {
     if (kind == 5) status_of(last[b]);
   }
   for (cl_command_queue queue : queues) ok(clFinish(queue));
-  for (size_t i = 0; i < count; ++i) outcome.got[i] = rig.read(buffers[i], words);
+  for (size_t i = 0; i < kCount; ++i) outcome.got[i] = rig.read(buffers[i], kWords);
   return outcome;
 }
 

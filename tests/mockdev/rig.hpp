@@ -18,7 +18,7 @@ using Events = std::vector<cl_event>;
 
 inline constexpr cl_uint kNew = 0x7B7B7B7B;
 inline constexpr cl_uint kFreed = 0x7D7D7D7D;
-inline constexpr size_t MiB = 1 << 20;
+inline constexpr size_t kMiB = 1 << 20;
 inline constexpr std::uint64_t kHour = 3600'000'000'000;
 
 inline void ok(cl_int status) {

@@ -15,9 +15,9 @@
 
 namespace {
 
-constexpr size_t KiB = 1024;
-constexpr size_t MiB = KiB * KiB;
-constexpr size_t largest = 128 * MiB;
+constexpr size_t kKiB = 1024;
+constexpr size_t kMiB = kKiB * kKiB;
+constexpr size_t kLargest = 128 * kMiB;
 
 void check(cl_int status) {
   if (status == CL_SUCCESS) return;
@@ -47,7 +47,7 @@ class Rig {
       lane.output = buffer(0);
       lane.source = pinned(lane.queue);
       lane.target = pinned(lane.queue);
-      lane.pageable = std::calloc(largest, 1);
+      lane.pageable = std::calloc(kLargest, 1);
     }
     const char* source = "kernel void touch(global int* p) { p[get_global_id(0)] = 1; }";
     cl_program program = clCreateProgramWithSource(context_, 1, &source, nullptr, &status);
@@ -94,7 +94,7 @@ class Rig {
 
   cl_mem buffer(cl_mem_flags flags) {
     cl_int status = CL_SUCCESS;
-    cl_mem made = clCreateBuffer(context_, flags, largest, nullptr, &status);
+    cl_mem made = clCreateBuffer(context_, flags, kLargest, nullptr, &status);
     check(status);
     return buffers_.emplace_back(made);
   }
@@ -102,7 +102,7 @@ class Rig {
   void* pinned(cl_command_queue queue) {
     cl_int status = CL_SUCCESS;
     void* mapped = clEnqueueMapBuffer(queue, buffer(CL_MEM_ALLOC_HOST_PTR), CL_TRUE,
-                                      CL_MAP_READ | CL_MAP_WRITE, 0, largest, 0, nullptr, nullptr, &status);
+                                      CL_MAP_READ | CL_MAP_WRITE, 0, kLargest, 0, nullptr, nullptr, &status);
     check(status);
     return mapped;
   }
@@ -148,9 +148,9 @@ int main(int argc, char** argv) {
     std::fflush(stdout);
   };
   // Drivers allocate at first use.
-  rig.time("ucdk", MiB, 4, 4);
+  rig.time("ucdk", kMiB, 4, 4);
   std::puts("set,steps,bytes,streams,chunks,microseconds");
-  for (const size_t bytes : {4 * KiB, 64 * KiB, MiB, 16 * MiB, 128 * MiB}) {
+  for (const size_t bytes : {4 * kKiB, 64 * kKiB, kMiB, 16 * kMiB, 128 * kMiB}) {
     for (const char* steps : {"u", "d", "c", "f", "k", "U", "D"}) {
       for (const int chunks : {1, 12}) row("fit", steps, bytes, 1, chunks);
     }
@@ -160,7 +160,7 @@ int main(int argc, char** argv) {
       }
     }
   }
-  for (const size_t bytes : {300 * KiB, 3 * MiB, 10 * MiB, 48 * MiB}) {
+  for (const size_t bytes : {300 * kKiB, 3 * kMiB, 10 * kMiB, 48 * kMiB}) {
     for (const char* steps : {"u", "d", "ud", "ucd"}) {
       for (const int streams : {1, 2, 3, 4}) row("held-out", steps, bytes, streams, 24);
     }

@@ -10,11 +10,11 @@ using AnyBuffers = OnMock;
 TEST_F(AnyBuffers, NewMemoryIsPoisonedWhetherSmallOrLarge) {
   const OnPurpose reads_unwritten;
   EXPECT_THAT(read(buffer(64), 16), Each(kNew));
-  EXPECT_THAT(read(buffer(64 * MiB), 16, 16 * MiB - 16), Each(kNew));
+  EXPECT_THAT(read(buffer(64 * kMiB), 16, 16 * kMiB - 16), Each(kNew));
 }
 
 TEST_F(AnyBuffers, FreedPinnedMemoryIsPoisoned) {
-  for (const size_t bytes : {size_t{64}, 2 * MiB}) {
+  for (const size_t bytes : {size_t{64}, 2 * kMiB}) {
     cl_mem memory = clCreateBuffer(context, CL_MEM_ALLOC_HOST_PTR, bytes, nullptr, nullptr);
     cl_uint* host = map(memory, bytes);
     host[3] = 1;
@@ -35,15 +35,15 @@ TEST_F(AnyBuffers, DataGoesUpAcrossAndDown) {
 }
 
 TEST_F(AnyBuffers, LargeFillsAndCopiesKeepTheirEdges) {
-  constexpr size_t count = 10 * MiB;
-  cl_mem first = buffer(4 * count);
-  cl_mem second = buffer(4 * count);
-  fill(queue, first, 0, count);
-  fill(queue, first, 0x01020304, count - 4, {}, 3);
-  copy(queue, first, second, count);
+  constexpr size_t kCount = 10 * kMiB;
+  cl_mem first = buffer(4 * kCount);
+  cl_mem second = buffer(4 * kCount);
+  fill(queue, first, 0, kCount);
+  fill(queue, first, 0x01020304, kCount - 4, {}, 3);
+  copy(queue, first, second, kCount);
   EXPECT_THAT(read(second, 4), ElementsAre(0, 0, 0, 0x01020304));
-  EXPECT_THAT(read(second, 4096, count / 2), Each(0x01020304));
-  EXPECT_THAT(read(second, 2, count - 2), ElementsAre(0x01020304, 0));
+  EXPECT_THAT(read(second, 4096, kCount / 2), Each(0x01020304));
+  EXPECT_THAT(read(second, 2, kCount - 2), ElementsAre(0x01020304, 0));
 }
 
 TEST_F(AnyBuffers, RectanglesMoveOnlyTheirRows) {

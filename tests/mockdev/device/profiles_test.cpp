@@ -7,7 +7,7 @@ namespace {
 
 class H100 : public OnMock {
  protected:
-  static constexpr size_t kWords = 4 * MiB;
+  static constexpr size_t kWords = 4 * kMiB;
 
   // The virtual time of an upload and a download of 16 MiB each.
   double both_ways(cl_command_queue up, cl_command_queue down, bool download_is_upload = false) {
@@ -40,7 +40,7 @@ TEST_F(H100, OppositeCopiesOverlapOnlyOnTwoQueues) {
 }
 
 TEST_F(H100, TheDeviceWorksWhileTheHostDoes) {
-  fill(queue, buffer(256 * MiB), 0, 64 * MiB);
+  fill(queue, buffer(256 * kMiB), 0, 64 * kMiB);
   mock->advance_ns(1'000'000'000);
   const std::uint64_t before = mock->now_ns();
   ok(clFinish(queue));
@@ -67,10 +67,10 @@ TEST_F(H100, HugeBuffersCostOnlyWhatIsWritten) {
     return usage.ru_maxrss;
   };
   const long before = peak_kib();
-  constexpr size_t words = 4096 * MiB;
-  cl_mem huge = buffer(4 * words);
-  fill(queue, huge, 0x5A5A5A5A, words - 1);
-  EXPECT_THAT(read(huge, 1, words - 2), ElementsAre(0x5A5A5A5A));
+  constexpr size_t kWords = 4096 * kMiB;
+  cl_mem huge = buffer(4 * kWords);
+  fill(queue, huge, 0x5A5A5A5A, kWords - 1);
+  EXPECT_THAT(read(huge, 1, kWords - 2), ElementsAre(0x5A5A5A5A));
   EXPECT_LT(peak_kib() - before, 100'000);
 }
 
@@ -165,9 +165,9 @@ TEST_F(Awkward, RunsOutOfMemoryAtFirstUseAndFailsHugeFills) {
     return clEnqueueFillBuffer(queue, memory, &zero, 4, 0, bytes, 0, nullptr, nullptr);
   };
   std::vector<cl_mem> buffers(5);
-  for (cl_mem& each : buffers) each = buffer(5120 * MiB);
-  EXPECT_EQ(clear(buffers[0], 2048 * MiB), CL_OUT_OF_RESOURCES);
-  for (int i = 0; i < 4; ++i) EXPECT_EQ(clear(buffers[i], 2048 * MiB - 4), CL_SUCCESS);
+  for (cl_mem& each : buffers) each = buffer(5120 * kMiB);
+  EXPECT_EQ(clear(buffers[0], 2048 * kMiB), CL_OUT_OF_RESOURCES);
+  for (int i = 0; i < 4; ++i) EXPECT_EQ(clear(buffers[i], 2048 * kMiB - 4), CL_SUCCESS);
   EXPECT_EQ(clear(buffers[4], 4), CL_MEM_OBJECT_ALLOCATION_FAILURE);
 }
 
@@ -198,12 +198,12 @@ TEST_F(Minimal, OffersNothingBeyondItsVersion) {
 TEST_F(Minimal, RunsOutOfMemoryButNotBecauseOfReleasedBuffers) {
   const cl_uint zero = 0;
   for (int i = 0; i < 12; ++i) {
-    cl_mem passing = clCreateBuffer(context, 0, 256 * MiB, nullptr, &error);
+    cl_mem passing = clCreateBuffer(context, 0, 256 * kMiB, nullptr, &error);
     ASSERT_EQ(error, CL_SUCCESS);
     ok(clEnqueueFillBuffer(queue, passing, &zero, 4, 0, 4, 0, nullptr, nullptr));
     ok(clReleaseMemObject(passing));
   }
-  for (int i = 0; i < 4; ++i) buffer(256 * MiB);
+  for (int i = 0; i < 4; ++i) buffer(256 * kMiB);
   EXPECT_EQ(clCreateBuffer(context, 0, 1, nullptr, &error), nullptr);
   EXPECT_EQ(error, CL_MEM_OBJECT_ALLOCATION_FAILURE);
 }

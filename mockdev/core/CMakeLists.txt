@@ -1,0 +1,2 @@
+# The simulator: clock, queues, memory and faults. It knows nothing of threads.
+accord_mock_layer(accord_mock_core accord_mock_config)

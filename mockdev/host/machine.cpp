@@ -1,0 +1,193 @@
+#include "host/machine.hpp"
+
+#include <fmt/format.h>
+#include <pthread.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <csignal>
+#include <thread>
+#include <utility>
+
+#include "checkers/hazards.hpp"
+#include "checkers/survey.hpp"
+#include "checkers/tracer.hpp"
+#include "config/scenario.hpp"
+#include "support/error.hpp"
+
+namespace accord::mock {
+namespace {
+
+using namespace std::chrono_literals;
+
+thread_local const char* this_call = "";
+thread_local int callback_depth = 0;
+thread_local bool holds_lock = false;
+thread_local bool in_kernel_runner = false;
+
+Settings settings_in(const std::string& folder) {
+  Settings settings;
+  if (!folder.empty()) apply_scenario(support::Config::load(folder + "/" + kScenarioFile), settings);
+  return settings;
+}
+
+bool switched_on(const std::string& folder, const char* name) {
+  return !folder.empty() && access((folder + "/" + name).c_str(), F_OK) == 0;
+}
+
+void run_locked(const std::function<void()>& work) {
+  if (holds_lock || in_kernel_runner) return work();
+  const std::lock_guard lock(machine().mutex);
+  work();
+}
+
+void before_fork() {
+  if (!in_kernel_runner) machine().mutex.lock();
+}
+
+void after_fork() {
+  if (!in_kernel_runner) machine().mutex.unlock();
+}
+
+void after_fork_in_child() {
+  Machine& child = machine();
+  child.forked = true;
+  child.has_idle_thread = false;
+  child.callbacks_running = callback_depth;
+  child.sleepers = 0;
+  after_fork();
+}
+
+Machine* start_machine() {
+  const char* folder = std::getenv(kRunVariable);
+  Machine* started = nullptr;
+  try {
+    started = new Machine(folder != nullptr ? folder : "");
+  } catch (const support::InputError& error) {
+    // Running on with other settings would give a verdict about a scenario that nobody asked for.
+    fmt::print(stderr, "accord-mock: the driver cannot start: {}\n", error.what());
+    _exit(2);
+  }
+  pthread_atfork(before_fork, after_fork, after_fork_in_child);
+  return started;
+}
+
+// A correct program may flush and then sleep until its callback comes. Only real time can tell that from
+// a program which is merely busy, so this is the one place where real time changes what the mock does.
+void run_when_idle() {
+  Machine& m = machine();
+  for (std::uint64_t calls_before = 0;;) {
+    std::this_thread::sleep_for(250ms);
+    const EntryLock lock("the idle thread");
+    if (m.exiting || m.callbacks_expected == 0) {
+      m.has_idle_thread = false;
+      return;
+    }
+    if (std::exchange(calls_before, m.calls) != m.calls) continue;
+    const std::uint64_t before = m.simulator.progress();
+    m.simulator.drain();
+    m.ledger.idle_runs += m.simulator.progress() != before ? 1 : 0;
+  }
+}
+
+}  // namespace
+
+Machine::Machine(const std::string& folder)
+    : settings(settings_in(folder)),
+      verbose(switched_on(folder, kVerboseSwitch)),
+      journal(folder),
+      ledger(journal.ledger()),
+      faults(settings.seed, ledger),
+      memory(settings, ledger, observers),
+      simulator(settings, ledger, faults, due_callbacks, observers) {
+  for (const std::string& fault : settings.faults) faults.arm(fault, FaultRecord::Origin::scenario);
+  for (int device = 0; device < settings.device.count; ++device) {
+    ledger.devices[device][ACCORD_MOCK_COPY_ENGINES] = settings.device.copy_engines;
+  }
+  if (switched_on(folder, kTraceSwitch)) observers.push_back(new Tracer(journal));
+  if (switched_on(folder, kSurveySwitch)) observers.push_back(survey = new Survey(settings, journal));
+  if (settings.hazards.enabled) observers.push_back(new Hazards(settings, journal, current_call, run_locked));
+}
+
+Machine& machine() {
+  static Machine& instance = *start_machine();
+  return instance;
+}
+
+void Machine::run_callbacks() {
+  while (!due_callbacks.empty()) {
+    // It may own objects, so it is destroyed only once the lock is held again.
+    const std::function<void()> callback = std::move(due_callbacks.front());
+    due_callbacks.pop_front();
+    ++callbacks_running;
+    ++callback_depth;
+    holds_lock = false;
+    mutex.unlock();
+    callback();
+    mutex.lock();
+    holds_lock = true;
+    --callback_depth;
+    --callbacks_running;
+  }
+}
+
+void Machine::sleep_until_progress() {
+  ++sleepers;
+  changed->wait_for(mutex, 20ms);
+  --sleepers;
+}
+
+bool Machine::has_other_threads() const {
+  // The folder has two links of its own, and one for each thread.
+  struct stat tasks {};
+  return stat("/proc/self/task", &tasks) != 0 || tasks.st_nlink != (has_idle_thread ? 4U : 3U);
+}
+
+void Machine::watch_for_exit() {
+  // Not under the lock: exit may be called from a signal handler that interrupted a call.
+  if (!exiting) std::atexit([] { machine().exiting = true; });
+}
+
+void Machine::expect_callback() {
+  ++callbacks_expected;
+  if (has_idle_thread || exiting) return;
+  // The program's signals are not for this thread.
+  sigset_t all;
+  sigset_t before;
+  sigfillset(&all);
+  pthread_sigmask(SIG_SETMASK, &all, &before);
+  std::thread(run_when_idle).detach();
+  pthread_sigmask(SIG_SETMASK, &before, nullptr);
+  has_idle_thread = true;
+  watch_for_exit();
+}
+
+EntryLock::EntryLock(const char* call) : outer_call_(std::exchange(this_call, call)) {
+  Machine& m = machine();
+  m.mutex.lock();
+  holds_lock = true;
+  if (std::exchange(m.forked, false)) {
+    m.changed = new std::condition_variable_any;
+    m.journal.part_from_parent();
+  }
+}
+
+EntryLock::~EntryLock() {
+  Machine& m = machine();
+  // A callback's own calls leave the rest to the loop that runs it, which bounds the depth of the stack.
+  if (callback_depth == 0) m.run_callbacks();
+  if (m.sleepers > 0) m.changed->notify_all();
+  holds_lock = false;
+  m.mutex.unlock();
+  this_call = outer_call_;
+}
+
+KernelRunnerScope::KernelRunnerScope() : outer_(std::exchange(in_kernel_runner, true)) {}
+
+KernelRunnerScope::~KernelRunnerScope() { in_kernel_runner = outer_; }
+
+const char* current_call() { return this_call; }
+
+bool inside_callback() { return callback_depth > 0; }
+
+}  // namespace accord::mock

@@ -1,0 +1,13 @@
+# accord-mock.
+find_package(CLI11 CONFIG REQUIRED)
+find_package(nlohmann_json CONFIG REQUIRED)
+
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+add_executable(accord-mock ${sources})
+add_executable(accord::accord-mock ALIAS accord-mock)
+add_dependencies(accord-mock accord_mock_driver)
+target_link_libraries(accord-mock PRIVATE accord_mock_front_ends CLI11::CLI11 nlohmann_json::nlohmann_json)
+file(RELATIVE_PATH bin_to_profiles ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_DATADIR}/accord/profiles)
+target_compile_definitions(accord-mock PRIVATE ACCORD_BIN_TO_PROFILES="${bin_to_profiles}"
+                                               ACCORD_MOCK_DRIVER="$<TARGET_FILE_NAME:accord_mock_driver>")
+install(TARGETS accord-mock EXPORT accord-targets)
