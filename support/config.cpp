@@ -27,7 +27,7 @@ struct Config::Node {
 namespace {
 
 std::string place_of(const std::string& file, const toml::source_region& region) {
-  return fmt::format("{}:{}", printable(file), std::max(region.begin.line, 1U));
+  return fmt::format("{}:{}", one_line(file), std::max(region.begin.line, 1U));
 }
 
 InputError too_deep(const std::string& place) {
@@ -57,7 +57,7 @@ void check_tree(const toml::node& node, const std::string& file, std::size_t dep
     std::sort(names.begin(), names.end());
     if (const auto twin = std::adjacent_find(names.begin(), names.end()); twin != names.end()) {
       throw InputError(fmt::format("{}: the key \"{}\" is spelled in two ways in this table",
-                                   place_of(file, node.source()), printable(*twin)));
+                                   place_of(file, node.source()), one_line(*twin)));
     }
   }
 }
@@ -91,7 +91,7 @@ Config Config::parse(std::string_view text, const std::string& file_name) {
     return Config(std::make_shared<Node>(Node{document, document.get(), file_name, ""}));
   } catch (const toml::parse_error& error) {
     throw InputError(
-        fmt::format("{}: {}", place_of(file_name, error.source()), printable(error.description())));
+        fmt::format("{}: {}", place_of(file_name, error.source()), one_line(error.description())));
   }
 }
 
@@ -160,14 +160,14 @@ bool Config::boolean() const { return choice("value", {"false", "true"}) == 1; }
 std::int64_t Config::integer(std::int64_t least, std::int64_t most) const {
   const std::optional<std::int64_t> value = whole_number<std::int64_t>(scalar_text());
   if (value && *value >= least && *value <= most) return *value;
-  fail(fmt::format("expected a whole number from {} to {}, not \"{}\"", least, most,
-                   printable(scalar_text())));
+  fail(
+      fmt::format("expected a whole number from {} to {}, not \"{}\"", least, most, one_line(scalar_text())));
 }
 
 double Config::number(double least, double most) const {
   const std::optional<double> value = whole_number<double>(scalar_text());
   if (value && *value >= least && *value <= most) return *value;
-  fail(fmt::format("expected a number from {} to {}, not \"{}\"", least, most, printable(scalar_text())));
+  fail(fmt::format("expected a number from {} to {}, not \"{}\"", least, most, one_line(scalar_text())));
 }
 
 std::size_t Config::choice(std::string_view kind, const std::vector<std::string>& valid) const {
@@ -184,7 +184,7 @@ std::string Config::place() const { return place_of(node_->file, node_->value->s
 
 void Config::fail(const std::string& message) const {
   throw InputError(
-      fmt::format("{}: {}{}", place(), node_->key.empty() ? "" : printable(node_->key) + ": ", message));
+      fmt::format("{}: {}{}", place(), node_->key.empty() ? "" : one_line(node_->key) + ": ", message));
 }
 
 }  // namespace accord::support

@@ -3,17 +3,14 @@
 #include <fcntl.h>
 #include <fmt/format.h>
 #include <poll.h>
-#include <spawn.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include <array>
 #include <atomic>
-#include <chrono>
-#include <csignal>
 #include <cstring>
-#include <mutex>
 
+#include "keeper.hpp"
+#include "pipe.hpp"
 #include "support/error.hpp"
 #include "support/text.hpp"
 
@@ -21,69 +18,26 @@ namespace accord::support {
 namespace {
 
 std::atomic<int> received_signal = 0;
+// Ctrl-C is not counted: a command on the terminal gets it too, and may go on after it, as a debugger does.
+std::atomic<int> signals_to_pass_on = 0;
 
-// While alive, notes the signals that ask a program to stop, and wakes poll() when a child ends.
-class SignalWatch {
- public:
-  SignalWatch() {
-    const std::lock_guard lock(mutex_);
-    if (watchers_++ > 0) return;
-    struct sigaction action {};
-    action.sa_handler = [](int number) {
-      if (number != SIGCHLD) received_signal = number;
-    };
-    action.sa_flags = SA_RESTART;
-    for (std::size_t i = 0; i < kSignals.size(); ++i) {
-      sigaction(kSignals[i], nullptr, &previous_[i]);
-      // Under nohup, a hang-up is meant to be ignored.
-      if (kSignals[i] == SIGCHLD || previous_[i].sa_handler != SIG_IGN)
-        sigaction(kSignals[i], &action, nullptr);
-    }
-  }
-  ~SignalWatch() {
-    const std::lock_guard lock(mutex_);
-    if (--watchers_ > 0) return;
-    for (std::size_t i = 0; i < kSignals.size(); ++i) sigaction(kSignals[i], &previous_[i], nullptr);
-  }
-  SignalWatch(const SignalWatch&) = delete;
-  SignalWatch& operator=(const SignalWatch&) = delete;
-
- private:
-  static constexpr std::array<int, 4> kSignals = {SIGINT, SIGTERM, SIGHUP, SIGCHLD};
-  // Shared, since several threads may each run a command.
-  static inline std::mutex mutex_;
-  static inline int watchers_ = 0;
-  static inline std::array<struct sigaction, kSignals.size()> previous_{};
-};
+void on_signal(int number, siginfo_t* signal, void*) {
+  if (number == SIGPIPE || number == SIGXFSZ) return;
+  received_signal = number;
+  if (number != SIGINT || signal->si_code != SI_KERNEL) ++signals_to_pass_on;
+}
 
 // Keeps the start and the end of a stream of any length.
 class Capture {
  public:
-  Capture(bool wanted, std::size_t limit) : half_(limit / 2) {
-    if (wanted && pipe2(ends_.data(), O_CLOEXEC) != 0) {
-      throw InputError(fmt::format("cannot make a pipe: {}", std::strerror(errno)));
-    }
-  }
-  ~Capture() {
-    close_end(0);
-    close_end(1);
-  }
-  Capture(const Capture&) = delete;
-  Capture& operator=(const Capture&) = delete;
+  explicit Capture(std::size_t limit) : half_(limit / 2) {}
 
-  int write_end() const { return ends_[1]; }
-  bool ended() const { return ends_[0] < 0; }
-  void close_write_end() { close_end(1); }
-
-  // Waits for output or a signal, and says whether output came.
-  bool collect(int milliseconds) {
-    pollfd request{ends_[0], POLLIN, 0};
-    if (poll(&request, 1, milliseconds) <= 0) return false;
-    std::array<char, 1 << 16> block;
-    const ssize_t count = read(ends_[0], block.data(), block.size());
-    if (count == 0) close_end(0);
+  // Says whether output came.
+  bool read_from(int descriptor) {
+    std::array<char, 1 << 16> bytes;
+    const ssize_t count = read(descriptor, bytes.data(), bytes.size());
     if (count <= 0) return false;
-    text_.append(block.data(), count);
+    text_.append(bytes.data(), count);
     if (text_.size() > 2 * half_) {
       dropped_ += text_.size() - 2 * half_;
       text_.erase(half_, text_.size() - 2 * half_);
@@ -97,23 +51,17 @@ class Capture {
   }
 
  private:
-  void close_end(int which) {
-    if (ends_[which] >= 0) close(ends_[which]);
-    ends_[which] = -1;
-  }
-
-  std::array<int, 2> ends_ = {-1, -1};
   std::size_t half_;
   std::size_t dropped_ = 0;
   std::string text_;
 };
 
-std::vector<std::string> environment_of(const Command& command) {
+std::vector<std::string> environment_of(const Invocation& invocation) {
   std::vector<std::string> entries;
   for (char** entry = environ; *entry != nullptr; ++entry) {
-    if (!command.environment.contains({*entry, std::strcspn(*entry, "=")})) entries.emplace_back(*entry);
+    if (!invocation.environment.contains({*entry, std::strcspn(*entry, "=")})) entries.emplace_back(*entry);
   }
-  for (const auto& [name, value] : command.environment) {
+  for (const auto& [name, value] : invocation.environment) {
     if (value) entries.push_back(name + "=" + *value);
   }
   return entries;
@@ -125,26 +73,43 @@ std::vector<char*> c_strings(const std::vector<std::string>& strings) {
   return pointers;
 }
 
-pid_t start(const Command& command, int output) {
-  if (command.words.empty()) throw InputError("no command was given");
+InputError cannot_run(const Invocation& invocation, const char* cause) {
+  return InputError(fmt::format("cannot run {}: {}", one_line(invocation.words[0]), cause));
+}
+
+pid_t start_keeper(const Invocation& invocation, int output, int report) {
+  const std::vector<std::string> entries = environment_of(invocation);
+  const std::vector<char*> words = c_strings(invocation.words);
+  const std::vector<char*> environment = c_strings(entries);
   posix_spawn_file_actions_t actions;
-  posix_spawnattr_t attributes;
   posix_spawn_file_actions_init(&actions);
-  posix_spawnattr_init(&attributes);
-  if (command.capture) {
+  if (invocation.capture) {
     posix_spawn_file_actions_adddup2(&actions, output, STDOUT_FILENO);
     posix_spawn_file_actions_adddup2(&actions, output, STDERR_FILENO);
     posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
-    posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP);
   }
-  pid_t child = 0;
-  const int code = posix_spawnp(&child, command.words[0].c_str(), &actions, &attributes,
-                                c_strings(command.words).data(), c_strings(environment_of(command)).data());
+  sigset_t all;
+  sigset_t blocked_before;
+  sigfillset(&all);
+  pthread_sigmask(SIG_SETMASK, &all, &blocked_before);
+  posix_spawnattr_t attributes;
+  posix_spawnattr_init(&attributes);
+  posix_spawnattr_setsigmask(&attributes, &blocked_before);
+  posix_spawnattr_setflags(&attributes,
+                           POSIX_SPAWN_SETSIGMASK | (invocation.capture ? POSIX_SPAWN_SETPGROUP : 0));
+
+  const KeeperTask task{invocation, getpid(), words.data(), environment.data(), &actions, &attributes};
+  const pid_t keeper = fork();
+  if (keeper == 0) {
+    const KeeperReport result = keep(task);
+    _exit(write(report, &result, sizeof result) < 0 ? 1 : 0);
+  }
+  const int error = errno;
+  pthread_sigmask(SIG_SETMASK, &blocked_before, nullptr);
   posix_spawnattr_destroy(&attributes);
   posix_spawn_file_actions_destroy(&actions);
-  if (code != 0)
-    throw InputError(fmt::format("cannot run {}: {}", printable(command.words[0]), std::strerror(code)));
-  return child;
+  if (keeper < 0) throw cannot_run(invocation, std::strerror(error));
+  return keeper;
 }
 
 }  // namespace
@@ -156,38 +121,55 @@ std::string Outcome::cause() const {
   return fmt::format("signal SIG{} ({})", name != nullptr ? name : std::to_string(signal), strsignal(signal));
 }
 
-Outcome run(const Command& command) {
-  const auto begin = std::chrono::steady_clock::now();
-  const SignalWatch watch;
-  Capture capture(command.capture, command.output_limit);
-  const pid_t child = start(command, capture.write_end());
-  const pid_t target = command.capture ? -child : child;
-  capture.close_write_end();
+Outcome run(const Invocation& invocation) {
+  if (invocation.words.empty()) throw InputError("no command was given");
+  const Pipe output;
+  const Pipe reports;
+  fcntl(output.read_end(), F_SETFL, O_NONBLOCK);
+  fcntl(reports.read_end(), F_SETFL, O_NONBLOCK);
+  const pid_t keeper = start_keeper(invocation, output.write_end(), reports.write_end());
 
-  Outcome outcome;
-  int status = 0;
-  bool forwarded = false;
-  // A signal can slip in between waitpid and poll, so poll never sleeps for long.
-  while (waitpid(child, &status, WNOHANG) == 0) {
-    // The pipe closes a moment before the process can be reaped.
-    capture.collect(command.capture && capture.ended() ? 2 : 20);
-    outcome.seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - begin).count();
-    if (command.timeout_seconds > 0 && outcome.seconds > command.timeout_seconds) {
-      outcome.timed_out = true;
-      kill(target, SIGKILL);
-    } else if (received_signal != 0 && !forwarded) {
-      forwarded = true;
-      kill(target, command.capture ? SIGKILL : received_signal.load());
-    }
+  Capture capture(invocation.output_limit);
+  std::array<pollfd, 2> ends = {{{output.read_end(), POLLIN, 0}, {reports.read_end(), POLLIN, 0}}};
+  // A signal may go to another thread, so poll never sleeps for long.
+  for (int passed_on = 0; ends[1].revents == 0 && waitpid(keeper, nullptr, WNOHANG) == 0;) {
+    const int due = invocation.capture ? int{received_signal != 0} : signals_to_pass_on.load();
+    if (due != passed_on) kill(keeper, received_signal);
+    passed_on = due;
+    if (poll(ends.data(), ends.size(), 50) > 0) capture.read_from(output.read_end());
   }
-  if (command.capture) kill(target, SIGKILL);
-  // Bounded, because a descendant that left the group may still be writing.
-  for (int reads = 0; reads < 32 && capture.collect(0);) ++reads;
+  while (ends[1].revents != 0 && waitpid(keeper, nullptr, 0) < 0 && errno == EINTR) continue;
+  // Bounded, because a descendant that could not be killed may still be writing.
+  for (int reads = 0; reads < 32 && capture.read_from(output.read_end());) ++reads;
 
-  outcome.signal = WIFSIGNALED(status) ? WTERMSIG(status) : 0;
-  outcome.exit_code = outcome.signal != 0 ? 128 + outcome.signal : WEXITSTATUS(status);
-  outcome.output = capture.text();
-  return outcome;
+  KeeperReport report;
+  if (read(reports.read_end(), &report, sizeof report) != sizeof report)
+    throw cannot_run(invocation, "the process that watched over it was killed");
+  if (report.start_error != 0) throw cannot_run(invocation, std::strerror(report.start_error));
+  const int signal = WIFSIGNALED(report.status) ? WTERMSIG(report.status) : 0;
+  return {.exit_code = signal != 0 ? 128 + signal : WEXITSTATUS(report.status),
+          .signal = signal,
+          .timed_out = report.timed_out,
+          .output = capture.text(),
+          .seconds = report.seconds,
+          .killed_descendants = {report.killed.begin(), report.killed.begin() + report.killed_count}};
+}
+
+void catch_signals() {
+  // Or the next file to be opened would take the place of a closed stream. Commands still find it closed.
+  for (int stream = STDIN_FILENO; stream <= STDERR_FILENO; ++stream) {
+    if (fcntl(stream, F_GETFD) < 0) open("/dev/null", O_RDONLY | O_CLOEXEC);
+  }
+  // A handler, since commands would inherit SIG_IGN. No SA_RESTART, so that a blocked write can be stopped.
+  struct sigaction action {};
+  action.sa_sigaction = on_signal;
+  action.sa_flags = SA_SIGINFO;
+  for (const int number : {SIGINT, SIGTERM, SIGHUP, SIGPIPE, SIGXFSZ}) {
+    struct sigaction before {};
+    sigaction(number, nullptr, &before);
+    // Under nohup, a hang-up is meant to be ignored.
+    if (before.sa_handler != SIG_IGN) sigaction(number, &action, nullptr);
+  }
 }
 
 int interrupted() { return received_signal; }

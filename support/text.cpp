@@ -1,8 +1,10 @@
 #include "support/text.hpp"
 
 #include <fmt/format.h>
+#include <utf8.h>
 
 #include <algorithm>
+#include <array>
 #include <cctype>
 #include <numeric>
 
@@ -31,21 +33,44 @@ std::size_t edit_distance(std::string_view from, std::string_view to) {
   return row.back();
 }
 
-// The length of the printable character that starts the text, or 0 if there is none.
-std::size_t printable_length(std::string_view text) {
-  const auto lead = static_cast<unsigned char>(text[0]);
-  if (lead < 0x80) return (lead >= 0x20 && lead != 0x7F) || lead == '\n' || lead == '\t' ? 1 : 0;
-  const std::size_t length = lead >= 0xF8 ? 0 : lead >= 0xF0 ? 4 : lead >= 0xE0 ? 3 : lead >= 0xC0 ? 2 : 0;
-  if (length == 0 || length > text.size()) return 0;
-  char32_t code = lead & (0x7FU >> length);
-  for (std::size_t i = 1; i < length; ++i) {
-    const auto next = static_cast<unsigned char>(text[i]);
-    if ((next & 0xC0) != 0x80) return 0;
-    code = (code << 6) | (next & 0x3FU);
+// Characters that move, reorder or hide text, and those that XML forbids.
+bool is_invisible(std::uint32_t code) {
+  constexpr auto kRanges = std::to_array<std::pair<std::uint32_t, std::uint32_t>>({
+      {0x0000, 0x001F},    // C0 controls
+      {0x007F, 0x009F},    // delete, and C1 controls
+      {0x00AD, 0x00AD},    // soft hyphen
+      {0x061C, 0x061C},    // Arabic letter mark
+      {0x180E, 0x180E},    // Mongolian vowel separator
+      {0x200B, 0x200F},    // zero widths, and direction marks
+      {0x2028, 0x202E},    // line and paragraph separators, embeddings and overrides
+      {0x2060, 0x206F},    // word joiner, invisible operators and isolates
+      {0xFEFF, 0xFEFF},    // byte-order mark
+      {0xFFF9, 0xFFFB},    // annotations
+      {0xFFFE, 0xFFFF},    // not characters
+      {0xE0000, 0xE007F},  // tags
+  });
+  return std::any_of(kRanges.begin(), kRanges.end(),
+                     [code](const auto& range) { return code >= range.first && code <= range.second; });
+}
+
+std::string spelled_out(std::string_view text, bool keep_layout) {
+  std::string result;
+  const char* const end = text.data() + text.size();
+  for (const char* at = text.data(); at != end;) {
+    for (const char* const valid_end = utf8::find_invalid(at, end); at != valid_end;) {
+      const char* const start = at;
+      const std::uint32_t code = utf8::unchecked::next(at);
+      if (code == '\n' || code == '\t') {
+        result += keep_layout ? std::string(start, at) : code == '\n' ? "\\n" : "\\t";
+      } else if ((code >= ' ' && code <= '~') || !is_invisible(code)) {
+        result.append(start, at);
+      } else {
+        result += code < 0x80 ? fmt::format("\\x{:02X}", code) : fmt::format("\\u{:04X}", code);
+      }
+    }
+    if (at != end) result += fmt::format("\\x{:02X}", static_cast<unsigned char>(*at++));
   }
-  const char32_t least = length == 2 ? 0xA0 : length == 3 ? 0x800 : 0x10000;
-  const bool forbidden_in_xml = (code >= 0xD800 && code <= 0xDFFF) || code == 0xFFFE || code == 0xFFFF;
-  return code < least || code > 0x10FFFF || forbidden_in_xml ? 0 : length;
+  return result;
 }
 
 std::string shell_word(const std::string& word) {
@@ -113,7 +138,7 @@ std::string nearest_word(std::string_view word, const std::vector<std::string>& 
 
 std::string unknown_word(std::string_view kind, std::string_view word,
                          const std::vector<std::string>& valid) {
-  std::string message = fmt::format("unknown {} \"{}\"", kind, printable(word.substr(0, 200)));
+  std::string message = fmt::format("unknown {} \"{}\"", kind, one_line(word.substr(0, 200)));
   if (!valid.empty()) message += fmt::format("; did you mean \"{}\"?", nearest_word(word, valid));
   if (valid.size() > 1 && valid.size() <= 12) message += fmt::format(" (valid: {})", join(valid, ", "));
   return message;
@@ -126,16 +151,9 @@ std::size_t choose_word(std::string_view kind, std::string_view word, const std:
   return found - valid.begin();
 }
 
-std::string printable(std::string_view text) {
-  std::string result;
-  while (!text.empty()) {
-    const std::size_t length = printable_length(text);
-    result += length > 0 ? std::string(text.substr(0, length))
-                         : fmt::format("\\x{:02X}", static_cast<unsigned char>(text[0]));
-    text.remove_prefix(std::max<std::size_t>(length, 1));
-  }
-  return result;
-}
+std::string printable(std::string_view text) { return spelled_out(text, true); }
+
+std::string one_line(std::string_view text) { return spelled_out(text, false); }
 
 std::string markup_escaped(std::string_view text) {
   std::string result;

@@ -45,7 +45,7 @@ double quantity(std::string_view written, const std::vector<Unit>& units, bool n
   std::string_view text = trim(written);
   if (text.starts_with('+')) text.remove_prefix(1);
   const auto refusal = [&](const std::string& why) {
-    return InputError(fmt::format("\"{}\": {}", printable(written.substr(0, 200)), why));
+    return InputError(fmt::format("\"{}\": {}", one_line(written.substr(0, 200)), why));
   };
   double number = 0;
   const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);

@@ -35,6 +35,7 @@ bool save_report(const std::string& path, Content content) {
 }
 
 int run_request(const Request& asked) {
+  support::catch_signals();
   const Campaign campaign = asked.explore > 0 ? explore_schedules(asked)
                             : asked.sweep     ? sweep_faults(asked)
                                               : run_once(asked);

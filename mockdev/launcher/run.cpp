@@ -72,7 +72,7 @@ Run run_on_mock(const Request& request) {
   if (request.verbose) put_in(folder, kVerboseSwitch, "");
 
   const std::string path = fs::absolute(folder.path());
-  support::Command command{
+  support::Invocation command{
       .words = request.command, .capture = request.capture, .timeout_seconds = request.timeout};
   // The loader must see the mock alone, and must not make calls of its own to sort platforms.
   command.environment = {{kRunVariable, path},

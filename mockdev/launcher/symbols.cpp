@@ -43,7 +43,7 @@ std::string without_parameters(std::string name) {
 }
 
 Places places_in(const std::string& module, const std::set<std::string>& offsets) {
-  support::Command command{
+  support::Invocation command{
       .words = {"addr2line", "-afiC", "-e", module}, .timeout_seconds = 120, .output_limit = 1 << 26};
   command.words.insert(command.words.end(), offsets.begin(), offsets.end());
   std::vector<std::string> lines;

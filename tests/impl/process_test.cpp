@@ -10,7 +10,7 @@
 namespace accord::test {
 namespace {
 
-using Environment = decltype(support::Command::environment);
+using Environment = decltype(support::Invocation::environment);
 
 support::Outcome run_with(std::vector<std::string> words, Environment environment = {}) {
   return support::run(

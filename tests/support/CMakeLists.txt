@@ -1,3 +1,20 @@
-add_executable(support_tests config_test.cpp files_test.cpp process_test.cpp text_test.cpp)
-target_link_libraries(support_tests PRIVATE accord_support GTest::gmock_main)
+add_library(failing_writes MODULE failing_writes.c)
+target_link_libraries(failing_writes PRIVATE ${CMAKE_DL_LIBS})
+set_target_properties(failing_writes PROPERTIES UNITY_BUILD OFF)
+# It is loaded into programs that have no sanitizer, such as the shell.
+target_compile_options(failing_writes PRIVATE -fno-sanitize=all)
+target_link_options(failing_writes PRIVATE -fno-sanitize=all)
+add_library(accord_failing_writes INTERFACE)
+add_dependencies(accord_failing_writes failing_writes)
+target_include_directories(accord_failing_writes INTERFACE .)
+target_compile_definitions(accord_failing_writes INTERFACE ACCORD_FAILING_WRITES="$<TARGET_FILE:failing_writes>")
+
+add_executable(support_tool tool.cpp)
+target_link_libraries(support_tool PRIVATE accord_support)
+
+file(GLOB sources CONFIGURE_DEPENDS *_test.cpp)
+add_executable(support_tests ${sources})
+add_dependencies(support_tests support_tool)
+target_link_libraries(support_tests PRIVATE accord_support accord_failing_writes GTest::gmock_main)
+target_compile_definitions(support_tests PRIVATE SUPPORT_TOOL="$<TARGET_FILE:support_tool>")
 add_test(NAME support COMMAND support_tests)

@@ -32,8 +32,8 @@ TEST(Files, NameWhatIsWrong) {
 
 TEST(Files, WriteThroughALink) {
   const TemporaryFolder folder;
-  write_file(folder.file("report"), "old");
   ASSERT_EQ(symlink("report", folder.file("link").c_str()), 0);
+  write_file(folder.file("link"), "old");
   write_file(folder.file("link"), "new");
   EXPECT_EQ(read_text_file(folder.file("report"), 9), "new");
 }

@@ -19,6 +19,13 @@ TEST(Text, KeepsValidTextAndSpellsOutTheRest) {
   EXPECT_EQ(markup_escaped("<a b='&'>"), "&#60;a b=&#39;&#38;&#39;&#62;");
 }
 
+TEST(Text, ANameStaysOnItsLineAndInItsOrder) {
+  const std::string override_direction = {'\xE2', '\x80', '\xAE'};
+  EXPECT_EQ(one_line("GPU\nPASS\t\r" + override_direction + "é\u200B\u0085\u2028"),
+            "GPU\\nPASS\\t\\x0D\\u202Eé\\u200B\\u0085\\u2028");
+  EXPECT_EQ(printable("a\n\u200F"), "a\n\\u200F");
+}
+
 TEST(Text, ShellReadsBackTheSameWords) {
   const std::string line = shell_command({"printf", "[%s]", "it's", "$HOME; *", ""});
   EXPECT_EQ(run({{"sh", "-c", line}}).output, "[it's][$HOME; *][]");

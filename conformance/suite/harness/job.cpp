@@ -71,7 +71,7 @@ std::vector<std::string> read_mock_report(const std::string& path, support::Outc
 JobResult run_in_worker(Job job, const Launch& launch) {
   const support::TemporaryFolder folder;
   job.folder = folder.path();
-  support::Command command{{}, launch.environment};
+  support::Invocation command{{}, launch.environment};
   if (!launch.mock_arguments.empty()) {
     command.words = {support::beside_program("accord-mock"), "--quiet", "--json", folder.file("mock.json")};
     command.words.insert(command.words.end(), launch.mock_arguments.begin(), launch.mock_arguments.end());

@@ -206,6 +206,7 @@ int check_backend(const Options& options) {
     if (!path.empty()) support::require_writable(path);
   }
 
+  support::catch_signals();
   const Run run(options);
   Report report = run.empty_report();
   print_heading(report);

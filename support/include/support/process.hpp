@@ -1,4 +1,4 @@
-// Child processes that may crash, hang or flood their output.
+// Child processes that may crash, hang, flood their output or leave others behind.
 #pragma once
 
 #include <map>
@@ -8,15 +8,16 @@
 
 namespace accord::support {
 
-struct Command {
+struct Invocation {
   std::vector<std::string> words;  // the program is looked up in PATH; no shell is involved
   // Changes to this process's environment. No value removes a variable.
   std::map<std::string, std::optional<std::string>> environment = {};
-  // Captured: stdout and stderr are collected together, stdin is empty, and the command gets a process
-  // group that is killed when it ends. Otherwise it shares this process's terminal and descriptors.
+  // Captured: stdout and stderr are collected together, and stdin is empty. Otherwise the command shares
+  // this process's terminal, process group and descriptors.
   bool capture = true;
   double timeout_seconds = 0;            // 0 is no limit
   std::size_t output_limit = 16 * 1024;  // beyond it, the middle of the output is dropped
+  double linger_seconds = 0;             // how long the command's descendants may outlive it
 };
 
 struct Outcome {
@@ -25,16 +26,21 @@ struct Outcome {
   bool timed_out = false;
   std::string output;
   double seconds = 0;
+  std::vector<int> killed_descendants;  // the process ids of those that had not ended in time
 
   bool succeeded() const { return exit_code == 0 && !timed_out; }
   // "exit status 1", "signal SIGSEGV (Segmentation fault)" or "the time limit".
   std::string cause() const;
 };
 
-// Throws InputError if the program cannot be started. SIGINT, SIGTERM and SIGHUP that arrive meanwhile are
-// passed on to the command, and interrupted() then tells the caller to wind up.
-Outcome run(const Command& command);
-// The signal that interrupted a run, or 0.
+// No descendant of the command outlives this call, or this process if it is killed meanwhile. Throws
+// InputError if the program cannot be started.
+Outcome run(const Invocation& invocation);
+
+// For a tool that has a report to write. From now on a closed pipe or a file size limit only fails a write,
+// and SIGINT, SIGTERM and SIGHUP stop the commands that run() runs, and leave the tool to wind up.
+void catch_signals();
+// The latest of those three that has arrived, or 0.
 int interrupted();
 
 }  // namespace accord::support

@@ -23,9 +23,11 @@ std::string unknown_word(std::string_view kind, std::string_view word, const std
 // The position of a name among the valid ones. Throws InputError.
 std::size_t choose_word(std::string_view kind, std::string_view word, const std::vector<std::string>& valid);
 
-// Valid UTF-8 with no control character but newline and tab; other bytes become \xNN. The result is safe
-// for a terminal and for JSON.
+// Valid UTF-8 with no control character, direction mark or other invisible character but newline and tab.
+// Those and stray bytes become \xNN or \uNNNN. The result is safe for a terminal and for JSON.
 std::string printable(std::string_view text);
+// The same for a name, which must not start a line of its own: newline and tab become \n and \t.
+std::string one_line(std::string_view text);
 // Printable text for an XML or HTML element or quoted attribute.
 std::string markup_escaped(std::string_view text);
 // A command line that a POSIX shell reads back as these words.
