@@ -35,4 +35,5 @@ if(ACCORD_TOOLS)
   endif()
 endif()
 
+include(cmake/Manual.cmake)
 include(cmake/Package.cmake)

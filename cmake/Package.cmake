@@ -11,7 +11,6 @@ write_basic_package_version_file(accord-config-version.cmake COMPATIBILITY AnyNe
 install(FILES ${PROJECT_BINARY_DIR}/accord-config.cmake ${PROJECT_BINARY_DIR}/accord-config-version.cmake
         DESTINATION ${package_dir})
 install(DIRECTORY cmake/modules DESTINATION ${package_dir})
-install(FILES LICENSE DESTINATION ${CMAKE_INSTALL_DOCDIR})
 
 # A project that fetches Accord keeps its own CPack settings.
 if(PROJECT_IS_TOP_LEVEL)

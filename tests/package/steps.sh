@@ -78,6 +78,21 @@ check_prefix() {
   printed 'accord.*device 1'
 }
 
+# check_manual PREFIX: each link of the installed manual leads somewhere, and each tool has its man page.
+check_manual() {
+  local page link tool
+  while IFS= read -r page; do
+    while IFS= read -r link; do
+      [[ -e $(dirname "$page")/$link ]] || fail "$page links to $link, which is not installed"
+    done < <(grep -oP '\]\(\K[^)#:]+(?=[)#])' "$page")
+  done < <(find "$1/share/doc/accord" -name '*.md')
+  quietly cat "$1/share/doc/accord/docs/check/contract.md"
+  for tool in "$1"/bin/*; do
+    quietly cat "$1/share/man/man1/$(basename "$tool").1"
+    printed '\\-\\-help'
+  done
+}
+
 check_static_library() {
   build clients static -DLANGUAGES='C;CXX' -DCMAKE_PREFIX_PATH="$1"
   quietly "$work/static/static_client"

@@ -22,15 +22,19 @@ class Accord(CMakePackage):
     depends_on("c", type="build")
     depends_on("cxx", type="build")
     depends_on("cmake@3.25:", type="build")
+    depends_on("help2man", type="build")
     depends_on("opencl@1.2:")
 
     with when("+tools"):
+        depends_on("boost@1.74: +context")
         depends_on("cli11@2.1:")
+        depends_on("elfutils")
         depends_on("fmt@9: +pic")
         depends_on("googletest@1.12: +gmock")
         depends_on("nlohmann-json@3.11:")
         depends_on("opencl@3:")
         depends_on("tomlplusplus@3.3:")
+        depends_on("utfcpp")
 
     conflicts("%gcc@:11", msg="Accord needs GCC 12 or later")
     conflicts("%clang@:13", msg="Accord needs Clang 14 or later")
