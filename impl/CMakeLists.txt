@@ -1,7 +1,8 @@
-# library/ is libaccord. Everything else here is built on it, and sees only its public headers.
+# library/ is libaccord. addons/, info/ and libxstream/ are built on it, and see only its public headers and common/.
 
 include(embed.cmake)
 
+add_subdirectory(common)
 add_subdirectory(library)
 add_subdirectory(info)
 add_subdirectory(libxstream)

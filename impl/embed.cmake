@@ -1,11 +1,19 @@
-# Writes a header that holds each given OpenCL file as a string named after the file.
+# Writes a header that holds each given OpenCL file as a string named after the file: kMultiplyCpu for multiply_cpu.cl.
 function(accord_embed_opencl output)
   set(header "#pragma once\n\nnamespace accord::impl::sources {\n")
   foreach(input IN LISTS ARGN)
     cmake_path(GET input STEM name)
+    set(constant k)
+    string(REPLACE "_" ";" words ${name})
+    foreach(word IN LISTS words)
+      string(SUBSTRING ${word} 0 1 initial)
+      string(SUBSTRING ${word} 1 -1 rest)
+      string(TOUPPER ${initial} initial)
+      string(APPEND constant ${initial}${rest})
+    endforeach()
     file(READ ${input} source)
     # The #line keeps a driver's build log pointing at the file.
-    string(APPEND header "inline constexpr const char* ${name} = "
+    string(APPEND header "inline constexpr const char* ${constant} = "
            "R\"opencl(#line 1 \"${name}.cl\"\n${source})opencl\";\n")
   endforeach()
   file(WRITE ${output}.new "${header}}\n")

@@ -4,9 +4,11 @@
 #include <cstdio>
 #include <string_view>
 
+#include "common/printable.hpp"
+
 namespace {
 
-constexpr const char* usage =
+constexpr const char* kUsage =
     "Usage: accord-info [--names | --settings | --version | --help]\n"
     "\n"
     "Lists the backends on which a device opens, and the devices of the one that libaccord uses.\n"
@@ -59,7 +61,8 @@ int main(int argc, char** argv) {
   if (option == "--names") return print_names();
   if (option == "--settings") return print_settings();
   if (option == "--version") return std::puts(accord_version()) < 0 ? 1 : 0;
-  if (option == "--help" || option == "-h") return std::fputs(usage, stdout) < 0 ? 1 : 0;
-  std::fprintf(stderr, "accord-info: unexpected argument \"%s\"\n%s", argv[argc - 1], usage);
+  if (option == "--help" || option == "-h") return std::fputs(kUsage, stdout) < 0 ? 1 : 0;
+  std::fprintf(stderr, "accord-info: unexpected argument \"%s\"\n%s",
+               accord::impl::printable(argv[argc - 1]).c_str(), kUsage);
   return 2;
 }

@@ -21,26 +21,25 @@ add_library(
   kernels/multiply.cpp
   kernels/plan.cpp
   kernels/stacks.cpp
-  runtime/backends.cpp
   runtime/background.cpp
   runtime/binary_cache.cpp
   runtime/context.cpp
   runtime/counters.cpp
   runtime/device.cpp
-  runtime/error.cpp
+  runtime/device_groups.cpp
   runtime/exit.cpp
   runtime/globals.cpp
   runtime/host_pages.cpp
-  runtime/kernel.cpp
-  runtime/launch_gate.cpp
   runtime/memory.cpp
-  runtime/runtime.cpp
+  runtime/messages.cpp
+  runtime/programs.cpp
   runtime/settings.cpp
+  runtime/state.cpp
   runtime/stream.cpp
   runtime/transfer.cpp)
 target_include_directories(accord_objects PRIVATE . include ${CMAKE_CURRENT_BINARY_DIR}/generated)
-target_compile_definitions(accord_objects PRIVATE CL_TARGET_OPENCL_VERSION=120 ACCORD_VERSION="${PROJECT_VERSION}")
-target_link_libraries(accord_objects PRIVATE accord::spec OpenCL::OpenCL)
+target_compile_definitions(accord_objects PRIVATE ACCORD_VERSION="${PROJECT_VERSION}")
+target_link_libraries(accord_objects PRIVATE accord::spec accord_common)
 # The files are small and share the same standard headers: one unit builds several times sooner than many.
 set_target_properties(accord_objects PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
 

@@ -46,14 +46,14 @@ struct Method {
   int group_size = 0;
 };
 
-constexpr Method methods[] = {{"atomic A_add", ACCORD_ATOMIC, true, 1},
-                              {"atomic A_add by columns", ACCORD_ATOMIC, true, 4},
-                              {"atomic A_add_element", ACCORD_ATOMIC, false, 1},
-                              {"atomic A_add_element_column", ACCORD_ATOMIC, false, 4},
-                              {"atomic A_add_group of 64", ACCORD_ATOMIC, false, 1, 64},
-                              {"atomic A_add_group of 128", ACCORD_ATOMIC, false, 1, 128},
-                              {"atomic A_add_group of 256", ACCORD_ATOMIC, false, 1, 256},
-                              {"coloured A_add_element_column", ACCORD_COLORED, false, 4}};
+constexpr Method kMethods[] = {{"atomic A_add", ACCORD_ATOMIC, true, 1},
+                               {"atomic A_add by columns", ACCORD_ATOMIC, true, 4},
+                               {"atomic A_add_element", ACCORD_ATOMIC, false, 1},
+                               {"atomic A_add_element_column", ACCORD_ATOMIC, false, 4},
+                               {"atomic A_add_group of 64", ACCORD_ATOMIC, false, 1, 64},
+                               {"atomic A_add_group of 128", ACCORD_ATOMIC, false, 1, 128},
+                               {"atomic A_add_group of 256", ACCORD_ATOMIC, false, 1, 256},
+                               {"coloured A_add_element_column", ACCORD_COLORED, false, 4}};
 
 template <class T>
 void save(const std::string& folder, const std::string& name, const T* data, size_t count) {
@@ -98,7 +98,7 @@ void compare(int cells, int repeats, const std::string& folder) {
               "in place/ms", "two kernels/ms", "ratio");
   Matrix matrix;
   std::vector<double> first;
-  for (const Method& method : methods) {
+  for (const Method& method : kMethods) {
     accord_matrix_options_t& options = device.options;
     if (!matrix || options.synchronization != method.synchronization ||
         options.group_size != method.group_size) {
@@ -109,7 +109,7 @@ void compare(int cells, int repeats, const std::string& folder) {
     const std::string source = source_of(matrix) + "#define ELEMENTS " + std::to_string(elements) +
                                "\n#define BY_INDEX " + std::to_string(int{method.by_index}) +
                                "\n#define PER_ELEMENT " + std::to_string(method.per_element) + "\n" +
-                               accord::impl::sources::laplacian;
+                               accord::impl::sources::kLaplacian;
     const auto kernel = [&](const char* name, const Buffer& input) {
       Kernel made = device.kernel(source, name);
       set_buffer(made, 0, input);

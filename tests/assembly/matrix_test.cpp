@@ -33,7 +33,7 @@ std::vector<int> random_mesh(int nodes, int elements, int width) {
 }
 
 // Each element's matrix is read from a buffer, so that the host knows it exactly.
-constexpr const char* given_matrices = R"(
+constexpr const char* kGivenMatrices = R"(
   kernel void fill(global const A_scalar* given, global const int* mesh, int by_index, A_PARAMETERS) {
     const int element = A_element(get_global_id(0));
     enum { size = A_NODES * A_BLOCK_SIZE * A_NODES * A_BLOCK_SIZE };
@@ -79,7 +79,7 @@ struct Elements : testing::Test, Device {
         expected.at((at * block + r % block) * block + c % block) += given[element * side * side + k];
       }
     }
-    const Kernel fill = kernel(source_of(matrix) + given_matrices);
+    const Kernel fill = kernel(source_of(matrix) + kGivenMatrices);
     const Buffer matrices = buffer(given), connectivity = buffer(mesh);
     set_buffer(fill, 0, matrices);
     set_buffer(fill, 1, connectivity);

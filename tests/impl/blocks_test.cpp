@@ -20,9 +20,9 @@ void expect_transposition(int m, int n, int max_kernel_dim, bool happens = true)
   const Stream stream;
   const DeviceArray<int> stack({0, 2 * size, size}, 1);
   const DeviceArray<T> data(values, 1);
-  EXPECT_EQ(libsmm_acc_transpose(stack.get(), 1, 2, data.get(), type_code<T>, m, n, max_kernel_dim, stream),
+  EXPECT_EQ(libsmm_acc_transpose(stack.get(), 1, 2, data.get(), kTypeCode<T>, m, n, max_kernel_dim, stream),
             0);
-  EXPECT_EQ(data.read(stream), expected) << m << "x" << n << ", type " << type_code<T>;
+  EXPECT_EQ(data.read(stream), expected) << m << "x" << n << ", type " << kTypeCode<T>;
 }
 
 TEST(Blocks, TransposesEveryType) {

@@ -46,27 +46,27 @@ TEST(Memory, LongRunsOfCommandsStayInOrder) {
 }
 
 TEST(Memory, LargeFillsAreSplitAtAlignedEdges) {
-  constexpr size_t size = 100000;
-  const DeviceArray<char> data(std::vector<char>(size, 1));
-  offloadMemset(data.get() + 3, 0x15A, size - 8);
-  std::vector<char> expected(size, 1);
-  std::fill_n(expected.begin() + 3, size - 8, 0x5A);
+  constexpr size_t kSize = 100000;
+  const DeviceArray<char> data(std::vector<char>(kSize, 1));
+  offloadMemset(data.get() + 3, 0x15A, kSize - 8);
+  std::vector<char> expected(kSize, 1);
+  std::fill_n(expected.begin() + 3, kSize - 8, 0x5A);
   EXPECT_EQ(data.read(), expected);
 }
 
 TEST(Memory, PinnedBlocksGiveTheirHugePagesBack) {
-  constexpr size_t size = size_t{8} << 20;
-  const DeviceArray<char> data(std::vector<char>(size, 7));
+  constexpr size_t kSize = size_t{8} << 20;
+  const DeviceArray<char> data(std::vector<char>(kSize, 7));
   void* pinned = nullptr;
-  offloadMallocHost(&pinned, size);
-  offloadMemcpyDtoH(pinned, data.get(), size);
-  EXPECT_EQ(static_cast<char*>(pinned)[size - 1], 7);
-  ASSERT_EQ(msync(pinned, size, MS_ASYNC), 0);
+  offloadMallocHost(&pinned, kSize);
+  offloadMemcpyDtoH(pinned, data.get(), kSize);
+  EXPECT_EQ(static_cast<char*>(pinned)[kSize - 1], 7);
+  ASSERT_EQ(msync(pinned, kSize, MS_ASYNC), 0);
   offloadFreeHost(pinned);
   ASSERT_EQ(c_dbcsr_acc_finalize(), 0);
   // A driver may destroy the buffer on a thread of its own.
-  for (int tries = 0; tries < 5000 && msync(pinned, size, MS_ASYNC) == 0; ++tries) usleep(1000);
-  EXPECT_NE(msync(pinned, size, MS_ASYNC), 0);
+  for (int tries = 0; tries < 5000 && msync(pinned, kSize, MS_ASYNC) == 0; ++tries) usleep(1000);
+  EXPECT_NE(msync(pinned, kSize, MS_ASYNC), 0);
 }
 
 TEST(Memory, OutlivesFinalize) {

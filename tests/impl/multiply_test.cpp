@@ -13,7 +13,7 @@ void expect_right_products(const std::vector<Shape>& shapes, int size) {
   for (const Shape& shape : shapes) {
     const Products<T> products({shape}, size);
     EXPECT_EQ(products.processed(), products.expected())
-        << shape.m << "x" << shape.n << "x" << shape.k << ", " << size << " entries, type " << type_code<T>;
+        << shape.m << "x" << shape.n << "x" << shape.k << ", " << size << " entries, type " << kTypeCode<T>;
   }
 }
 
@@ -41,14 +41,14 @@ class SumOfOnes {
 
 // PoCL 3.1 aborts on this unless the library orders the launches. It takes three of its threads.
 TEST(Growth, AWiderLaunchMeetsTwoNarrowOnes) {
-  constexpr int long_k = 10000000;
-  const SumOfOnes first(1, long_k), second(1, long_k), wide(24, 1);
+  constexpr int kLongK = 10000000;
+  const SumOfOnes first(1, kLongK), second(1, kLongK), wide(24, 1);
   first.launch();
   second.launch();
   std::this_thread::sleep_for(std::chrono::milliseconds(2));
   wide.launch();
   EXPECT_EQ(wide.result(), 24);
-  EXPECT_EQ(first.result() + second.result(), 2 * long_k);
+  EXPECT_EQ(first.result() + second.result(), 2 * kLongK);
 }
 
 TEST(Brief, Floats) { expect_right_products<float>({{9, 5, 3}}, 70); }

@@ -16,7 +16,7 @@ struct Shape {
 };
 
 template <class T>
-constexpr libsmm_acc_data_t type_code = std::is_same_v<T, float>                 ? dbcsr_type_real_4
+constexpr libsmm_acc_data_t kTypeCode = std::is_same_v<T, float>                 ? dbcsr_type_real_4
                                         : std::is_same_v<T, double>              ? dbcsr_type_real_8
                                         : std::is_same_v<T, std::complex<float>> ? dbcsr_type_complex_4
                                                                                  : dbcsr_type_complex_8;
@@ -72,7 +72,7 @@ struct Products {
     }
     const DeviceArray<int> stack(device, 1);
     const DeviceArray<T> left(a, 1), right(b, 3), sum(c, 5);
-    EXPECT_EQ(libsmm_acc_process(host.data(), stack.get(), static_cast<int>(tasks.size()), type_code<T>,
+    EXPECT_EQ(libsmm_acc_process(host.data(), stack.get(), static_cast<int>(tasks.size()), kTypeCode<T>,
                                  left.get(), right.get(), sum.get(), most.m, most.n, most.k, transposed_up_to,
                                  uniform, stack_stream, c_stream),
               0);

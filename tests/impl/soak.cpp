@@ -12,10 +12,10 @@
 
 namespace {
 
-constexpr int thread_count = 16;
-constexpr int max_values = 512;
+constexpr int kThreadCount = 16;
+constexpr int kMaxValues = 512;
 // The driver's and the allocator's own caches move by less. One leaked event in each round is far more.
-constexpr size_t tolerated_growth = 512 << 10;
+constexpr size_t kToleratedGrowth = 512 << 10;
 
 std::atomic<long> calls_made = 0;
 
@@ -33,7 +33,7 @@ void call(int status) {
 /// Squares a number through a stream that all threads share and one of its own. Nearly every object is
 /// destroyed while work still uses it.
 void square_once(void* shared_stream, void* stack, std::minstd_rand& random) {
-  const size_t size = 2 + random() % max_values, bytes = size * sizeof(double);
+  const size_t size = 2 + random() % kMaxValues, bytes = size * sizeof(double);
   const auto number = static_cast<double>(random() % 1000);
   void *stream = nullptr, *event = nullptr, *input = nullptr, *output = nullptr, *pinned = nullptr;
   call(c_dbcsr_acc_set_active_device(0));
@@ -71,8 +71,8 @@ void square_once(void* shared_stream, void* stack, std::minstd_rand& random) {
 }
 
 size_t heap_after(long calls, void* shared_stream, void* stack) {
-  std::vector<std::jthread> threads(thread_count);
-  for (int i = 0; i < thread_count; ++i) {
+  std::vector<std::jthread> threads(kThreadCount);
+  for (int i = 0; i < kThreadCount; ++i) {
     threads[i] = std::jthread([=] {
       std::minstd_rand random(i + 1);
       while (calls_made < calls) square_once(shared_stream, stack, random);
@@ -97,7 +97,7 @@ int main(int argc, char** argv) {
   const size_t early = heap_after(calls / 5, stream, stack);
   const size_t late = heap_after(calls, stream, stack);
   std::printf("%ld calls; heap %zu bytes early, %zu late\n", calls_made.load(), early, late);
-  require(late <= early + tolerated_growth, "the heap has grown");
+  require(late <= early + kToleratedGrowth, "the heap has grown");
   call(c_dbcsr_acc_dev_mem_deallocate(stack));
   call(c_dbcsr_acc_stream_destroy(stream));
   call(c_dbcsr_acc_finalize());

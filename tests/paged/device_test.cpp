@@ -15,22 +15,22 @@ const testing::Environment* const finalize = testing::AddGlobalTestEnvironment(n
 
 TEST_F(Device, AKernelReachesAcrossScatteredPages) {
   const Pool pool(tiers(7, 2, 12));
-  Words x(pool, 6 * page), y(pool, 6 * page);
+  Words x(pool, 6 * kPage), y(pool, 6 * kPage);
   const std::vector<cl_uint> numbers = number(x);
   std::vector<cl_uint> expected = number(y);
   for (const int index : {3, 1, 2}) x.prefetch(Tier::device, pages(index));
-  const Range from = {page + 7, 2 * page + 100}, to = {50, from.count};
+  const Range from = {kPage + 7, 2 * kPage + 100}, to = {50, from.count};
   kernels.reverse(stream, x.read_on(stream, from), y.overwrite_on(stream, to));
   std::reverse_copy(&numbers[from.first], &numbers[from.first + from.count], &expected[to.first]);
   EXPECT_EQ(content(y), expected);
   EXPECT_EQ(pool.moved(Route::upload, Reason::prefetch).pages, 3);
   EXPECT_EQ(pool.moved(Route::upload, Reason::view).pages, 2) << "the page in the middle is overwritten";
-  EXPECT_EQ(pool.moved(Route::download).bytes, 3 * page_bytes);
+  EXPECT_EQ(pool.moved(Route::download).bytes, 3 * kPageBytes);
 }
 
 TEST_F(Device, OnlyChangedPagesComeBack) {
   const Pool pool(tiers(2, 4));
-  Words x(pool, 4 * page);
+  Words x(pool, 4 * kPage);
   number(x);
   offloadMemsetAsync(x.write_on(stream, pages(0)).piece(0).data, 0, 8, stream);
   for (const int index : {1, 2, 3}) x.read_on(stream, pages(index));
@@ -41,7 +41,7 @@ TEST_F(Device, OnlyChangedPagesComeBack) {
 
 TEST_F(Device, AnOverwriteThatAnExceptionEndsKeepsTheOldValues) {
   const Pool pool(tiers(2, 8));
-  Words x(pool, 4 * page), y(pool, 4 * page);
+  Words x(pool, 4 * kPage), y(pool, 4 * kPage);
   const std::vector<cl_uint> expected = number(y);
   const auto too_much = [&] {
     const auto target = y.overwrite_on(stream, pages(0, 2));
@@ -53,7 +53,7 @@ TEST_F(Device, AnOverwriteThatAnExceptionEndsKeepsTheOldValues) {
 
 TEST_F(Device, ConflictsAreRefused) {
   const Pool pool(tiers(2, 4));
-  Words x(pool, 4 * page);
+  Words x(pool, 4 * kPage);
   const std::vector<cl_uint> expected = number(x);
   {
     const auto writer = x.write_on(stream, pages(1));
@@ -80,8 +80,8 @@ struct Random : Device {
   std::uint64_t run(
       const Config& config, int steps, const std::function<void()>& before_checking = [] {}) {
     const Pool pool(config);
-    Words vectors[] = {{pool, size}, {pool, size}};
-    std::vector<cl_uint> mirrors[] = {number(vectors[0]), std::vector<cl_uint>(size)};
+    Words vectors[] = {{pool, kSize}, {pool, kSize}};
+    std::vector<cl_uint> mirrors[] = {number(vectors[0]), std::vector<cl_uint>(kSize)};
     for (int i = 0; i < steps; ++i) {
       const std::size_t a = random() % 2;
       try {
@@ -103,8 +103,9 @@ struct Random : Device {
 
   void step(Words& x, std::vector<cl_uint>& mirror, const Words& y, const std::vector<cl_uint>& y_mirror,
             bool has_file) {
-    const std::size_t count = 1 + random() % (2 * page);
-    const Range range = {random() % (size - count + 1), count}, from = {random() % (size - count + 1), count};
+    const std::size_t count = 1 + random() % (2 * kPage);
+    const Range range = {random() % (kSize - count + 1), count},
+                from = {random() % (kSize - count + 1), count};
     void* const on = random() % 2 == 0 ? stream.handle : other.handle;
     const Tier tier = random() % 2 == 0 ? Tier::device : Tier::host;
     const std::span<cl_uint> part(&mirror[range.first], count);
@@ -153,7 +154,7 @@ struct Random : Device {
     }
   }
 
-  static constexpr std::size_t size = 7 * page + 13;
+  static constexpr std::size_t kSize = 7 * kPage + 13;
   std::mt19937 random{1};
   int errors = 0;
 };
@@ -181,7 +182,7 @@ TEST_F(OnMock, FailedTransfersLoseNothing) {
 
 TEST_F(OnMock, AFailedKernelIsReportedAndThePoolGoesOn) {
   const Pool pool(tiers(1, 2));
-  Words x(pool, 2 * page);
+  Words x(pool, 2 * kPage);
   const std::vector<cl_uint> expected = number(x);
   ASSERT_EQ(accord_mock_find()->arm_fault("command:on=kernel", nullptr, 0), 0);
   kernels.add(stream, x.write_on(stream, pages(0)), 1);
@@ -207,7 +208,7 @@ TEST_F(OnMock, StreamingKeepsTheLinkBusy) {
 }
 
 TEST(TwoDevices, AStreamOfTheOtherIsRefused) {
-  Words x(Pool(tiers(1, 1)), page);
+  Words x(Pool(tiers(1, 1)), kPage);
   ASSERT_EQ(libxstream_device_set_active(1), 0);
   const Stream foreign;
   EXPECT_THAT(refusal(Cause::usage, [&] { x.read_on(foreign); }), HasSubstr("another device"));

@@ -14,13 +14,13 @@ using Words = Vector<cl_uint>;
 using Cause = Error::Cause;
 using testing::HasSubstr;
 
-constexpr std::size_t page_bytes = 4096, page = page_bytes / sizeof(cl_uint);
+constexpr std::size_t kPageBytes = 4096, kPage = kPageBytes / sizeof(cl_uint);
 
 inline Config tiers(std::size_t device, std::size_t host, std::size_t file = 0) {
-  return {page_bytes, device * page_bytes, host * page_bytes, file * page_bytes, testing::TempDir()};
+  return {kPageBytes, device * kPageBytes, host * kPageBytes, file * kPageBytes, testing::TempDir()};
 }
 
-inline Range pages(std::size_t first, std::size_t count = 1) { return {first * page, count * page}; }
+inline Range pages(std::size_t first, std::size_t count = 1) { return {first * kPage, count * kPage}; }
 
 /// The message of the error, if it has that cause.
 inline std::string refusal(Cause cause, const std::function<void()>& action) {
@@ -36,8 +36,8 @@ inline std::string refusal(Cause cause, const std::function<void()>& action) {
 inline std::vector<cl_uint> number(Words& vector) {
   std::vector<cl_uint> expected(vector.size());
   std::iota(expected.begin(), expected.end(), 0);
-  for (std::size_t at = 0; at < vector.size(); at += page) {
-    const auto view = vector.overwrite({at, std::min(page, vector.size() - at)});
+  for (std::size_t at = 0; at < vector.size(); at += kPage) {
+    const auto view = vector.overwrite({at, std::min(kPage, vector.size() - at)});
     std::copy_n(&expected[at], view.size(), view.piece(0).data());
   }
   return expected;
@@ -45,8 +45,8 @@ inline std::vector<cl_uint> number(Words& vector) {
 
 inline std::vector<cl_uint> content(const Words& vector) {
   std::vector<cl_uint> all;
-  for (std::size_t at = 0; at < vector.size(); at += page) {
-    const auto view = vector.read({at, std::min(page, vector.size() - at)});
+  for (std::size_t at = 0; at < vector.size(); at += kPage) {
+    const auto view = vector.read({at, std::min(kPage, vector.size() - at)});
     all.insert(all.end(), view.piece(0).begin(), view.piece(0).end());
   }
   return all;

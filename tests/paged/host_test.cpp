@@ -11,24 +11,24 @@ namespace {
 
 TEST(Host, AVectorStartsAsZerosAndOutgrowsTheHostTier) {
   const Pool pool(tiers(2, 4, 10));
-  Words x(pool, 9 * page + 5);
+  Words x(pool, 9 * kPage + 5);
   EXPECT_THAT(content(x), testing::Each(0));
   const std::vector<cl_uint> expected = number(x);
   EXPECT_EQ(content(x), expected);
-  const auto view = x.read({page - 2, page + 5});
+  const auto view = x.read({kPage - 2, kPage + 5});
   ASSERT_EQ(view.pieces(), 3);
-  EXPECT_THAT(view.piece(0), testing::ElementsAre(page - 2, page - 1));
+  EXPECT_THAT(view.piece(0), testing::ElementsAre(kPage - 2, kPage - 1));
   EXPECT_EQ(view.piece(2).size(), 3);
-  EXPECT_EQ(view[page + 4], 2 * page + 2);
+  EXPECT_EQ(view[kPage + 4], 2 * kPage + 2);
   EXPECT_EQ(x.read({x.size()}).pieces(), 0);
 }
 
 TEST(Host, TheLeastRecentlyUsedPageLeavesAndTheCountersSayWhy) {
   const Pool pool(tiers(0, 2, 4));
-  Words x(pool, 4 * page);
+  Words x(pool, 4 * kPage);
   for (const int index : {0, 1, 0, 2}) x.write(pages(index))[0] = 1;
   EXPECT_TRUE(x.is_in(Tier::host, 0));
-  EXPECT_FALSE(x.is_in(Tier::host, page));
+  EXPECT_FALSE(x.is_in(Tier::host, kPage));
   x.flush();
   x.prefetch(Tier::host, pages(1));
   x.overwrite(pages(0))[0] = 2;
@@ -42,7 +42,7 @@ TEST(Host, TheLeastRecentlyUsedPageLeavesAndTheCountersSayWhy) {
 
 TEST(Host, APinKeepsItsPage) {
   const Pool pool(tiers(0, 2, 4));
-  Words x(pool, 4 * page);
+  Words x(pool, 4 * kPage);
   x.pin(Tier::host, pages(0));
   number(x);
   EXPECT_TRUE(x.is_in(Tier::host, 0));
@@ -52,7 +52,7 @@ TEST(Host, APinKeepsItsPage) {
   x.unpin(Tier::host, pages(0));
   x.pin(Tier::host, pages(1, 2));
   x = Words(pool, 0);
-  EXPECT_EQ(Words(pool, 4 * page).read(pages(0, 2))[0], 0) << "a vector gives back its room and its pins";
+  EXPECT_EQ(Words(pool, 4 * kPage).read(pages(0, 2))[0], 0) << "a vector gives back its room and its pins";
 }
 
 TEST(Host, WhatCannotWorkIsRefusedAtOnce) {
@@ -69,12 +69,12 @@ TEST(Host, WhatCannotWorkIsRefusedAtOnce) {
   EXPECT_THAT(pool_of(Cause::file, {4096, 0, 4096, 4096, "no such folder"}), HasSubstr("\"no such folder\""));
 
   const Pool pool(tiers(0, 3));
-  Words x(pool, 2 * page);
-  EXPECT_THAT(refusal(Cause::capacity, [&] { Words(pool, page + 1); }), HasSubstr("1 of 3 left"));
+  Words x(pool, 2 * kPage);
+  EXPECT_THAT(refusal(Cause::capacity, [&] { Words(pool, kPage + 1); }), HasSubstr("1 of 3 left"));
   EXPECT_THAT(refusal(Cause::capacity, [&] { Words(pool, SIZE_MAX); }), HasSubstr("1 of 3 left"));
   EXPECT_THAT(refusal(Cause::usage, [&] { Vector<std::array<int, 3>>(pool, 1); }), HasSubstr("12 bytes"));
   EXPECT_THAT(refusal(Cause::usage, [&] { x.read({2, SIZE_MAX - 1}); }), HasSubstr("pass the end"));
-  EXPECT_THAT(refusal(Cause::usage, [&] { x.read({2 * page + 1}); }), HasSubstr("starts at 2049"));
+  EXPECT_THAT(refusal(Cause::usage, [&] { x.read({2 * kPage + 1}); }), HasSubstr("starts at 2049"));
   EXPECT_THAT(refusal(Cause::usage, [&] { x.read().piece(2); }), HasSubstr("no piece 2"));
   EXPECT_THAT(refusal(Cause::usage, [&] { x.evict(Tier::host); }), HasSubstr("no tier is below"));
   EXPECT_THAT(refusal(Cause::usage, [&] { x.prefetch(Tier::file); }), HasSubstr("flush writes the file"));
@@ -83,10 +83,10 @@ TEST(Host, WhatCannotWorkIsRefusedAtOnce) {
 
 TEST(Host, AFullDiskLosesNothing) {
   const Pool pool(tiers(0, 2, 6));
-  Words x(pool, 6 * page);
+  Words x(pool, 6 * kPage);
   rlimit unlimited{};
   getrlimit(RLIMIT_FSIZE, &unlimited);
-  const rlimit full = {page_bytes + 100, unlimited.rlim_max};
+  const rlimit full = {kPageBytes + 100, unlimited.rlim_max};
   std::signal(SIGXFSZ, SIG_IGN);
   setrlimit(RLIMIT_FSIZE, &full);
   const std::string while_writing = refusal(Cause::file, [&] { number(x); });
@@ -95,16 +95,16 @@ TEST(Host, AFullDiskLosesNothing) {
   EXPECT_THAT(while_writing, HasSubstr("cannot write the file tier"));
   EXPECT_EQ(while_flushing, while_writing);
   EXPECT_EQ(pool.failures(), 2);
-  std::vector<cl_uint> expected(6 * page);
-  std::iota(expected.begin(), expected.begin() + 3 * page, 0);
+  std::vector<cl_uint> expected(6 * kPage);
+  std::iota(expected.begin(), expected.begin() + 3 * kPage, 0);
   EXPECT_EQ(content(x), expected);
 }
 
 TEST(Host, ThreadsShareAPool) {
   const Pool pool(tiers(0, 3, 12));
-  Words x(pool, 12 * page);
+  Words x(pool, 12 * kPage);
   const auto work = [&](std::size_t offset) {
-    for (std::size_t i = 0; i < 240; ++i) ++x.write({i % 12 * page + offset, 1})[0];
+    for (std::size_t i = 0; i < 240; ++i) ++x.write({i % 12 * kPage + offset, 1})[0];
   };
   std::thread first(work, 0), second(work, 1);
   first.join();

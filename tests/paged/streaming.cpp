@@ -14,13 +14,13 @@ namespace {
 
 using namespace accord::paged;
 
-constexpr int passes = 7;
-constexpr cl_uint marked = 1u << 30;
+constexpr int kPasses = 7;
+constexpr cl_uint kMarked = 1u << 30;
 
 /// The median in GB/s, after one pass that is not timed.
 double rate(std::size_t bytes, const std::function<void()>& pass) {
   std::vector<double> rates;
-  for (int i = 0; i <= passes; ++i) {
+  for (int i = 0; i <= kPasses; ++i) {
     const auto start = std::chrono::steady_clock::now();
     pass();
     offloadDeviceSynchronize();
@@ -28,7 +28,7 @@ double rate(std::size_t bytes, const std::function<void()>& pass) {
     if (i > 0) rates.push_back(bytes / taken.count());
   }
   std::sort(rates.begin(), rates.end());
-  return rates[passes / 2];
+  return rates[kPasses / 2];
 }
 
 struct Plain {
@@ -65,7 +65,7 @@ void stream_vector(const rig::Kernels& kernels, std::size_t tier, std::size_t pa
   const Pool pool({.page_bytes = page_bytes, .device_bytes = tier, .host_bytes = 4 * tier});
   Vector<cl_uint> x(pool, 4 * tier / sizeof(cl_uint));
   const std::size_t step = x.page_size(), pages = x.size() / step;
-  for (std::size_t at = 0; at < x.size(); at += step) x.write({at, 1})[0] = marked;
+  for (std::size_t at = 0; at < x.size(); at += step) x.write({at, 1})[0] = kMarked;
   const rig::Stream stream;
   void* total = nullptr;
   cl_mem total_buffer = nullptr;
@@ -81,7 +81,7 @@ void stream_vector(const rig::Kernels& kernels, std::size_t tier, std::size_t pa
     }
   };
   const auto count = [&](Range page) {
-    kernels.count(stream, x.read_on(stream, page), marked, total_buffer);
+    kernels.count(stream, x.read_on(stream, page), kMarked, total_buffer);
   };
   const double on_demand = rate(4 * tier, [&] { each_page(0, count); });
   const double reading = rate(4 * tier, [&] { each_page(2, count); });
@@ -96,10 +96,10 @@ void stream_vector(const rig::Kernels& kernels, std::size_t tier, std::size_t pa
   offloadMemcpyDtoH(&counted, total, sizeof counted);
   offloadFree(total);
   bool right =
-      counted == 2 * (passes + 1) * pages && pool.moved(Route::upload).pages == 3 * (passes + 1) * pages;
+      counted == 2 * (kPasses + 1) * pages && pool.moved(Route::upload).pages == 3 * (kPasses + 1) * pages;
   for (std::size_t at = 0; at < x.size(); at += step) {
     const auto page = x.read({at, step});
-    right = right && page[0] == marked + passes + 1 && page[step - 1] == passes + 1;
+    right = right && page[0] == kMarked + kPasses + 1 && page[step - 1] == kPasses + 1;
   }
   if (!right) throw std::runtime_error("the results or the counters are wrong\n" + pool.report());
   std::printf("%8zu %9.1f (%3.0f%%) %9.1f (%3.0f%%) %9.1f (%3.0f%%)\n", page_bytes >> 10, on_demand,

@@ -24,7 +24,7 @@ int status_of(const char* call, const Body& body) {
     body();
     return 0;
   } catch (const Error& error) {
-    return fail(error.code, error.what());
+    return fail(error.code(), error.what());
   } catch (const std::exception&) {
     return fail(CL_OUT_OF_HOST_MEMORY, "the host is out of memory");
   }

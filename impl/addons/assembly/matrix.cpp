@@ -9,8 +9,8 @@
 namespace accord::assembly {
 namespace {
 
-constexpr int max_block_size = 64;
-constexpr int max_group_size = 1024;
+constexpr int kMaxBlockSize = 64;
+constexpr int kMaxGroupSize = 1024;
 
 enum class Mistake : cl_int { none, outside_pattern, not_open, other_kind, outside_mesh, other_launch };
 
@@ -44,12 +44,12 @@ bool is_identifier(const std::string& name) {
          name.find_first_not_of(letters + "0123456789_") == std::string::npos;
 }
 
-template <class T>
-void set_argument(cl_kernel kernel, cl_uint index, const T& value) {
-  // NOLINTNEXTLINE(bugprone-sizeof-expression): a buffer is passed as its handle
-  const cl_int code = clSetKernelArg(kernel, index, sizeof(T), &value);
+template <class... Arguments>
+void set_parameters(cl_kernel kernel, cl_uint first, const Arguments&... arguments) {
+  const cl_int code = impl::set_arguments(kernel, first, arguments...);
   if (code != CL_SUCCESS) {
-    check(code, text("the matrix's PARAMETERS may start elsewhere: setting argument ", index).c_str());
+    check(code,
+          text("the matrix's PARAMETERS may start elsewhere: setting the arguments from ", first).c_str());
   }
 }
 
@@ -61,7 +61,7 @@ Kind::Kind(const accord_matrix_options_t& options)
       atomic(options.synchronization == ACCORD_ATOMIC),
       block_size(std::max(options.block_size, 1)),
       group_size(options.group_size) {
-  const int largest = static_cast<int>(std::min<size_t>(queue.largest_group(), max_group_size));
+  const int largest = static_cast<int>(std::min<size_t>(queue.largest_group(), kMaxGroupSize));
   if (group_size < 0 || group_size > largest || (group_size & (group_size - 1)) != 0) {
     throw Error(text("group_size is ", group_size, ", not 0 or a power of two up to ", largest));
   }
@@ -74,17 +74,17 @@ Kind::Kind(const accord_matrix_options_t& options)
     throw Error(
         text("synchronization is ", options.synchronization, ", not ACCORD_ATOMIC or ACCORD_COLORED"));
   }
-  if (options.block_size < 0 || block_size > max_block_size) {
-    throw Error(text("block_size is ", options.block_size, ", not from 1 to ", max_block_size));
+  if (options.block_size < 0 || block_size > kMaxBlockSize) {
+    throw Error(text("block_size is ", options.block_size, ", not from 1 to ", kMaxBlockSize));
   }
   for (const void* reserved : options.reserved) {
     if (reserved != nullptr) throw Error("the reserved options are not NULL: start from {0}");
   }
   if (is_double && !queue.has_extension("cl_khr_fp64")) {
-    throw Error("the device lacks cl_khr_fp64: use ACCORD_FLOAT", CL_INVALID_DEVICE);
+    throw Error(CL_INVALID_DEVICE, "the device lacks cl_khr_fp64: use ACCORD_FLOAT");
   }
   if (is_double && atomic && !queue.has_extension("cl_khr_int64_base_atomics")) {
-    throw Error("the device lacks cl_khr_int64_base_atomics: use ACCORD_COLORED", CL_INVALID_DEVICE);
+    throw Error(CL_INVALID_DEVICE, "the device lacks cl_khr_int64_base_atomics: use ACCORD_COLORED");
   }
 }
 
@@ -111,7 +111,7 @@ Matrix::Matrix(Kind kind, Pattern pattern, ElementTable table)
   Control control{};
   control_ = queue.buffer(CL_MEM_READ_WRITE, sizeof control, &control);
   // Filling both also makes a driver that allocates lazily fail here.
-  for (Buffer& values : values_) {
+  for (cl::Buffer& values : values_) {
     values = queue.buffer(CL_MEM_READ_WRITE, value_bytes_);
     queue.fill(values.get(), 0, value_bytes_);
   }
@@ -135,7 +135,7 @@ const std::string& Matrix::source(const std::string& name) {
            "\n#define MAT_GROUP_SIZE ", kind_.group_size, "\n#define MAT__DOUBLE ", kind_.is_double,
            "\n#define MAT__ATOMIC ", kind_.atomic, "\n#define MAT__PTX ",
            kind_.queue.adds_in_one_instruction(), "\n#define MAT__BITS ", table_.position_bits,
-           "\n#define MAT__OPEN ", open_state(), "\n", impl::sources::matrix, "#line 1 \"kernel\"\n");
+           "\n#define MAT__OPEN ", open_state(), "\n", impl::sources::kMatrix, "#line 1 \"kernel\"\n");
   for (size_t at = 0; (at = code.find("MAT_", at)) != std::string::npos; at += name.size() + 1) {
     code.replace(at, 3, name);
   }
@@ -147,22 +147,19 @@ cl_uint Matrix::bind(cl_kernel kernel, cl_uint first) const {
   check(clGetKernelInfo(kernel, CL_KERNEL_CONTEXT, sizeof(cl_context), &context, nullptr),
         "a query of the kernel");
   if (context != kind_.queue.context()) {
-    throw Error("the kernel belongs to another context than the matrix", CL_INVALID_CONTEXT);
+    throw Error(CL_INVALID_CONTEXT, "the kernel belongs to another context than the matrix");
   }
   // The two vectors go first: a wrong index then fails on their sizes, before a driver takes a handle for
   // data.
-  constexpr cl_uint buffers = 6;
-  set_argument(kernel, first + buffers, cl_int4{{pattern_.rows, pattern_.columns, table_.elements, 0}});
-  set_argument(kernel, first + buffers + 1, cl_int2{{-1, table_.elements}});
-  cl_uint index = first;
-  for (const Buffer* buffer : {&starts_, &columns_, &words_, &values_[0], &values_[1], &control_}) {
-    set_argument(kernel, index++, buffer->get());
-  }
-  return index + 2;
+  constexpr cl_uint kBuffers = 6;
+  set_parameters(kernel, first + kBuffers, cl_int4{{pattern_.rows, pattern_.columns, table_.elements, 0}},
+                 cl_int2{{-1, table_.elements}});
+  set_parameters(kernel, first, starts_, columns_, words_, values_[0], values_[1], control_);
+  return first + kBuffers + 2;
 }
 
 void Matrix::begin(int start) {
-  if (open_) throw Error("an assembly is open already", CL_INVALID_OPERATION);
+  if (open_) throw Error(CL_INVALID_OPERATION, "an assembly is open already");
   if (start != ACCORD_FROM_ZERO && start != ACCORD_FROM_CURRENT) {
     throw Error(text("start is ", start, ", not ACCORD_FROM_ZERO or ACCORD_FROM_CURRENT"));
   }
@@ -181,7 +178,7 @@ void Matrix::begin(int start) {
 }
 
 void Matrix::launch(cl_kernel kernel, cl_uint first, int items_per_element) {
-  if (!open_) throw Error("no assembly is open: call accord_matrix_begin", CL_INVALID_OPERATION);
+  if (!open_) throw Error(CL_INVALID_OPERATION, "no assembly is open: call accord_matrix_begin");
   try {
     enqueue_colors(kernel, first, items_per_element);
   } catch (...) {
@@ -192,8 +189,8 @@ void Matrix::launch(cl_kernel kernel, cl_uint first, int items_per_element) {
 
 void Matrix::enqueue_colors(cl_kernel kernel, cl_uint first, int items_per_element) const {
   if (table_.width == 0) {
-    throw Error("a matrix made from a pattern has no elements: bind the kernel and enqueue it yourself",
-                CL_INVALID_OPERATION);
+    throw Error(CL_INVALID_OPERATION,
+                "a matrix made from a pattern has no elements: bind the kernel and enqueue it yourself");
   }
   if (items_per_element < 1) throw Error(text("items_per_element is ", items_per_element, ", not 1 or more"));
   const cl_uint range = bind(kernel, first) - 1;
@@ -202,16 +199,15 @@ void Matrix::enqueue_colors(cl_kernel kernel, cl_uint first, int items_per_eleme
     const int start = table_.color_starts[color];
     const int count = table_.color_starts[color + 1] - start;
     if (count == 0) continue;
-    set_argument(kernel, range, cl_int2{{start, count}});
-    const size_t items = (static_cast<size_t>(count) * items_per_element + group - 1) / group * group;
-    check(clEnqueueNDRangeKernel(kind_.queue.get(), kernel, 1, nullptr, &items, &group, 0, nullptr, nullptr),
-          "launching the kernel");
+    set_parameters(kernel, range, cl_int2{{start, count}});
+    const auto size = impl::WorkSize::covering(static_cast<size_t>(count) * items_per_element, group);
+    check(impl::enqueue_kernel(kind_.queue.get(), kernel, size), "launching the kernel");
   }
-  set_argument(kernel, range, cl_int2{{-1, table_.elements}});
+  set_parameters(kernel, range, cl_int2{{-1, table_.elements}});
 }
 
 void Matrix::end(int* row, int* column) {
-  if (!open_) throw Error("no assembly is open: call accord_matrix_begin", CL_INVALID_OPERATION);
+  if (!open_) throw Error(CL_INVALID_OPERATION, "no assembly is open: call accord_matrix_begin");
   open_ = false;
   control_is_stale_ = true;
   const std::exception_ptr failed_launch = std::exchange(failed_launch_, nullptr);
@@ -248,7 +244,7 @@ accord_matrix_csr_t Matrix::csr() const {
 
 void Matrix::download(void* values, size_t bytes) const {
   // Its wait would also swallow a failure that the assembly's end has to see.
-  if (open_) throw Error("an assembly is open: call accord_matrix_end", CL_INVALID_OPERATION);
+  if (open_) throw Error(CL_INVALID_OPERATION, "an assembly is open: call accord_matrix_end");
   if (bytes != value_bytes_) throw Error(text("the values take ", value_bytes_, " bytes, not ", bytes));
   if (bytes > 0 && values == nullptr) throw Error("values is NULL");
   kind_.queue.read(values_[current_].get(), values, bytes);

@@ -42,8 +42,8 @@ class Matrix {
   Pattern pattern_;
   ElementTable table_;
   size_t value_bytes_;
-  Buffer starts_, columns_, words_, control_;
-  std::array<Buffer, 2> values_;
+  cl::Buffer starts_, columns_, words_, control_;
+  std::array<cl::Buffer, 2> values_;
   int current_ = 0;
   bool open_ = false;
   bool control_is_stale_ = false;

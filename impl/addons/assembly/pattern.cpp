@@ -9,7 +9,7 @@
 namespace accord::assembly {
 namespace {
 
-constexpr int max_nodes_per_element = 1024;
+constexpr int kMaxNodesPerElement = 1024;
 
 /// The elements that touch each node, ascending.
 class Incidence {
@@ -57,8 +57,8 @@ Mesh::Mesh(int node_count, int element_count, int per_element, const int* indice
   if (nodes < 0 || elements < 0) {
     throw Error(text("a mesh cannot have ", nodes, " nodes and ", elements, " elements"));
   }
-  if (width < 1 || width > max_nodes_per_element) {
-    throw Error(text("nodes_per_element is ", width, ", not from 1 to ", max_nodes_per_element));
+  if (width < 1 || width > kMaxNodesPerElement) {
+    throw Error(text("nodes_per_element is ", width, ", not from 1 to ", kMaxNodesPerElement));
   }
   if (elements > 0) required(connectivity, "connectivity");
   for (int element = 0; element < elements; ++element) {

@@ -1,18 +1,10 @@
 // The queue that a matrix works on, and what its device can do.
 #pragma once
 
-#include <memory>
-#include <type_traits>
-
+#include "common/launch.hpp"
 #include "error.hpp"
 
 namespace accord::assembly {
-
-struct Release {
-  void operator()(cl_mem buffer) const { clReleaseMemObject(buffer); }
-  void operator()(cl_command_queue queue) const { clReleaseCommandQueue(queue); }
-};
-using Buffer = std::unique_ptr<std::remove_pointer_t<cl_mem>, Release>;
 
 class Queue {
  public:
@@ -20,21 +12,21 @@ class Queue {
 
   cl_command_queue get() const { return queue_.get(); }
   cl_context context() const { return context_; }
-  bool has_extension(const char* name) const;
+  bool has_extension(const char* name) const { return impl::lists_extension(extensions_, name); }
   bool adds_in_one_instruction() const;
   size_t local_memory() const;
   size_t largest_group() const;
   size_t work_group_size(cl_kernel kernel) const;
 
-  Buffer buffer(cl_mem_flags access, size_t bytes, const void* content = nullptr) const;
+  cl::Buffer buffer(cl_mem_flags access, size_t bytes, const void* content = nullptr) const;
   void fill(cl_mem buffer, cl_int value, size_t bytes) const;
   /// Waits, and fails if earlier work did.
   void read(cl_mem buffer, void* target, size_t bytes) const;
 
  private:
-  std::unique_ptr<std::remove_pointer_t<cl_command_queue>, Release> queue_;
+  cl::CommandQueue queue_;
   cl_context context_ = nullptr;
-  cl_device_id device_ = nullptr;
+  cl::Device device_;
   std::string extensions_;
 };
 

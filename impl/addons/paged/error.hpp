@@ -2,19 +2,12 @@
 
 #include <accord/paged_pool.hpp>
 
+#include "common/text.hpp"
+
 namespace accord::paged::detail {
 
 using Cause = Error::Cause;
-
-inline void append(std::string& to, const std::string& part) { to += part; }
-inline void append(std::string& to, unsigned long long part) { to += std::to_string(part); }
-
-template <class... Parts>
-std::string text(const Parts&... parts) {
-  std::string result;
-  (append(result, parts), ...);
-  return result;
-}
+using impl::text;
 
 template <class... Parts>
 [[noreturn]] void fail(Cause cause, const Parts&... parts) {

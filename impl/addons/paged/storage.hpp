@@ -1,6 +1,7 @@
 // A vector's pages, and a view's claim on some of them.
 #pragma once
 
+#include "common/launch.hpp"
 #include "pager.hpp"
 
 namespace accord::paged::detail {
@@ -50,7 +51,7 @@ struct Lease {
   Page::Use use;
   std::vector<void*> page_starts;
   std::vector<cl_uint> slots;
-  std::shared_ptr<_cl_mem> slot_table;
+  cl::Buffer slot_table;
   int exceptions = std::uncaught_exceptions();
 
  private:

@@ -11,7 +11,7 @@ namespace accord::paged::detail {
 namespace {
 
 // Drivers cap one allocation well below what they can pin in all.
-constexpr std::size_t host_chunk_bytes = std::size_t{256} << 20;
+constexpr std::size_t kHostChunkBytes = std::size_t{256} << 20;
 
 std::string reason_for(int code) { return std::generic_category().message(code); }
 
@@ -85,7 +85,7 @@ Tiers::Tiers(const Config& config) : page_bytes_(config.page_bytes) {
   } else {
     capacity_[Tier::device] = 0;
   }
-  slots_per_chunk_ = std::max<std::size_t>(host_chunk_bytes / page_bytes_, 1);
+  slots_per_chunk_ = std::max<std::size_t>(kHostChunkBytes / page_bytes_, 1);
   for (std::size_t slot = 0; slot < capacity_[Tier::host]; slot += slots_per_chunk_) {
     const std::size_t slots = std::min(slots_per_chunk_, capacity_[Tier::host] - slot);
     host_chunks_.push_back(new_host_memory(slots * page_bytes_, device_ != nullptr));

@@ -4,7 +4,7 @@
 #include <array>
 #include <vector>
 
-#include "runtime.hpp"
+#include "handles.hpp"
 
 namespace accord::paged::detail {
 

@@ -115,22 +115,16 @@ cl_uint Lease::bind(cl_kernel kernel, cl_uint first) {
   } else if (!slots.empty()) {
     shape.s[0] += slots[0] * storage->page_size;
   }
-  if (gap != slots.end() && !slot_table) {
+  if (gap != slots.end() && slot_table.get() == nullptr) {
     // Made with its content, since an upload could fail unseen and send the kernel to the wrong pages.
     cl_int status = CL_SUCCESS;
-    cl_mem made = clCreateBuffer(pager.context(), CL_MEM_READ_ONLY | CL_MEM_COPY_HOST_PTR,
-                                 slots.size() * sizeof(cl_uint), slots.data(), &status);
+    slot_table = clCreateBuffer(pager.context(), CL_MEM_READ_ONLY | CL_MEM_COPY_HOST_PTR,
+                                slots.size() * sizeof(cl_uint), slots.data(), &status);
     check_opencl(status, "allocating the view's page table");
-    slot_table.reset(made, clReleaseMemObject);
   }
-  const auto set = [&](cl_uint index, std::size_t bytes, const void* value) {
-    const cl_int status = clSetKernelArg(kernel, index, bytes, value);
-    if (status != CL_SUCCESS) check_opencl(status, text("binding a view at argument ", first));
-  };
-  cl_mem table = slot_table.get();
-  set(first + 2, sizeof shape, &shape);  // First, because its size gives a wrong index away.
-  set(first, sizeof(cl_mem), &arena);
-  set(first + 1, sizeof(cl_mem), &table);
+  cl_int status = impl::set_argument(kernel, first + 2, shape);  // First: its size gives a wrong index away.
+  if (status == CL_SUCCESS) status = impl::set_arguments(kernel, first, arena, slot_table);
+  if (status != CL_SUCCESS) check_opencl(status, text("binding a view at argument ", first));
   return first + 3;
 }
 
@@ -138,7 +132,7 @@ cl_uint Lease::bind(cl_kernel kernel, cl_uint first) {
 
 using namespace detail;
 
-const char* kernel_source() { return impl::sources::paged; }
+const char* kernel_source() { return impl::sources::kPaged; }
 
 View::View(const Pages& pages, Range range, Access access, Tier tier, void* stream)
     : lease_(std::make_unique<Lease>(pages.storage(), range, access, tier, stream, Reason::view)) {

@@ -19,12 +19,12 @@ void* offset_address(void* address, size_t bytes) {
 void c_dbcsr_acc_clear_errors(void) { stored_error().clear(); }
 
 int c_dbcsr_acc_init(void) {
-  return status_of(__func__, [&] { Runtime::get(); });
+  return status_of(__func__, [&] { library(); });
 }
 
 int c_dbcsr_acc_finalize(void) {
   return status_of(__func__, [&] {
-    if (Runtime* runtime = Runtime::if_started()) runtime->finalize();
+    if (LibraryState* state = library_if_started()) state->finalize();
   });
 }
 
@@ -33,11 +33,11 @@ int c_dbcsr_acc_get_ndevices(int* ndevices) {
 }
 
 int c_dbcsr_acc_set_active_device(int device_id) {
-  return status_of(__func__, [&] { Runtime::get().activate(device_id); });
+  return status_of(__func__, [&] { library().activate(device_id); });
 }
 
 int c_dbcsr_acc_device_synchronize(void) {
-  return status_of(__func__, [&] { Runtime::get().active().synchronize(); });
+  return status_of(__func__, [&] { library().active().synchronize(); });
 }
 
 int c_dbcsr_acc_stream_priority_range(int* least, int* greatest) {
@@ -49,52 +49,51 @@ int c_dbcsr_acc_stream_priority_range(int* least, int* greatest) {
 }
 
 int c_dbcsr_acc_stream_create(void** stream_p, const char* name, int /*priority*/) {
-  return status_of(__func__,
-                   [&] { store_new(stream_p, [&] { return Runtime::get().create_stream(name); }); });
+  return status_of(__func__, [&] { store_new(stream_p, [&] { return library().create_stream(name); }); });
 }
 
 int c_dbcsr_acc_stream_destroy(void* stream) {
-  return status_of(__func__, [&] { Runtime::get().destroy_stream(stream); });
+  return status_of(__func__, [&] { library().destroy_stream(stream); });
 }
 
 int c_dbcsr_acc_stream_sync(void* stream) {
-  return status_of(__func__, [&] { Runtime::get().synchronize(stream); });
+  return status_of(__func__, [&] { library().synchronize(stream); });
 }
 
 int c_dbcsr_acc_stream_wait_event(void* stream, void* event) {
-  return status_of(__func__, [&] { Runtime::get().wait_for_event(stream, event); });
+  return status_of(__func__, [&] { library().wait_for_event(stream, event); });
 }
 
 int c_dbcsr_acc_event_create(void** event_p) {
-  return status_of(__func__, [&] { store_new(event_p, [] { return Runtime::get().create_event(); }); });
+  return status_of(__func__, [&] { store_new(event_p, [] { return library().create_event(); }); });
 }
 
 int c_dbcsr_acc_event_destroy(void* event) {
-  return status_of(__func__, [&] { Runtime::get().destroy_event(event); });
+  return status_of(__func__, [&] { library().destroy_event(event); });
 }
 
 int c_dbcsr_acc_event_record(void* event, void* stream) {
-  return status_of(__func__, [&] { Runtime::get().record_event(event, stream); });
+  return status_of(__func__, [&] { library().record_event(event, stream); });
 }
 
 int c_dbcsr_acc_event_query(void* event, c_dbcsr_acc_bool_t* has_occurred) {
   return status_of(__func__, [&] {
     output(has_occurred, "has_occurred") = 0;
-    if (Runtime::get().latest_record(event).reached()) *has_occurred = 1;
+    if (library().latest_record(event).reached()) *has_occurred = 1;
   });
 }
 
 int c_dbcsr_acc_event_synchronize(void* event) {
-  return status_of(__func__, [&] { Runtime::get().latest_record(event).wait(); });
+  return status_of(__func__, [&] { library().latest_record(event).wait(); });
 }
 
 int c_dbcsr_acc_dev_mem_allocate(void** dev_mem, size_t nbytes) {
-  return status_of(
-      __func__, [&] { store_new(dev_mem, [&] { return Runtime::get().allocate(Place::device, nbytes); }); });
+  return status_of(__func__,
+                   [&] { store_new(dev_mem, [&] { return library().allocate(Place::device, nbytes); }); });
 }
 
 int c_dbcsr_acc_dev_mem_deallocate(void* dev_mem) {
-  return status_of(__func__, [&] { Runtime::get().memory().free(Place::device, dev_mem); });
+  return status_of(__func__, [&] { library().memory().free(Place::device, dev_mem); });
 }
 
 int c_dbcsr_acc_dev_mem_set_ptr(void** dev_mem, void* other, size_t lb) {
@@ -102,12 +101,12 @@ int c_dbcsr_acc_dev_mem_set_ptr(void** dev_mem, void* other, size_t lb) {
 }
 
 int c_dbcsr_acc_host_mem_allocate(void** host_mem, size_t nbytes, void* /*stream*/) {
-  return status_of(
-      __func__, [&] { store_new(host_mem, [&] { return Runtime::get().allocate(Place::pinned, nbytes); }); });
+  return status_of(__func__,
+                   [&] { store_new(host_mem, [&] { return library().allocate(Place::pinned, nbytes); }); });
 }
 
 int c_dbcsr_acc_host_mem_deallocate(void* host_mem, void* /*stream*/) {
-  return status_of(__func__, [&] { Runtime::get().memory().free(Place::pinned, host_mem); });
+  return status_of(__func__, [&] { library().memory().free(Place::pinned, host_mem); });
 }
 
 int c_dbcsr_acc_memcpy_h2d(const void* host_mem, void* dev_mem, size_t nbytes, void* stream) {
@@ -125,7 +124,7 @@ int c_dbcsr_acc_memcpy_d2d(const void* devmem_src, void* devmem_dst, size_t nbyt
 int c_dbcsr_acc_memset_zero(void* dev_mem, size_t offset, size_t nbytes, void* stream) {
   return status_of(__func__, [&] {
     // Checked from dev_mem, so that a large offset cannot reach into the next allocation.
-    if (nbytes > 0) Runtime::get().memory().locate(dev_mem, offset, "destination");
+    if (nbytes > 0) library().memory().locate(dev_mem, offset, "destination");
     fill(stream, offset_address(dev_mem, offset), 0, nbytes);
   });
 }

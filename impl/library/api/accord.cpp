@@ -1,7 +1,7 @@
 // <accord/accord.h>
 #include "api/boundary.hpp"
-#include "runtime/backends.hpp"
 #include "runtime/counters.hpp"
+#include "runtime/device_groups.hpp"
 #include "runtime/settings.hpp"
 
 using namespace accord::impl;
@@ -19,26 +19,26 @@ const char* accord_version(void) { return ACCORD_VERSION; }
 
 int accord_backend_count(void) {
   int size = 0;
-  status_of(__func__, [&] { size = static_cast<int>(usable_backends().size()); });
+  status_of(__func__, [&] { size = static_cast<int>(usable_group_names().size()); });
   return size;
 }
 
 const char* accord_backend_name(int index) {
   const std::string* name = nullptr;
-  status_of(__func__, [&] { name = element_or_null(usable_backends(), index); });
+  status_of(__func__, [&] { name = element_or_null(usable_group_names(), index); });
   return name != nullptr ? name->c_str() : nullptr;
 }
 
 const char* accord_active_backend(void) {
-  const Backend* backend = nullptr;
-  status_of(__func__, [&] { backend = chosen_backend(); });
-  return backend != nullptr ? backend->name.c_str() : nullptr;
+  const DeviceGroup* group = nullptr;
+  status_of(__func__, [&] { group = chosen_group(); });
+  return group != nullptr ? group->name.c_str() : nullptr;
 }
 
 const char* accord_device_name(int device) {
   const DeviceInfo* info = nullptr;
   status_of(__func__, [&] {
-    if (const Backend* backend = chosen_backend()) info = element_or_null(backend->devices, device);
+    if (const DeviceGroup* group = chosen_group()) info = element_or_null(group->devices, device);
   });
   return info != nullptr ? info->name.c_str() : nullptr;
 }

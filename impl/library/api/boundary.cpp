@@ -2,7 +2,8 @@
 
 #include <cstdio>
 
-#include "runtime/error.hpp"
+#include "common/error.hpp"
+#include "runtime/messages.hpp"
 
 namespace accord::impl {
 

@@ -10,12 +10,12 @@ using namespace accord::impl;
 namespace {
 
 // DBCSR's CUDA backend gives the same for a type that it does not multiply.
-constexpr int declined_type = -10;
+constexpr int kDeclinedType = -10;
 
 }  // namespace
 
 int libsmm_acc_init(void) {
-  return status_of(__func__, [] { Runtime::get(); });
+  return status_of(__func__, [] { library(); });
 }
 
 int libsmm_acc_finalize(void) { return status_of(__func__, finish_background); }
@@ -43,7 +43,7 @@ int libsmm_acc_process(const int* host_param_stack, const int* dev_param_stack, 
   const int status = status_of(__func__, [&] { accepted = process_stack(stack, stack_stream, c_stream); });
   // DBCSR recovers on the CPU, but DBM would abort on finding the code later.
   stored_error().code = earlier_code;
-  return status != 0 || accepted ? status : declined_type;
+  return status != 0 || accepted ? status : kDeclinedType;
 }
 
 int c_calculate_norms(const double* mat, int nblks, const int* offsets, const int* nelems, float* norms,
@@ -51,8 +51,8 @@ int c_calculate_norms(const double* mat, int nblks, const int* offsets, const in
   const int status = status_of(__func__, [&] {
     require_not_negative(nblks, "nblks");
     if (nblks == 0) return;
-    Runtime::get().on_stream(
-        stream_ptr, [&](Stream& stream) { squared_norms(stream, mat, nblks, offsets, nelems, norms); });
+    library().on_stream(stream_ptr,
+                        [&](Stream& stream) { squared_norms(stream, mat, nblks, offsets, nelems, norms); });
   });
   return status == 0 ? 0 : -1;  // DBCSR takes every other code for success.
 }

@@ -1,4 +1,4 @@
-// CP2K's offload runtime, and the four device calls that its OpenCL build makes.
+// CP2K's offload state, and the four device calls that its OpenCL build makes.
 #include "api/boundary.hpp"
 #include "api/outputs.hpp"
 #include "runtime/globals.hpp"
@@ -11,58 +11,58 @@ const char* offloadGetErrorName(offloadError_t error) { return error_name(error)
 offloadError_t offloadGetLastError(void) { return stored_error().clear(); }
 
 void offloadStreamCreate(offloadStream_t* stream) {
-  or_abort(__func__, [&] { store_new(stream, [] { return Runtime::get().create_stream(nullptr); }); });
+  or_abort(__func__, [&] { store_new(stream, [] { return library().create_stream(nullptr); }); });
 }
 
 void offloadStreamDestroy(offloadStream_t stream) {
-  or_abort(__func__, [&] { Runtime::get().destroy_stream(stream); });
+  or_abort(__func__, [&] { library().destroy_stream(stream); });
 }
 
 void offloadStreamSynchronize(offloadStream_t stream) {
-  or_abort(__func__, [&] { Runtime::get().synchronize(stream); });
+  or_abort(__func__, [&] { library().synchronize(stream); });
 }
 
 void offloadStreamWaitEvent(offloadStream_t stream, offloadEvent_t event) {
-  or_abort(__func__, [&] { Runtime::get().wait_for_event(stream, event); });
+  or_abort(__func__, [&] { library().wait_for_event(stream, event); });
 }
 
 void offloadEventCreate(offloadEvent_t* event) {
-  or_abort(__func__, [&] { store_new(event, [] { return Runtime::get().create_event(); }); });
+  or_abort(__func__, [&] { store_new(event, [] { return library().create_event(); }); });
 }
 
 void offloadEventDestroy(offloadEvent_t event) {
-  or_abort(__func__, [&] { Runtime::get().destroy_event(event); });
+  or_abort(__func__, [&] { library().destroy_event(event); });
 }
 
 void offloadEventRecord(offloadEvent_t event, offloadStream_t stream) {
-  or_abort(__func__, [&] { Runtime::get().record_event(event, stream); });
+  or_abort(__func__, [&] { library().record_event(event, stream); });
 }
 
 void offloadEventSynchronize(offloadEvent_t event) {
-  or_abort(__func__, [&] { Runtime::get().latest_record(event).wait(); });
+  or_abort(__func__, [&] { library().latest_record(event).wait(); });
 }
 
 bool offloadEventQuery(offloadEvent_t event) {
   // Answering false for failed work, as CUDA does, would leave a polling caller to spin for ever.
   bool reached = false;
-  or_abort(__func__, [&] { reached = Runtime::get().latest_record(event).reached(); });
+  or_abort(__func__, [&] { reached = library().latest_record(event).reached(); });
   return reached;
 }
 
 void offloadMalloc(void** ptr, size_t size) {
-  or_abort(__func__, [&] { store_new(ptr, [&] { return Runtime::get().allocate(Place::device, size); }); });
+  or_abort(__func__, [&] { store_new(ptr, [&] { return library().allocate(Place::device, size); }); });
 }
 
 void offloadFree(void* ptr) {
-  or_abort(__func__, [&] { Runtime::get().memory().free(Place::device, ptr); });
+  or_abort(__func__, [&] { library().memory().free(Place::device, ptr); });
 }
 
 void offloadMallocHost(void** ptr, size_t size) {
-  or_abort(__func__, [&] { store_new(ptr, [&] { return Runtime::get().allocate(Place::pinned, size); }); });
+  or_abort(__func__, [&] { store_new(ptr, [&] { return library().allocate(Place::pinned, size); }); });
 }
 
 void offloadFreeHost(void* ptr) {
-  or_abort(__func__, [&] { Runtime::get().memory().free(Place::pinned, ptr); });
+  or_abort(__func__, [&] { library().memory().free(Place::pinned, ptr); });
 }
 
 void offloadMemcpyAsyncHtoD(void* ptr_dev, const void* ptr_hst, size_t size, offloadStream_t stream) {
@@ -94,7 +94,7 @@ void offloadMemset(void* ptr, int val, size_t size) {
 }
 
 void offloadDeviceSynchronize(void) {
-  or_abort(__func__, [&] { Runtime::get().active().synchronize(); });
+  or_abort(__func__, [&] { library().active().synchronize(); });
 }
 
 void offloadMemcpyToSymbol(const void* symbol, const void* src, size_t count) {
@@ -106,7 +106,7 @@ void offloadEnsureMallocHeapSize(size_t required_size) {
 }
 
 int libxstream_init(void) {
-  return status_of(__func__, [&] { Runtime::get(); });
+  return status_of(__func__, [&] { library(); });
 }
 
 int libxstream_device_count(int* ndevices) {
@@ -114,7 +114,7 @@ int libxstream_device_count(int* ndevices) {
 }
 
 int libxstream_device_set_active(int device_id) {
-  return status_of(__func__, [&] { Runtime::get().activate(device_id); });
+  return status_of(__func__, [&] { library().activate(device_id); });
 }
 
 int libxstream_mem_info(size_t* mem_free, size_t* mem_total) {

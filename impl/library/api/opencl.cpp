@@ -1,26 +1,26 @@
 // <accord/opencl.h>
 #include "api/boundary.hpp"
 #include "runtime/globals.hpp"
-#include "runtime/runtime.hpp"
+#include "runtime/state.hpp"
 #include "sources.hpp"
 
 using namespace accord::impl;
 
 int accord_opencl_context(cl_context* context, cl_device_id* device) {
   return status_of(__func__, [&] {
-    Device& active = Runtime::get().active();
+    Device& active = library().active();
     if (context != nullptr) *context = active.open()->handle();
-    if (device != nullptr) *device = active.info().id;
+    if (device != nullptr) *device = active.info().device.get();
   });
 }
 
 int accord_opencl_queue(void* stream, cl_command_queue* queue) {
-  return status_of(__func__, [&] { output(queue, "queue") = Runtime::get().stream(stream)->expose(); });
+  return status_of(__func__, [&] { output(queue, "queue") = library().stream(stream)->expose(); });
 }
 
 int accord_opencl_buffer(const void* device_pointer, cl_mem* buffer, size_t* offset) {
   return status_of(__func__, [&] {
-    const Location location = Runtime::get().memory().locate(device_pointer, 0, "pointer");
+    const Location location = library().memory().locate(device_pointer, 0, "pointer");
     output(offset, "offset") = location.offset;
     output(buffer, "buffer") = location.storage->expose();
   });
@@ -42,4 +42,4 @@ int accord_opencl_heap(cl_mem* heap, size_t* capacity) {
   });
 }
 
-const char* accord_opencl_heap_source(void) { return sources::heap; }
+const char* accord_opencl_heap_source(void) { return sources::kHeap; }

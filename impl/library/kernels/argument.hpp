@@ -1,7 +1,7 @@
 // A device pointer as kernels take it: a buffer and an offset, so that interior pointers need no sub-buffer.
 #pragma once
 
-#include "runtime/runtime.hpp"
+#include "runtime/state.hpp"
 
 namespace accord::impl {
 
@@ -14,7 +14,7 @@ struct Argument {
 /// Throws unless the pointer is aligned to unit and has size bytes behind it on the stream's device.
 inline Argument argument(const Stream& stream, const void* pointer, size_t size, size_t unit,
                          const char* role) {
-  Location location = Runtime::get().memory().locate(stream, pointer, size, role);
+  Location location = library().memory().locate(stream, pointer, size, role);
   if (location.offset % unit != 0) {
     throw Error(CL_INVALID_VALUE, text("the ", role, " ", pointer, " is not aligned to ", unit, " bytes"));
   }

@@ -10,10 +10,10 @@ namespace accord::impl {
 namespace {
 
 // Drivers keep a little local memory for themselves.
-constexpr size_t local_memory_margin = 1024;
+constexpr size_t kLocalMemoryMargin = 1024;
 
 Kernel& plain_kernel(Context& context, const char* name, const char* source) {
-  return context.kernels().slot({name, {}}).require([&] { return Recipe{name, source, ""}; });
+  return context.kernels().slot(std::string_view(name)).require([&] { return Recipe{name, source, ""}; });
 }
 
 /// One size for all blocks: some drivers compile a kernel anew for each size of group.
@@ -35,19 +35,19 @@ void transpose_blocks(Stream& stream, const int* starts, int first, int size, vo
   const int words = element_bytes / static_cast<int>(sizeof(cl_uint));
   int words_per_pass = words;
   const auto staging = [&] { return elements * words_per_pass * sizeof(cl_uint); };
-  while (words_per_pass > 0 && staging() + local_memory_margin > context.info().local_memory)
+  while (words_per_pass > 0 && staging() + kLocalMemoryMargin > context.info().local_memory)
     words_per_pass /= 2;
   Kernel& kernel = plain_kernel(context, words_per_pass > 0 ? "transpose_staged" : "transpose_by_cycles",
-                                sources::transpose);
-  stream.submit({"a transposition", {list.storage, blocks.storage}},
-                [&](cl_command_queue queue, cl_event* event) {
-                  const auto enqueue = [&](auto... more) {
-                    return kernel.enqueue(queue, event, size, block_group_size(context, kernel), list.buffer,
-                                          cl_ulong{list.origin + first}, blocks.buffer, blocks.origin, m, n,
-                                          words, more...);
-                  };
-                  return words_per_pass > 0 ? enqueue(words_per_pass, LocalBytes{staging()}) : enqueue();
-                });
+                                sources::kTranspose);
+  stream.submit(
+      {"a transposition", {list.storage, blocks.storage}}, [&](cl_command_queue queue, cl_event* event) {
+        const auto enqueue = [&](auto... more) {
+          return kernel.enqueue(queue, event, WorkSize::of_groups(size, block_group_size(context, kernel)),
+                                list.buffer, cl_ulong{list.origin + first}, blocks.buffer, blocks.origin, m,
+                                n, words, more...);
+        };
+        return words_per_pass > 0 ? enqueue(words_per_pass, cl::Local(staging())) : enqueue();
+      });
 }
 
 void squared_norms(Stream& stream, const double* data, int size, const int* starts, const int* sizes,
@@ -60,14 +60,14 @@ void squared_norms(Stream& stream, const double* data, int size, const int* star
   const Argument first = argument(stream, starts, size * sizeof(int), sizeof(int), "array of offsets");
   const Argument lengths = argument(stream, sizes, size * sizeof(int), sizeof(int), "array of sizes");
   const Argument results = argument(stream, norms, size * sizeof(float), sizeof(float), "array of norms");
-  Kernel& kernel = plain_kernel(context, "squared_norms", sources::norms);
+  Kernel& kernel = plain_kernel(context, "squared_norms", sources::kNorms);
   const size_t group_size = block_group_size(context, kernel);
   const cl_ulong4 origin = {{values.origin, first.origin, lengths.origin, results.origin}};
   stream.submit({"a calculation of norms", {values.storage, first.storage, lengths.storage, results.storage}},
                 [&](cl_command_queue queue, cl_event* event) {
-                  return kernel.enqueue(queue, event, size, group_size, values.buffer, first.buffer,
-                                        lengths.buffer, results.buffer, origin,
-                                        LocalBytes{group_size * sizeof(double)});
+                  return kernel.enqueue(queue, event, WorkSize::of_groups(size, group_size), values.buffer,
+                                        first.buffer, lengths.buffer, results.buffer, origin,
+                                        cl::Local(group_size * sizeof(double)));
                 });
 }
 

@@ -5,6 +5,7 @@
 #include "kernels/argument.hpp"
 #include "runtime/background.hpp"
 #include "runtime/counters.hpp"
+#include "runtime/messages.hpp"
 
 namespace accord::impl {
 namespace {
@@ -99,8 +100,9 @@ void multiply(Stream& stream, const Workload& work, const Operands& operands, do
        {std::move(stack.storage), std::move(a.storage), std::move(b.storage), std::move(c.storage)}},
       [&](cl_command_queue queue, cl_event* event) {
         const auto enqueue = [&](auto factor) {
-          return chosen.kernel->enqueue(queue, event, launch.groups, launch.group_size, stack.buffer,
-                                        a.buffer, b.buffer, c.buffer, origin, sizes, split, factor);
+          return chosen.kernel->enqueue(queue, event, WorkSize::of_groups(launch.groups, launch.group_size),
+                                        stack.buffer, a.buffer, b.buffer, c.buffer, origin, sizes, split,
+                                        factor);
         };
         return real == sizeof(double) ? enqueue(alpha) : enqueue(static_cast<float>(alpha));
       });

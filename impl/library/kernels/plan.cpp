@@ -93,10 +93,10 @@ Variant fitted_variant(const DeviceInfo& device, KernelPath path, const Workload
 }
 
 std::pair<const char*, const char*> name_and_source(KernelPath path) {
-  static constexpr std::pair<const char*, const char*> tensor = {"multiply_tensor", sources::multiply_tensor},
-                                                       cpu = {"multiply_cpu", sources::multiply_cpu},
+  static constexpr std::pair<const char*, const char*> tensor = {"multiply_tensor", sources::kMultiplyTensor},
+                                                       cpu = {"multiply_cpu", sources::kMultiplyCpu},
                                                        portable = {"multiply_portable",
-                                                                   sources::multiply_portable};
+                                                                   sources::kMultiplyPortable};
   return path == KernelPath::tensor ? tensor : path == KernelPath::cpu ? cpu : portable;
 }
 
@@ -177,7 +177,7 @@ Recipe recipe_of(const DeviceInfo& device, const Variant& v) {
                     " -DPATCH_COLUMNS=", v.patch_columns);
   }
   const auto [name, source] = name_and_source(v.path);
-  return {name, std::string(sources::product) + source, options};
+  return {name, std::string(sources::kProduct) + source, options};
 }
 
 Launch plan_launch(const DeviceInfo& device, const Variant& variant, const Workload& work,

@@ -1,7 +1,8 @@
 // Which multiplication kernel to build, and how to launch it: all derived from the shape and the device.
 #pragma once
 
-#include "runtime/kernel.hpp"
+#include "common/kernel_table.hpp"
+#include "runtime/device_groups.hpp"
 #include "runtime/settings.hpp"
 
 namespace accord::impl {
@@ -59,6 +60,7 @@ Variant general_variant(const DeviceInfo& device, KernelPath path, ElementType t
 /// Faster on this workload. For a list of tasks it is still right for every shape.
 Variant special_variant(const DeviceInfo& device, KernelPath path, const Workload& work);
 
+using KernelKey = std::pair<const char*, std::array<int, 8>>;
 KernelKey key_of(const Variant& variant);
 Recipe recipe_of(const DeviceInfo& device, const Variant& variant);
 Launch plan_launch(const DeviceInfo& device, const Variant& variant, const Workload& work,

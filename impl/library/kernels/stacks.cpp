@@ -15,7 +15,7 @@ namespace {
 
 // Reading a whole batch on the host would take longer than multiplying small blocks on a GPU. A sample is
 // enough, because it decides only how fast the kernel is.
-constexpr int sampled_tasks = 61;
+constexpr int kSampledTasks = 61;
 
 std::optional<ElementType> supported_type(const DeviceInfo& device, libsmm_acc_data_t code) {
   const bool complex = code == dbcsr_type_complex_4 || code == dbcsr_type_complex_8;
@@ -52,10 +52,9 @@ void order_after(Stream& later, Stream& earlier) {
 }
 
 OwnedMemory new_task_list(const Stream& stream, size_t bytes) {
-  Runtime& runtime = Runtime::get();
+  LibraryState& state = library();
   // Few distinct sizes, so that the blocks of earlier lists fit again.
-  return OwnedMemory(
-      runtime.memory().allocate(runtime.device_of(stream), Place::device, std::bit_ceil(bytes)));
+  return OwnedMemory(state.memory().allocate(state.device_of(stream), Place::device, std::bit_ceil(bytes)));
 }
 
 /// DBM keeps the tasks of all threads in one allocation. A checker cannot tell which of its bytes a kernel
@@ -64,7 +63,7 @@ OwnedMemory copy_of_tasks(Stream& stream, const void* tasks, int size) {
   const size_t bytes = size * sizeof(dbm_task_t);
   const Argument source = argument(stream, tasks, bytes, sizeof(int), "stack");
   OwnedMemory list = new_task_list(stream, bytes);
-  const Location target = Runtime::get().memory().locate(list.get(), bytes, "task list");
+  const Location target = library().memory().locate(list.get(), bytes, "task list");
   stream.submit({"the copy of a batch", {source.storage, target.storage}},
                 [&](cl_command_queue queue, cl_event* event) {
                   return clEnqueueCopyBuffer(queue, source.buffer, target.buffer(),
@@ -85,15 +84,15 @@ void multiply_mixed(Stream& stream, const Stack& stack, ElementType type) {
     widen(work.shape, task);
     entry += 7;
   }
-  Runtime& runtime = Runtime::get();
+  LibraryState& state = library();
   const size_t bytes = tasks->size() * sizeof(dbm_task_t);
   const OwnedMemory list = new_task_list(stream, bytes);
-  const Location target = runtime.memory().locate(list.get(), bytes, "task list");
+  const Location target = state.memory().locate(list.get(), bytes, "task list");
   stream.submit({"the upload of a mixed stack", {target.storage, tasks}}, [&](cl_command_queue queue,
                                                                               cl_event* event) {
     return clEnqueueWriteBuffer(queue, target.buffer(), CL_FALSE, 0, bytes, tasks->data(), 0, nullptr, event);
   });
-  stream.note_staged(bytes);
+  stream.count_staged(bytes);
   multiply(stream, work, {list.get(), stack.operands.a, stack.operands.b, stack.operands.c}, 1);
 }
 
@@ -104,11 +103,11 @@ bool process_stack(const Stack& stack, void* stack_stream, void* c_stream) {
   check_shape(stack.shape);
   if (stack.size == 0 || (stack.uniform && std::min({stack.shape.m, stack.shape.n, stack.shape.k}) == 0))
     return true;
-  Runtime& runtime = Runtime::get();
+  LibraryState& state = library();
   const std::shared_ptr<Stream> other =
-      c_stream != nullptr && c_stream != stack_stream ? runtime.stream(c_stream) : nullptr;
+      c_stream != nullptr && c_stream != stack_stream ? state.stream(c_stream) : nullptr;
   bool accepted = false;
-  runtime.on_stream(stack_stream, [&](Stream& stream) {
+  state.on_stream(stack_stream, [&](Stream& stream) {
     const std::optional<ElementType> type = supported_type(stream.context().info(), stack.type);
     if (!type) return count(Counter::declined_products, stack.size);
     if (other) stream.wait_for(other->record());
@@ -129,7 +128,7 @@ void transpose_stack(const int* starts, int first, int size, void* data, libsmm_
   require_not_negative(size, "stack_size");
   check_shape({m, n, 0});
   if (size == 0 || m == 0 || n == 0 || m > max_kernel_dim || n > max_kernel_dim) return;
-  Runtime::get().on_stream(stream, [&](Stream& target) {
+  library().on_stream(stream, [&](Stream& target) {
     if (const std::optional<ElementType> element = supported_type(target.context().info(), type)) {
       transpose_blocks(target, starts, first, size, data, element->bytes(), m, n);
     }
@@ -146,7 +145,7 @@ void process_batch(void* stream, double alpha, int size, const dbm_task_t* host_
                 host_tasks != nullptr ? Shape{1, 1, 1} : Shape{16, 16, 16},
                 false,
                 INT_MAX};
-  const long long samples = host_tasks != nullptr ? std::min(size, sampled_tasks) : 0;
+  const long long samples = host_tasks != nullptr ? std::min(size, kSampledTasks) : 0;
   int repeats = 0;
   for (long long i = 0; i < samples; ++i) {
     const long long index = i * size / samples;
@@ -154,7 +153,7 @@ void process_batch(void* stream, double alpha, int size, const dbm_task_t* host_
     repeats += index > 0 && host_tasks[index - 1].offset_c == host_tasks[index].offset_c ? 1 : 0;
   }
   work.scattered = 4 * repeats < samples;
-  Runtime::get().on_stream(stream, [&](Stream& target) {
+  library().on_stream(stream, [&](Stream& target) {
     const DeviceInfo& device = target.context().info();
     if (!device.has_doubles)
       throw Error(CL_INVALID_OPERATION, text(device.name, " has no double precision, which DBM needs"));

@@ -7,12 +7,12 @@
 #include <filesystem>
 #include <fstream>
 
-#include "runtime/error.hpp"
+#include "common/error.hpp"
 
 namespace accord::impl {
 namespace {
 
-constexpr std::uintmax_t max_cache_file = std::uintmax_t{256} << 20;
+constexpr std::uintmax_t kMaxCacheFile = std::uintmax_t{256} << 20;
 
 /// FNV-1a. It guards against accidents only: the folder is as trusted as the user's other files.
 std::string checksum(const std::string& bytes) {
@@ -34,7 +34,7 @@ std::string load_binary(const std::string& folder, const std::string& key) {
   const std::string path = cache_file(folder, key);
   std::error_code trouble;
   const std::uintmax_t size = std::filesystem::file_size(path, trouble);
-  if (trouble || size > max_cache_file) return "";
+  if (trouble || size > kMaxCacheFile) return "";
   std::string content(size, '\0');
   std::ifstream(path, std::ios::binary).read(content.data(), static_cast<std::streamsize>(size));
   const size_t line_end = content.find('\n');

@@ -10,17 +10,13 @@ namespace accord::impl {
 namespace {
 
 // Spares are memory that other ranks on the device cannot have, so they stay a small share of it.
-constexpr size_t max_spare_count = 64;
-constexpr size_t max_spare_bytes = size_t{256} << 20;
-constexpr size_t spare_share = 32;
+constexpr size_t kMaxSpareCount = 64;
+constexpr size_t kMaxSpareBytes = size_t{256} << 20;
+constexpr size_t kSpareShare = 32;
 
-void await_command(cl_event event, const char* action) {
-  const Owned<cl_event> owner(event);
-  const cl_int waited = clWaitForEvents(1, &event);
-  if (waited == CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST) {
-    check(property<cl_int>("clGetEventInfo", clGetEventInfo, event, CL_EVENT_COMMAND_EXECUTION_STATUS),
-          action);
-  }
+void await_command(const cl::Event& event, const char* action) {
+  const cl_int waited = event.wait();
+  if (waited == CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST) check(event_status(event), action);
   check(waited, action);
 }
 
@@ -30,43 +26,44 @@ Context::Context(const DeviceInfo& info) : info_(info), context_(open_context(in
 
 Context::~Context() { release_spares(); }
 
-Owned<cl_command_queue> Context::new_queue() const {
-  return create("clCreateCommandQueue", clCreateCommandQueue, handle(), info_.id,
-                cl_command_queue_properties{0});
+cl::CommandQueue Context::new_queue() const {
+  return create<cl::CommandQueue>("clCreateCommandQueue", clCreateCommandQueue, handle(), info_.device.get(),
+                                  cl_command_queue_properties{0});
 }
 
-std::optional<Block> Context::take_spare(Place place, size_t size) {
+std::optional<DriverBuffer> Context::take_spare(Place place, size_t size) {
   const std::lock_guard lock(mutex_);
-  const auto found = std::find_if(spares_.rbegin(), spares_.rend(), [&](const Block& spare) {
+  const auto found = std::find_if(spares_.rbegin(), spares_.rend(), [&](const DriverBuffer& spare) {
     return (spare.host != nullptr) == (place == Place::pinned) && spare.size >= size &&
            spare.size - size <= size / 8;
   });
   if (found == spares_.rend()) return std::nullopt;
-  Block block = std::move(*found);
+  DriverBuffer memory = std::move(*found);
   spares_.erase(std::next(found).base());
-  spare_bytes_ -= block.size;
-  return block;
+  spare_bytes_ -= memory.size;
+  return memory;
 }
 
-Block Context::new_block(Place place, size_t size) {
-  Block block{nullptr, size};
-  if (place == Place::pinned && info_.pins_any_pages && size >= min_own_pages)
-    block.buffer = buffer_on_own_pages(handle(), size);
+DriverBuffer Context::new_buffer(Place place, size_t size) {
+  DriverBuffer memory{{}, size};
+  if (place == Place::pinned && info_.pins_any_pages && size >= kMinOwnPages)
+    memory.buffer = buffer_on_own_pages(handle(), size);
   const std::lock_guard lock(service_mutex_);
   const cl_mem_flags flags = CL_MEM_READ_WRITE | (place == Place::pinned ? CL_MEM_ALLOC_HOST_PTR : 0);
-  if (!block.buffer) block.buffer = create("clCreateBuffer", clCreateBuffer, handle(), flags, size, nullptr);
-  cl_mem buffer = block.buffer.get();
+  if (memory.buffer.get() == nullptr)
+    memory.buffer = create<cl::Buffer>("clCreateBuffer", clCreateBuffer, handle(), flags, size, nullptr);
+  cl_mem buffer = memory.buffer.get();
   if (place == Place::pinned) {
     cl_int code = CL_SUCCESS;
-    block.host = clEnqueueMapBuffer(service_.get(), buffer, CL_TRUE, CL_MAP_READ | CL_MAP_WRITE, 0, size, 0,
-                                    nullptr, nullptr, &code);
+    memory.host = clEnqueueMapBuffer(service_.get(), buffer, CL_TRUE, CL_MAP_READ | CL_MAP_WRITE, 0, size, 0,
+                                     nullptr, nullptr, &code);
     check(code, "clEnqueueMapBuffer");
   } else {
     commit(buffer);
     held_bytes_ += size;
   }
   count(Counter::driver_allocations);
-  return block;
+  return memory;
 }
 
 void Context::commit(cl_mem buffer) {
@@ -74,54 +71,54 @@ void Context::commit(cl_mem buffer) {
   if (info_.self_reporting) {
     // NVIDIA's driver crashes when threads migrate buffers at once. A write is the path that every program
     // takes.
-    static const char byte = 0;
-    check(clEnqueueWriteBuffer(service_.get(), buffer, CL_FALSE, 0, 1, &byte, 0, nullptr, nullptr), action);
+    static const char kByte = 0;
+    check(clEnqueueWriteBuffer(service_.get(), buffer, CL_FALSE, 0, 1, &kByte, 0, nullptr, nullptr), action);
     return check(clFinish(service_.get()), action);
   }
   // Unlike a write, this leaves every byte unwritten in the eyes of a checker.
-  cl_event event = nullptr;
+  cl::Event event;
   check(clEnqueueMigrateMemObjects(service_.get(), 1, &buffer, CL_MIGRATE_MEM_OBJECT_CONTENT_UNDEFINED, 0,
-                                   nullptr, &event),
+                                   nullptr, &event()),
         action);
   await_command(event, action);
 }
 
-void Context::give_back(Block block, bool reusable) {
-  const size_t limit = std::min(max_spare_bytes, info_.memory / spare_share);
-  if (!reusable || !keeps_spares_ || block.size > limit) return release(std::move(block));
-  std::vector<Block> evicted;
+void Context::give_back(DriverBuffer memory, bool reusable) {
+  const size_t limit = std::min(kMaxSpareBytes, info_.memory / kSpareShare);
+  if (!reusable || !keeps_spares_ || memory.size > limit) return release(std::move(memory));
+  std::vector<DriverBuffer> evicted;
   {
     const std::lock_guard lock(mutex_);
-    spare_bytes_ += block.size;
-    spares_.push_back(std::move(block));
-    while (spare_bytes_ > limit || spares_.size() > max_spare_count) {
+    spare_bytes_ += memory.size;
+    spares_.push_back(std::move(memory));
+    while (spare_bytes_ > limit || spares_.size() > kMaxSpareCount) {
       spare_bytes_ -= spares_.front().size;
       evicted.push_back(std::move(spares_.front()));
       spares_.pop_front();
     }
   }
-  for (Block& old : evicted) release(std::move(old));
+  for (DriverBuffer& old : evicted) release(std::move(old));
 }
 
 bool Context::release_spares() {
-  std::deque<Block> spares;
+  std::deque<DriverBuffer> spares;
   {
     const std::lock_guard lock(mutex_);
     spares.swap(spares_);
     spare_bytes_ = 0;
   }
-  for (Block& spare : spares) release(std::move(spare));
+  for (DriverBuffer& spare : spares) release(std::move(spare));
   return !spares.empty();
 }
 
-void Context::release(Block block) {
-  if (block.host == nullptr) {
-    held_bytes_ -= block.size;
+void Context::release(DriverBuffer memory) {
+  if (memory.host == nullptr) {
+    held_bytes_ -= memory.size;
     return;
   }
   const std::lock_guard lock(service_mutex_);
   // The contents no longer matter, and releasing the buffer ends the mapping even if this fails.
-  if (clEnqueueUnmapMemObject(service_.get(), block.buffer.get(), block.host, 0, nullptr, nullptr) ==
+  if (clEnqueueUnmapMemObject(service_.get(), memory.buffer.get(), memory.host, 0, nullptr, nullptr) ==
       CL_SUCCESS) {
     clFinish(service_.get());
   }

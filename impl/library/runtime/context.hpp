@@ -7,17 +7,16 @@
 #include <mutex>
 #include <optional>
 
-#include "runtime/backends.hpp"
-#include "runtime/kernel.hpp"
-#include "runtime/owned.hpp"
+#include "runtime/device_groups.hpp"
+#include "runtime/programs.hpp"
 
 namespace accord::impl {
 
 enum class Place { device, pinned };
 
 /// One buffer of the driver's. A pinned one stays mapped for its whole life.
-struct Block {
-  Owned<cl_mem> buffer;
+struct DriverBuffer {
+  cl::Buffer buffer;
   size_t size = 0;
   void* host = nullptr;
 };
@@ -30,17 +29,17 @@ class Context : public std::enable_shared_from_this<Context> {
 
   const DeviceInfo& info() const { return info_; }
   cl_context handle() const { return context_.get(); }
-  Owned<cl_command_queue> new_queue() const;
+  cl::CommandQueue new_queue() const;
   KernelTable& kernels() { return kernels_; }
 
-  /// A spare block that fits closely.
-  std::optional<Block> take_spare(Place place, size_t size);
+  /// A spare buffer that fits closely.
+  std::optional<DriverBuffer> take_spare(Place place, size_t size);
   /// Committed, so that a lack of memory shows here and not at first use.
-  Block new_block(Place place, size_t size);
-  /// Takes back a block that no queued command uses.
-  void give_back(Block block, bool reusable);
+  DriverBuffer new_buffer(Place place, size_t size);
+  /// Takes back a buffer that no queued command uses.
+  void give_back(DriverBuffer memory, bool reusable);
 
-  /// Whether blocks that come back are kept as spares.
+  /// Whether buffers that come back are kept as spares.
   void keep_spares(bool keep) { keeps_spares_ = keep; }
   /// Returns whether there were any.
   bool release_spares();
@@ -49,33 +48,33 @@ class Context : public std::enable_shared_from_this<Context> {
 
  private:
   void commit(cl_mem buffer);
-  void release(Block block);
+  void release(DriverBuffer memory);
 
   const DeviceInfo& info_;
-  Owned<cl_context> context_;
-  Owned<cl_command_queue> service_;  ///< Never waits for a stream, so neither do allocations.
-  std::mutex service_mutex_;         ///< Drivers are least tested with many threads on one queue.
-  KernelTable kernels_{handle(), info_};
+  cl::Context context_;
+  cl::CommandQueue service_;  ///< Never waits for a stream, so neither do allocations.
+  std::mutex service_mutex_;  ///< Drivers are least tested with many threads on one queue.
+  KernelTable kernels_{[this](const Recipe& recipe) { return build_kernel(handle(), info_, recipe); }};
   std::atomic<size_t> held_bytes_ = 0;
   std::atomic<bool> keeps_spares_ = false;
   std::mutex mutex_;
-  std::deque<Block> spares_;  ///< Oldest first.
+  std::deque<DriverBuffer> spares_;  ///< Oldest first.
   size_t spare_bytes_ = 0;
 };
 
-/// A block in use. The caller's pointer and each queued command hold a share, which is how a free with work
+/// A buffer in use. The caller's pointer and each queued command hold a share, which is how a free with work
 /// in flight is safe without waiting.
 class Storage {
  public:
-  Storage(std::shared_ptr<Context> context, Block block)
-      : context_(std::move(context)), block_(std::move(block)) {}
-  ~Storage() { context_->give_back(std::move(block_), !exposed_); }
+  Storage(std::shared_ptr<Context> context, DriverBuffer memory)
+      : context_(std::move(context)), memory_(std::move(memory)) {}
+  ~Storage() { context_->give_back(std::move(memory_), !exposed_); }
 
   const Context& context() const { return *context_; }
-  cl_mem buffer() const { return block_.buffer.get(); }
-  void* host() const { return block_.host; }
+  cl_mem buffer() const { return memory_.buffer.get(); }
+  void* host() const { return memory_.host; }
 
-  /// The caller's own commands hold no share, so from now on only the driver knows when the block is idle.
+  /// The caller's own commands hold no share, so from now on only the driver knows when the buffer is idle.
   cl_mem expose() {
     exposed_ = true;
     return buffer();
@@ -83,7 +82,7 @@ class Storage {
 
  private:
   std::shared_ptr<Context> context_;
-  Block block_;
+  DriverBuffer memory_;
   std::atomic<bool> exposed_ = false;
 };
 

@@ -1,13 +1,14 @@
 #include "runtime/device.hpp"
 
 #include "runtime/counters.hpp"
+#include "runtime/messages.hpp"
 #include "runtime/settings.hpp"
 
 namespace accord::impl {
 namespace {
 
 // Even a plain run has to poll in the end, or a caller that never waits would pile up queues.
-constexpr size_t max_unpolled_closed_streams = 16;
+constexpr size_t kMaxUnpolledClosedStreams = 16;
 
 }  // namespace
 
@@ -17,18 +18,18 @@ std::shared_ptr<Context> Device::open() {
   opened_ = context_.lock();
   if (!opened_) {
     context_ = opened_ = std::make_shared<Context>(info_);
-    if (settings().verbose) say(text("device ", number_, " of ", chosen_backend()->name, ": ", info_.name));
+    if (settings().verbose) say(text("device ", number_, " of ", chosen_group()->name, ": ", info_.name));
   }
   opened_->keep_spares(!settings().plain);
   return opened_;
 }
 
 void Device::close() {
-  let_go();
+  release_own_objects();
   synchronize();
 }
 
-void Device::let_go() {
+void Device::release_own_objects() {
   std::shared_ptr<Context> context;
   std::shared_ptr<Stream> own;
   {
@@ -47,7 +48,7 @@ std::shared_ptr<Stream> Device::new_stream(const char* name) {
   std::shared_ptr<Context> context = open();
   std::unique_lock lock(mutex_);
   const std::uint64_t number = ++streams_made_;
-  const bool crowded = closed_streams_.size() >= max_unpolled_closed_streams;
+  const bool crowded = closed_streams_.size() >= kMaxUnpolledClosedStreams;
   lock.unlock();
   forget_finished_streams(crowded || !settings().plain);
   auto stream = std::make_shared<Stream>(std::move(context), number, name);
@@ -128,7 +129,7 @@ std::shared_ptr<Storage> Device::allocate(Place place, size_t size) {
   try {
     return std::make_shared<Storage>(context, obtain(*context, place, size));
   } catch (const Error& error) {
-    note_freed(budget);
+    deduct_freed(budget);
     throw Error(error.code(),
                 text("cannot allocate ", size, " bytes of ", kind, " memory, with ", allocated_bytes_.load(),
                      " of the device's ", info_.memory, " in use: ", error.what()));
@@ -148,8 +149,8 @@ void Device::reserve(size_t size) {
   count_peak(Counter::peak_device_bytes, static_cast<long long>(used) + static_cast<long long>(size));
 }
 
-Block Device::obtain(Context& context, Place place, size_t size) {
-  if (std::optional<Block> spare = context.take_spare(place, size)) return std::move(*spare);
+DriverBuffer Device::obtain(Context& context, Place place, size_t size) {
+  if (std::optional<DriverBuffer> spare = context.take_spare(place, size)) return std::move(*spare);
   // Freed memory lingers until a wait shows its work to have ended. Do not let much of it pile up.
   const size_t held = context.held_bytes() + (place == Place::device ? size : 0);
   if (held > info_.memory) {
@@ -158,11 +159,11 @@ Block Device::obtain(Context& context, Place place, size_t size) {
     for (const std::shared_ptr<Stream>& stream : streams()) stream->poll();
   }
   try {
-    return context.new_block(place, size);
+    return context.new_buffer(place, size);
   } catch (const Error&) {
     if (!reclaim(context)) throw;
   }
-  return context.new_block(place, size);
+  return context.new_buffer(place, size);
 }
 
 /// Gives the driver back all memory that the caller has freed, and returns whether there was any.

@@ -24,7 +24,7 @@ class Device {
   /// Waits for all work and lets go of all that the caller holds no handle to.
   void close();
   /// The same without the wait.
-  void let_go();
+  void release_own_objects();
 
   std::shared_ptr<Stream> new_stream(const char* name);
   /// Does not wait. synchronize() covers the stream until its work has ended.
@@ -43,14 +43,14 @@ class Device {
 
   std::shared_ptr<Storage> allocate(Place place, size_t size);
   /// The caller has freed device memory, though queued work may hold it a little longer.
-  void note_freed(size_t size) { allocated_bytes_ -= size; }
+  void deduct_freed(size_t size) { allocated_bytes_ -= size; }
   size_t free_bytes() const { return info_.memory - allocated_bytes_; }
 
  private:
   std::shared_ptr<Stream> own_stream();
   void forget_finished_streams(bool poll);
   void reserve(size_t size);
-  Block obtain(Context& context, Place place, size_t size);
+  DriverBuffer obtain(Context& context, Place place, size_t size);
   bool reclaim(Context& context);
 
   const int number_;

@@ -8,13 +8,14 @@
 
 #include "runtime/background.hpp"
 #include "runtime/counters.hpp"
-#include "runtime/runtime.hpp"
+#include "runtime/messages.hpp"
 #include "runtime/settings.hpp"
+#include "runtime/state.hpp"
 
 namespace accord::impl {
 namespace {
 
-constexpr auto exit_patience = std::chrono::seconds(30);
+constexpr auto kExitPatience = std::chrono::seconds(30);
 
 std::atomic<pid_t> owning_process = 0;
 std::atomic<bool> quiesced = false;
@@ -22,7 +23,7 @@ std::atomic<bool> quiesced = false;
 /// A CPU driver compiles and runs queued work in this process, and crashes if its compiler is destroyed
 /// meanwhile. Other drivers are left alone: they cope, and a hung GPU must not hold up the exit.
 void await_cpu_work(Device& device) {
-  const auto deadline = std::chrono::steady_clock::now() + exit_patience;
+  const auto deadline = std::chrono::steady_clock::now() + kExitPatience;
   for (const std::shared_ptr<Stream>& stream : device.streams()) {
     for (stream->poll(); !stream->idle() && std::chrono::steady_clock::now() < deadline; stream->poll()) {
       std::this_thread::sleep_for(std::chrono::milliseconds(1));
@@ -33,13 +34,14 @@ void await_cpu_work(Device& device) {
 void quiesce() {
   // A forked child has the parent's lists but none of its driver threads.
   if (owning_process != getpid() || quiesced.exchange(true)) return;
-  Runtime* const runtime = Runtime::if_started();
-  if (runtime == nullptr) return;
+  LibraryState* const state = library_if_started();
+  if (state == nullptr) return;
   stop_background();
   try {
-    for (Device& device : runtime->devices()) {
+    for (Device& device : state->devices()) {
       if (device.info().is_cpu) await_cpu_work(device);
-      if (settings().tidy_exit) device.let_go();  // The offload interface has no finalize to do it.
+      if (settings().tidy_exit)
+        device.release_own_objects();  // The offload interface has no finalize to do it.
     }
   } catch (const Error& error) {
     say(text("at exit: ", error.what()));

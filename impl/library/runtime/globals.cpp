@@ -2,18 +2,18 @@
 
 #include <algorithm>
 
-#include "runtime/runtime.hpp"
+#include "runtime/state.hpp"
 #include "runtime/transfer.hpp"
 
 namespace accord::impl {
 namespace {
 
 // The heap's layout, as in heap.cl: a count of bitmap words, the bitmap, and then the pages.
-constexpr size_t heap_page = 256;
-constexpr size_t heap_bytes_per_word = 32 * heap_page;
+constexpr size_t kHeapPage = 256;
+constexpr size_t kHeapBytesPerWord = 32 * kHeapPage;
 
 size_t heap_header_bytes(size_t words) {
-  return ((words + 1) * sizeof(cl_uint) + heap_page - 1) / heap_page * heap_page;
+  return ((words + 1) * sizeof(cl_uint) + kHeapPage - 1) / kHeapPage * kHeapPage;
 }
 
 struct Global {
@@ -33,11 +33,11 @@ Globals& globals() {
 }
 
 Global new_global(size_t bytes, size_t size) {
-  return {OwnedMemory(Runtime::get().allocate(Place::device, bytes)), size};
+  return {OwnedMemory(library().allocate(Place::device, bytes)), size};
 }
 
 bool heap_in_use(const Global& heap) {
-  std::vector<cl_uint> header(heap.size / heap_bytes_per_word + 1);
+  std::vector<cl_uint> header(heap.size / kHeapBytesPerWord + 1);
   download(nullptr, header.data(), heap.pointer.get(), header.size() * sizeof(cl_uint));
   return std::any_of(header.begin() + 1, header.end(), [](cl_uint word) { return word != 0; });
 }
@@ -48,7 +48,7 @@ void copy_to_symbol(const void* symbol, const void* source, size_t size) {
   if (size == 0) return;
   if (symbol == nullptr) throw Error(CL_INVALID_VALUE, "the symbol is NULL");
   const std::lock_guard lock(globals().mutex);
-  Global& current = globals().symbols[{Runtime::get().active().number(), symbol}];
+  Global& current = globals().symbols[{library().active().number(), symbol}];
   if (size <= current.size) return upload(nullptr, current.pointer.get(), source, size);
   Global larger = new_global(size, size);
   upload(nullptr, larger.pointer.get(), source, size);
@@ -56,19 +56,19 @@ void copy_to_symbol(const void* symbol, const void* source, size_t size) {
 }
 
 Location locate_symbol(const void* symbol) {
-  const int device = Runtime::get().active().number();
+  const int device = library().active().number();
   const std::lock_guard lock(globals().mutex);
   const auto found = globals().symbols.find({device, symbol});
   if (found == globals().symbols.end() || !found->second.pointer) {
     throw Error(CL_INVALID_VALUE,
                 text("nothing has been copied to the symbol ", symbol, " on device ", device));
   }
-  return Runtime::get().memory().locate(found->second.pointer.get(), 0, "symbol");
+  return library().memory().locate(found->second.pointer.get(), 0, "symbol");
 }
 
 void ensure_heap(size_t capacity) {
   if (capacity == 0) return;
-  const Device& device = Runtime::get().active();
+  const Device& device = library().active();
   const std::lock_guard lock(globals().mutex);
   Global& current = globals().heaps[device.number()];
   if (capacity <= current.size) return;
@@ -80,24 +80,23 @@ void ensure_heap(size_t capacity) {
     throw Error(CL_INVALID_OPERATION, text("the heap cannot grow from ", current.size, " to ", capacity,
                                            " bytes while kernels hold blocks of it"));
   }
-  const size_t words = (capacity + heap_bytes_per_word - 1) / heap_bytes_per_word;
+  const size_t words = (capacity + kHeapBytesPerWord - 1) / kHeapBytesPerWord;
   std::vector<cl_uint> header(words + 1);
   header[0] = static_cast<cl_uint>(words);
-  Global larger =
-      new_global(heap_header_bytes(words) + words * heap_bytes_per_word, words * heap_bytes_per_word);
+  Global larger = new_global(heap_header_bytes(words) + words * kHeapBytesPerWord, words * kHeapBytesPerWord);
   upload(nullptr, larger.pointer.get(), header.data(), header.size() * sizeof(cl_uint));
   current = std::move(larger);
 }
 
 Location locate_heap() {
-  const int device = Runtime::get().active().number();
+  const int device = library().active().number();
   const std::lock_guard lock(globals().mutex);
   const Global& heap = globals().heaps[device];
   if (!heap.pointer) {
     throw Error(CL_INVALID_OPERATION,
                 text("device ", device, " has no heap: call offloadEnsureMallocHeapSize"));
   }
-  Location location = Runtime::get().memory().locate(heap.pointer.get(), 0, "heap");
+  Location location = library().memory().locate(heap.pointer.get(), 0, "heap");
   location.available = heap.size;
   return location;
 }

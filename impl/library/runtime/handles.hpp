@@ -7,7 +7,7 @@
 #include <shared_mutex>
 #include <unordered_map>
 
-#include "runtime/error.hpp"
+#include "common/error.hpp"
 
 namespace accord::impl {
 

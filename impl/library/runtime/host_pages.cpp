@@ -7,7 +7,7 @@
 namespace accord::impl {
 namespace {
 
-constexpr size_t smallest_page = 4096;
+constexpr size_t kSmallestPage = 4096;
 
 class Pages {
  public:
@@ -17,7 +17,7 @@ class Pages {
     madvise(start_, size, MADV_HUGEPAGE);
     // After a fork, a write would move the process to a copy of the page that the device goes on using.
     madvise(start_, size, MADV_DONTFORK);
-    for (size_t at = 0; at < size; at += smallest_page) static_cast<volatile char*>(start_)[at] = 0;
+    for (size_t at = 0; at < size; at += kSmallestPage) static_cast<volatile char*>(start_)[at] = 0;
   }
   ~Pages() { munmap(start_, size_); }
   Pages(const Pages&) = delete;
@@ -32,10 +32,11 @@ class Pages {
 
 }  // namespace
 
-Owned<cl_mem> buffer_on_own_pages(cl_context context, size_t size) {
+cl::Buffer buffer_on_own_pages(cl_context context, size_t size) {
   auto pages = std::make_unique<Pages>(size);
-  Owned<cl_mem> buffer = create("clCreateBuffer", clCreateBuffer, context,
-                                cl_mem_flags{CL_MEM_READ_WRITE | CL_MEM_USE_HOST_PTR}, size, pages->start());
+  cl::Buffer buffer =
+      create<cl::Buffer>("clCreateBuffer", clCreateBuffer, context,
+                         cl_mem_flags{CL_MEM_READ_WRITE | CL_MEM_USE_HOST_PTR}, size, pages->start());
   const auto unmap = [](cl_mem, void* owned) { delete static_cast<Pages*>(owned); };
   check(clSetMemObjectDestructorCallback(buffer.get(), unmap, pages.get()),
         "clSetMemObjectDestructorCallback");

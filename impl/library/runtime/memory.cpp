@@ -8,9 +8,9 @@ namespace accord::impl {
 namespace {
 
 // A region's addresses are handed out once, so a stale pointer stays invalid long after its free.
-constexpr size_t preferred_region_size = size_t{16} << 30;
+constexpr size_t kPreferredRegionSize = size_t{16} << 30;
 // The alignment of device addresses, and the least gap between allocations.
-constexpr size_t address_grain = 4096;
+constexpr size_t kAddressGrain = 4096;
 
 std::uintptr_t address_of(const void* pointer) { return reinterpret_cast<std::uintptr_t>(pointer); }
 
@@ -29,7 +29,7 @@ void* Memory::allocate(Device& device, Place place, size_t size) {
   const bool on_device = place == Place::device;
   const std::uintptr_t address = on_device ? next_address(size) : address_of(storage->host());
   if (address == 0) {
-    device.note_freed(size);
+    device.deduct_freed(size);
     throw Error(CL_OUT_OF_HOST_MEMORY,
                 text("cannot reserve ", size, " bytes of address space (see ulimit -v)"));
   }
@@ -38,12 +38,12 @@ void* Memory::allocate(Device& device, Place place, size_t size) {
 }
 
 std::uintptr_t Memory::next_address(size_t size) {
-  const size_t needed = (size / address_grain + 2) * address_grain;
+  const size_t needed = (size / kAddressGrain + 2) * kAddressGrain;
   if (needed > region_size_ - region_used_) {
     const auto reserve = [](size_t bytes) {
       return mmap(nullptr, bytes, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
     };
-    size_t bytes = std::max(needed, preferred_region_size);
+    size_t bytes = std::max(needed, kPreferredRegionSize);
     void* start = reserve(bytes);
     if (start == MAP_FAILED) start = reserve(bytes = needed);  // Batch systems may limit address space.
     if (start == MAP_FAILED) return 0;
@@ -70,7 +70,7 @@ void Memory::free(Place place, void* pointer) {
                 text(pointer, " is ", address_of(pointer) - found->first, " bytes into a ", kind,
                      " allocation, which can only be freed by its start"));
   }
-  if (place == Place::device) found->second.device->note_freed(found->second.size);
+  if (place == Place::device) found->second.device->deduct_freed(found->second.size);
   freed = allocations_.extract(address_of(pointer));
 }
 

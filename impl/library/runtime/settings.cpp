@@ -2,7 +2,7 @@
 
 #include <cstdlib>
 
-#include "runtime/error.hpp"
+#include "common/error.hpp"
 
 namespace accord::impl {
 namespace {
@@ -18,7 +18,7 @@ enum SettingRow {
 };
 
 // Where the values are a list of words, their order is that of the matching enum.
-constexpr accord_setting_t setting_rows[] = {
+constexpr accord_setting_t kSettingRows[] = {
     {"ACCORD_BACKEND", "auto, or a backend name", "auto", "The driver and kind of device. GPUs come first."},
     {"ACCORD_PLAIN", "0, 1", "0",
      "With 1, no recycled memory, internal polling or background compiles: a test device sees the caller's "
@@ -47,19 +47,19 @@ std::string trimmed_variable(const char* name) {
 }
 
 std::string setting_text(SettingRow row) {
-  const std::string value = trimmed_variable(setting_rows[row].name);
-  return value.empty() ? setting_rows[row].default_value : value;
+  const std::string value = trimmed_variable(kSettingRows[row].name);
+  return value.empty() ? kSettingRows[row].default_value : value;
 }
 
 int setting_choice(SettingRow row) {
   const std::string value = setting_text(row);
-  std::istringstream words(setting_rows[row].values);
+  std::istringstream words(kSettingRows[row].values);
   std::string word;
   for (int index = 0; std::getline(words >> std::ws, word, ','); ++index) {
     if (word == lower_case(value)) return index;
   }
-  throw Error(CL_INVALID_VALUE, text(setting_rows[row].name, " is \"", value, "\", but must be one of ",
-                                     setting_rows[row].values));
+  throw Error(CL_INVALID_VALUE, text(kSettingRows[row].name, " is \"", value, "\", but must be one of ",
+                                     kSettingRows[row].values));
 }
 
 std::string cache_folder() {
@@ -91,7 +91,7 @@ const Settings& settings() {
   return *values;
 }
 
-std::span<const accord_setting_t> setting_table() { return setting_rows; }
+std::span<const accord_setting_t> setting_table() { return kSettingRows; }
 
 std::string lower_case(std::string word) {
   for (char& letter : word) {

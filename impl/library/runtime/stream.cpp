@@ -8,21 +8,19 @@ namespace accord::impl {
 namespace {
 
 // A caller's waits normally empty the list of pending commands. These bound it for one that never waits.
-constexpr std::uint64_t commands_between_polls = 1024;
-constexpr size_t staged_bytes_between_polls = size_t{64} << 20;
+constexpr std::uint64_t kCommandsBetweenPolls = 1024;
+constexpr size_t kStagedBytesBetweenPolls = size_t{64} << 20;
 
-cl_int event_status(const SharedEvent& event) {
-  return property<cl_int>("clGetEventInfo", clGetEventInfo, event.get(), CL_EVENT_COMMAND_EXECUTION_STATUS);
+SharedEvent share_event(cl_event event) {
+  return event != nullptr ? std::make_shared<cl::Event>(event) : nullptr;
 }
-
-SharedEvent share_event(cl_event event) { return event != nullptr ? SharedEvent(event, Release{}) : nullptr; }
 
 }  // namespace
 
 bool Record::reached() const {
   if (!stream) return true;
   stream->submit_marker();
-  const cl_int status = event_status(marker);
+  const cl_int status = event_status(*marker);
   if (status > CL_COMPLETE) return false;
   stream->conclude(position, status);
   return true;
@@ -30,8 +28,7 @@ bool Record::reached() const {
 
 void Record::wait() const {
   if (!stream) return;
-  cl_event event = marker.get();
-  const cl_int code = clWaitForEvents(1, &event);
+  const cl_int code = marker->wait();
   if (code == CL_SUCCESS) return stream->conclude(position, CL_COMPLETE);
   reached();  // Names the failed command, if that is the cause.
   check(code, "clWaitForEvents");
@@ -49,7 +46,7 @@ cl_command_queue Stream::expose() {
   return queue_.get();
 }
 
-void Stream::append(Command command, cl_event event, std::unique_lock<std::mutex>& lock) {
+void Stream::append(Submission command, cl_event event, std::unique_lock<std::mutex>& lock) {
   Pending* const last = pending_.empty() ? nullptr : &pending_.back();
   if (event == nullptr && last != nullptr && !last->event && !last->awaited.stream &&
       last->command.holds == command.holds) {
@@ -67,7 +64,7 @@ void Stream::append(Command command, cl_event event, std::unique_lock<std::mutex
 }
 
 bool Stream::poll_is_due() const {
-  return pending_.size() >= commands_between_polls && submitted_ - polled_at_ >= commands_between_polls &&
+  return pending_.size() >= kCommandsBetweenPolls && submitted_ - polled_at_ >= kCommandsBetweenPolls &&
          !settings().plain;
 }
 
@@ -105,7 +102,7 @@ void Stream::wait_for(const Record& record) {
   if (record.stream->context_ != context_) return record.wait();  // Events do not cross OpenCL contexts.
   record.stream->submit_marker();
   const std::lock_guard lock(mutex_);
-  cl_event marker = record.marker.get();
+  cl_event marker = record.marker->get();
   cl_event event = nullptr;
   check(clEnqueueBarrierWithWaitList(queue_.get(), 1, &marker,
                                      context_->info().self_reporting ? nullptr : &event),
@@ -150,10 +147,10 @@ void Stream::poll() {
   collect(position, false);
 }
 
-void Stream::note_staged(size_t bytes) {
+void Stream::count_staged(size_t bytes) {
   std::unique_lock lock(mutex_);
   staged_bytes_ = (pending_.size() > 1 ? staged_bytes_ : 0) + bytes;
-  const bool due = staged_bytes_ >= staged_bytes_between_polls && staged_bytes_ > bytes;
+  const bool due = staged_bytes_ >= kStagedBytesBetweenPolls && staged_bytes_ > bytes;
   lock.unlock();
   if (due && !settings().plain) poll();
 }
@@ -185,7 +182,7 @@ void Stream::collect(std::uint64_t position, bool reached) {
     for (size_t i = 0; i < pending_.size() && pending_[i].position <= position; ++i) {
       const Pending& entry = pending_[i];
       if (!trusted && !entry.event) continue;  // A later marker speaks for it.
-      const cl_int status = trusted ? CL_COMPLETE : event_status(entry.event);
+      const cl_int status = trusted ? CL_COMPLETE : event_status(*entry.event);
       if (status > CL_COMPLETE && !reached) break;
       if (status < CL_COMPLETE) {
         store_failure(Error(status, text(entry.command.name, " on ", name_, " failed on the device with ",

@@ -25,7 +25,7 @@ struct Record {
   void wait() const;
 };
 
-struct Command {
+struct Submission {
   const char* name;                                    ///< A literal, for error messages.
   std::array<std::shared_ptr<const void>, 4> holds{};  ///< What must outlive the command.
 };
@@ -42,7 +42,7 @@ class Stream : public std::enable_shared_from_this<Stream> {
 
   /// enqueue(queue, event) makes one driver call and returns its code.
   template <class Enqueue>
-  void submit(Command command, const Enqueue& enqueue) {
+  void submit(Submission command, const Enqueue& enqueue) {
     std::unique_lock lock(mutex_);
     cl_event event = nullptr;
     check(enqueue(queue_.get(), context_->info().self_reporting ? nullptr : &event), command.name);
@@ -74,7 +74,7 @@ class Stream : public std::enable_shared_from_this<Stream> {
   /// Lets go of the commands that have ended, without waiting.
   void poll();
   /// Notes a staged upload, and polls when many bytes have been staged since the last poll.
-  void note_staged(size_t bytes);
+  void count_staged(size_t bytes);
   /// Whether nothing is known to be queued.
   bool idle();
   /// The caller is done with the stream. Its commands still run.
@@ -87,7 +87,7 @@ class Stream : public std::enable_shared_from_this<Stream> {
 
   struct Pending {
     std::uint64_t position;
-    Command command;
+    Submission command;
     SharedEvent event;  ///< Null for most commands of a self-reporting driver.
     Record awaited;     ///< Set for a wait, whose producer's failure is this stream's too.
   };
@@ -99,7 +99,7 @@ class Stream : public std::enable_shared_from_this<Stream> {
     std::optional<std::uint64_t> last;
   };
 
-  void append(Command command, cl_event event, std::unique_lock<std::mutex>& lock);
+  void append(Submission command, cl_event event, std::unique_lock<std::mutex>& lock);
   SharedEvent enqueue_marker();
   void submit_marker();
   void flush();
@@ -113,7 +113,7 @@ class Stream : public std::enable_shared_from_this<Stream> {
   std::shared_ptr<Context> context_;
   std::uint64_t number_;
   std::string name_;
-  Owned<cl_command_queue> queue_;
+  cl::CommandQueue queue_;
   std::mutex mutex_;  ///< Guards the rest, and is never held during a wait.
   std::deque<Pending> pending_;
   std::uint64_t submitted_ = 0;

@@ -6,15 +6,15 @@
 #include <utility>
 
 #include "runtime/counters.hpp"
-#include "runtime/runtime.hpp"
+#include "runtime/state.hpp"
 
 namespace accord::impl {
 namespace {
 
 // Some drivers hang on, or cut short, one command of 2 GiB or more.
-constexpr size_t max_command_bytes = size_t{1} << 30;
-constexpr size_t max_pattern = 128;
-constexpr size_t min_split_fill = size_t{64} << 10;
+constexpr size_t kMaxCommandBytes = size_t{1} << 30;
+constexpr size_t kMaxPattern = 128;
+constexpr size_t kMinSplitFill = size_t{64} << 10;
 
 /// The pageable host ranges that queued downloads have yet to write.
 class AwaitedRanges {
@@ -50,21 +50,21 @@ class AwaitedRanges {
 
 /// enqueue(queue, done, bytes, event) enqueues one piece, after `done` bytes in earlier pieces.
 template <class Enqueue>
-void submit_in_pieces(Stream& stream, Command command, size_t size, const Enqueue& enqueue) {
-  for (size_t done = 0; done < size; done += max_command_bytes) {
-    const bool last = size - done <= max_command_bytes;
+void submit_in_pieces(Stream& stream, Submission command, size_t size, const Enqueue& enqueue) {
+  for (size_t done = 0; done < size; done += kMaxCommandBytes) {
+    const bool last = size - done <= kMaxCommandBytes;
     stream.submit({command.name, last ? std::exchange(command.holds, {}) : command.holds},
                   [&](cl_command_queue queue, cl_event* event) {
-                    return enqueue(queue, done, std::min(size - done, max_command_bytes), event);
+                    return enqueue(queue, done, std::min(size - done, kMaxCommandBytes), event);
                   });
   }
 }
 
 /// The width at which drivers fill fastest. It needs both ends of a range aligned to it.
-size_t best_pattern(const Stream& stream) { return stream.context().info().is_cpu ? max_pattern : 8; }
+size_t best_pattern(const Stream& stream) { return stream.context().info().is_cpu ? kMaxPattern : 8; }
 
 void fill_range(Stream& stream, const Location& target, size_t offset, size_t size, unsigned char value) {
-  unsigned char pattern[max_pattern];
+  unsigned char pattern[kMaxPattern];
   std::memset(pattern, value, sizeof pattern);
   size_t width = best_pattern(stream);
   while ((offset | size) % width != 0) width /= 2;
@@ -79,11 +79,11 @@ void fill_range(Stream& stream, const Location& target, size_t offset, size_t si
 
 void upload(void* handle, void* target, const void* source, size_t size) {
   if (size == 0) return;
-  Runtime& runtime = Runtime::get();
-  runtime.on_stream(handle, [&](Stream& stream) {
-    Location to = runtime.memory().locate(stream, target, size, "destination");
+  LibraryState& state = library();
+  state.on_stream(handle, [&](Stream& stream) {
+    Location to = state.memory().locate(stream, target, size, "destination");
     cl_mem buffer = to.buffer();
-    std::shared_ptr<const void> held = runtime.memory().pinned(source, size, "source");
+    std::shared_ptr<const void> held = state.memory().pinned(source, size, "source");
     const auto* from = static_cast<const char*>(source);
     // A pageable source must be free on return. Copying it aside spares a wait for the whole stream, unless
     // a download has yet to bring the data.
@@ -99,17 +99,17 @@ void upload(void* handle, void* target, const void* source, size_t size) {
                        return clEnqueueWriteBuffer(queue, buffer, CL_FALSE, to.offset + done, bytes,
                                                    from + done, 0, nullptr, event);
                      });
-    if (staged) stream.note_staged(size);
+    if (staged) stream.count_staged(size);
   });
   count(Counter::bytes_uploaded, size);
 }
 
 void download(void* handle, void* target, const void* source, size_t size) {
   if (size == 0) return;
-  Runtime& runtime = Runtime::get();
-  runtime.on_stream(handle, [&](Stream& stream) {
-    const Location from = runtime.memory().locate(stream, source, size, "source");
-    std::shared_ptr<const void> held = runtime.memory().pinned(target, size, "destination");
+  LibraryState& state = library();
+  state.on_stream(handle, [&](Stream& stream) {
+    const Location from = state.memory().locate(stream, source, size, "source");
+    std::shared_ptr<const void> held = state.memory().pinned(target, size, "destination");
     if (!held) held = AwaitedRanges::get().add(target, size);
     submit_in_pieces(stream, {"a download", {from.storage, std::move(held)}}, size,
                      [&](cl_command_queue queue, size_t done, size_t bytes, cl_event* event) {
@@ -122,10 +122,10 @@ void download(void* handle, void* target, const void* source, size_t size) {
 
 void copy(void* handle, void* target, const void* source, size_t size) {
   if (size == 0) return;
-  Runtime& runtime = Runtime::get();
-  runtime.on_stream(handle, [&](Stream& stream) {
-    const Location from = runtime.memory().locate(stream, source, size, "source");
-    const Location to = runtime.memory().locate(stream, target, size, "destination");
+  LibraryState& state = library();
+  state.on_stream(handle, [&](Stream& stream) {
+    const Location from = state.memory().locate(stream, source, size, "source");
+    const Location to = state.memory().locate(stream, target, size, "destination");
     if (target == source) return;
     if (from.storage == to.storage && from.offset < to.offset + size && to.offset < from.offset + size) {
       throw Error(CL_MEM_COPY_OVERLAP, text("the ", size, " bytes at the source ", source,
@@ -142,10 +142,10 @@ void copy(void* handle, void* target, const void* source, size_t size) {
 
 void fill(void* handle, void* target, unsigned char value, size_t size) {
   if (size == 0) return;
-  Runtime& runtime = Runtime::get();
-  runtime.on_stream(handle, [&](Stream& stream) {
-    const Location to = runtime.memory().locate(stream, target, size, "destination");
-    if (size < min_split_fill) return fill_range(stream, to, to.offset, size, value);
+  LibraryState& state = library();
+  state.on_stream(handle, [&](Stream& stream) {
+    const Location to = state.memory().locate(stream, target, size, "destination");
+    if (size < kMinSplitFill) return fill_range(stream, to, to.offset, size, value);
     const size_t width = best_pattern(stream);
     const size_t head = (width - to.offset % width) % width;
     const size_t body = (size - head) / width * width;

@@ -10,12 +10,9 @@
 
 namespace accord::impl {
 
-class Runtime {
+class LibraryState {
  public:
-  /// Made on first use and never destroyed, since drivers may be gone before static destructors run.
-  static Runtime& get();
-  /// Null if nothing has used the runtime yet.
-  static Runtime* if_started();
+  LibraryState();
 
   std::deque<Device>& devices() { return devices_; }
   void activate(int number);
@@ -53,7 +50,6 @@ class Runtime {
     std::shared_ptr<Stream> stream;
   };
 
-  Runtime();
   void require_device(int number) const;
 
   std::deque<Device> devices_;
@@ -63,8 +59,13 @@ class Runtime {
   Memory memory_;
 };
 
+/// Made on first use and never destroyed, since drivers may be gone before static destructors run.
+LibraryState& library();
+/// Null if nothing has used the library yet.
+LibraryState* library_if_started();
+
 struct FreeOnDevice {
-  void operator()(void* pointer) const { Runtime::get().memory().free(Place::device, pointer); }
+  void operator()(void* pointer) const { library().memory().free(Place::device, pointer); }
 };
 
 /// Device memory that the library allocates for itself.

@@ -1,18 +1,18 @@
-// What the installed OpenCL drivers offer, grouped into named backends.
+// What the installed OpenCL drivers offer, in named groups. The public interface calls a group a backend.
 #pragma once
-
-#include <CL/cl.h>
 
 #include <string>
 #include <vector>
 
-#include "runtime/owned.hpp"
+#include "common/opencl.hpp"
 
 namespace accord::impl {
 
 struct DeviceInfo {
   cl_platform_id platform = nullptr;
-  cl_device_id id = nullptr;
+  cl::Device device;
+  std::string driver;  ///< The driver's word for itself, such as "nvidia", "amd", "intel" or "pocl".
+  std::string extensions;
   std::string name;
   std::string driver_version;
   bool is_cpu = false;
@@ -31,23 +31,25 @@ struct DeviceInfo {
   /// Whether copies from a mapped CL_MEM_USE_HOST_PTR buffer are known to be as fast as from pinned memory.
   bool pins_any_pages = false;
   bool reloads_wider_kernels = false;  ///< See LaunchGate.
+
+  bool has_extension(const std::string& extension) const { return lists_extension(extensions, extension); }
 };
 
 /// The devices of one kind on one driver.
-struct Backend {
+struct DeviceGroup {
   std::string name;
   std::vector<DeviceInfo> devices;
 };
 
 /// GPUs first. Opens no device.
-const std::vector<Backend>& installed_backends();
+const std::vector<DeviceGroup>& installed_groups();
 
-/// The names of the backends on which a device opens.
-const std::vector<std::string>& usable_backends();
+/// The names of the groups on which a device opens.
+const std::vector<std::string>& usable_group_names();
 
-/// The backend that the settings ask for, or null if no driver has a device.
-const Backend* chosen_backend();
+/// The group that the settings ask for, or null if no driver has a device.
+const DeviceGroup* chosen_group();
 
-Owned<cl_context> open_context(const DeviceInfo& device);
+cl::Context open_context(const DeviceInfo& device);
 
 }  // namespace accord::impl

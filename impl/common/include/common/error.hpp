@@ -1,11 +1,27 @@
-#include "runtime/error.hpp"
+// The exception that carries an OpenCL code.
+#pragma once
 
-#include <cstdio>
-#include <cstdlib>
+#include <CL/cl.h>
+
+#include <stdexcept>
+#include <string>
+
+#include "common/text.hpp"
 
 namespace accord::impl {
 
-const char* error_name(cl_int code) {
+/// A failure with the negative OpenCL code that describes it best.
+class Error : public std::runtime_error {
+ public:
+  Error(cl_int code, const std::string& message) : std::runtime_error(message), code_(code) {}
+  explicit Error(const std::string& message) : Error(CL_INVALID_VALUE, message) {}
+  cl_int code() const { return code_; }
+
+ private:
+  cl_int code_;
+};
+
+inline const char* error_name(cl_int code) {
 #define ACCORD_NAME(name) \
   case name:              \
     return #name
@@ -51,20 +67,21 @@ const char* error_name(cl_int code) {
 #undef ACCORD_NAME
 }
 
-void say(const char* line) noexcept {
-  for (const char* variable : {"OMPI_COMM_WORLD_RANK", "PMIX_RANK", "PMI_RANK", "SLURM_PROCID"}) {
-    if (const char* rank = std::getenv(variable)) {
-      std::fprintf(stderr, "accord: rank %.10s: %s\n", rank, line);
-      return;
-    }
-  }
-  std::fprintf(stderr, "accord: %s\n", line);
-}
-
-void throw_driver_error(cl_int code, const char* action) {
+[[noreturn]] inline void throw_driver_error(cl_int code, const char* action) {
   // DBCSR takes some positive results for success, so a driver's positive code must not get through.
   throw Error(code < 0 ? code : CL_OUT_OF_RESOURCES,
               text(action, " failed with ", error_name(code), " (", code, ")"));
+}
+
+inline void check(cl_int code, const char* action) {
+  if (code != CL_SUCCESS) throw_driver_error(code, action);
+}
+
+/// The target of an output argument.
+template <class T>
+T& output(T* pointer, const char* name) {
+  if (pointer == nullptr) throw Error(CL_INVALID_VALUE, text("the argument ", name, " is NULL"));
+  return *pointer;
 }
 
 }  // namespace accord::impl

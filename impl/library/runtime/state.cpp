@@ -1,4 +1,4 @@
-#include "runtime/runtime.hpp"
+#include "runtime/state.hpp"
 
 #include <algorithm>
 
@@ -8,97 +8,97 @@
 namespace accord::impl {
 namespace {
 
-std::atomic<Runtime*> started_runtime = nullptr;
+std::atomic<LibraryState*> started_state = nullptr;
 thread_local int thread_choice = -1;
 
 }  // namespace
 
-Runtime& Runtime::get() {
-  static Runtime* const runtime = started_runtime = new Runtime;
-  return *runtime;
+LibraryState& library() {
+  static LibraryState* const state = started_state = new LibraryState;
+  return *state;
 }
 
-Runtime* Runtime::if_started() { return started_runtime; }
+LibraryState* library_if_started() { return started_state; }
 
-Runtime::Runtime() {
-  if (const Backend* backend = chosen_backend()) {
-    for (const DeviceInfo& info : backend->devices)
+LibraryState::LibraryState() {
+  if (const DeviceGroup* group = chosen_group()) {
+    for (const DeviceInfo& info : group->devices)
       devices_.emplace_back(static_cast<int>(devices_.size()), info);
   }
   prepare_for_exit();
 }
 
-void Runtime::require_device(int number) const {
+void LibraryState::require_device(int number) const {
   if (devices_.empty()) {
     throw Error(
         CL_DEVICE_NOT_FOUND,
         "there is no OpenCL device: no driver is installed, or none has a device (clinfo lists them)");
   }
   if (number < 0 || number >= static_cast<int>(devices_.size())) {
-    throw Error(CL_INVALID_DEVICE, text("there is no device ", number, ": ", chosen_backend()->name,
+    throw Error(CL_INVALID_DEVICE, text("there is no device ", number, ": ", chosen_group()->name,
                                         " has devices 0 to ", devices_.size() - 1));
   }
 }
 
-void Runtime::activate(int number) {
+void LibraryState::activate(int number) {
   require_device(number);
   thread_choice = number;
   // Every thread repeats this call all the time. Reading alone keeps the cache line shared.
   if (latest_choice_.load(std::memory_order_relaxed) != number) latest_choice_ = number;
 }
 
-Device& Runtime::active() {
+Device& LibraryState::active() {
   const int number = thread_choice >= 0 ? thread_choice : latest_choice_.load();
   require_device(number);
   return devices_[number];
 }
 
-Device& Runtime::device_of(const Stream& stream) {
+Device& LibraryState::device_of(const Stream& stream) {
   return *std::find_if(devices_.begin(), devices_.end(),
                        [&](const Device& device) { return &device.info() == &stream.context().info(); });
 }
 
-void Runtime::finalize() {
+void LibraryState::finalize() {
   finish_background();
   for (Device& device : devices_) device.close();
 }
 
-void* Runtime::create_stream(const char* name) {
+void* LibraryState::create_stream(const char* name) {
   Device& device = active();
   return streams_.add({&device, device.new_stream(name)});
 }
 
-void Runtime::destroy_stream(void* handle) {
+void LibraryState::destroy_stream(void* handle) {
   if (handle == nullptr) return;
   const DeviceStream entry = streams_.remove(handle);
   entry.device->close_stream(entry.stream);
 }
 
-void Runtime::synchronize(void* handle) {
+void LibraryState::synchronize(void* handle) {
   if (handle == nullptr) return active().synchronize();
   stream(handle)->synchronize();
 }
 
-void* Runtime::create_event() {
+void* LibraryState::create_event() {
   require_device(0);
   return events_.add(std::make_shared<Event>());
 }
 
-void Runtime::destroy_event(void* handle) {
+void LibraryState::destroy_event(void* handle) {
   if (handle != nullptr) events_.remove(handle);
 }
 
-void Runtime::record_event(void* event, void* stream) {
+void LibraryState::record_event(void* event, void* stream) {
   const std::shared_ptr<Event> target = events_.get(event);
   on_stream(stream, [&](Stream& source) { target->set(source.record()); });
 }
 
-void Runtime::wait_for_event(void* stream, void* event) {
+void LibraryState::wait_for_event(void* stream, void* event) {
   const Record record = latest_record(event);
   on_stream(stream, [&](Stream& waiter) { waiter.wait_for(record); });
 }
 
-void* Runtime::allocate(Place place, size_t size) {
+void* LibraryState::allocate(Place place, size_t size) {
   return size == 0 ? nullptr : memory_.allocate(active(), place, size);
 }
 

@@ -1,4 +1,4 @@
-#include "runtime.hpp"
+#include "handles.hpp"
 
 #include <accord/accord.h>
 #include <accord/offload.h>
