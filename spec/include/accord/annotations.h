@@ -28,10 +28,10 @@ typedef struct accord_annotations {
   void (*own)(void* handle);
   /* Findings and traces show the name, which is copied. */
   void (*name_queue)(void* queue, const char* name);
-  /* This thread is in a function of the library, whose name stays valid for ever. Of nested pairs the
-   * outermost counts. A result other than 0 is an error of the API with which the function is to fail, as an
-   * injected fault; leave_call is due all the same. */
-  int (*enter_call)(const char* name);
+  /* This thread is in a function of the library, whose name stays valid for ever; `bytes` is its size
+   * argument, or 0. Of nested pairs the outermost counts. A result other than 0 is an injected fault: the
+   * function is to fail as if the driver had. leave_call is due all the same. */
+  int (*enter_call)(const char* name, size_t bytes);
   void (*leave_call)(void);
 
   /* A pool gives these bytes to a caller. They count as a new allocation: unwritten, made here, and a leak
