@@ -30,13 +30,15 @@ void on_signal(int number, siginfo_t* signal, void*) {
 // Keeps the start and the end of a stream of any length.
 class Capture {
  public:
-  explicit Capture(std::size_t limit) : half_(limit / 2) {}
+  explicit Capture(const Invocation& invocation)
+      : half_(invocation.output_limit / 2), on_output_(invocation.on_output) {}
 
   // Says whether output came.
   bool read_from(int descriptor) {
     std::array<char, 1 << 16> bytes;
     const ssize_t count = read(descriptor, bytes.data(), bytes.size());
     if (count <= 0) return false;
+    if (on_output_) on_output_({bytes.data(), static_cast<std::size_t>(count)});
     text_.append(bytes.data(), count);
     if (text_.size() > 2 * half_) {
       dropped_ += text_.size() - 2 * half_;
@@ -52,6 +54,7 @@ class Capture {
 
  private:
   std::size_t half_;
+  std::function<void(std::string_view)> on_output_;
   std::size_t dropped_ = 0;
   std::string text_;
 };
@@ -129,7 +132,7 @@ Outcome run(const Invocation& invocation) {
   fcntl(reports.read_end(), F_SETFL, O_NONBLOCK);
   const pid_t keeper = start_keeper(invocation, output.write_end(), reports.write_end());
 
-  Capture capture(invocation.output_limit);
+  Capture capture(invocation);
   std::array<pollfd, 2> ends = {{{output.read_end(), POLLIN, 0}, {reports.read_end(), POLLIN, 0}}};
   // A signal may go to another thread, so poll never sleeps for long.
   for (int passed_on = 0; ends[1].revents == 0 && waitpid(keeper, nullptr, WNOHANG) == 0;) {

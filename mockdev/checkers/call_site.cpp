@@ -1,7 +1,6 @@
 #include "checkers/call_site.hpp"
 
 #include <dlfcn.h>
-#include <fmt/format.h>
 #include <link.h>
 #include <unwind.h>
 
@@ -9,6 +8,8 @@
 #include <filesystem>
 #include <map>
 #include <unordered_map>
+
+#include "config/record.hpp"
 
 namespace accord::mock {
 namespace {
@@ -50,24 +51,33 @@ _Unwind_Reason_Code visit_frame(_Unwind_Context* context, void* data) {
   return walk.addresses.size() < kMostFrames ? _URC_NO_REASON : _URC_END_OF_STACK;
 }
 
+// Empty for the driver's own code and the loader's.
+std::string frame_at(std::uintptr_t address) {
+  Dl_info driver{};
+  dladdr(reinterpret_cast<void*>(&current_site), &driver);
+  Dl_info info{};
+  link_map* module = nullptr;
+  if (dladdr1(reinterpret_cast<void*>(address), &info, reinterpret_cast<void**>(&module), RTLD_DL_LINKMAP) ==
+      0)
+    return "";
+  const std::string_view name = module->l_name;
+  if (info.dli_fbase == driver.dli_fbase || name.find("libOpenCL.so") != std::string_view::npos) return "";
+  std::error_code error;
+  const auto path = std::filesystem::canonical(name.empty() ? "/proc/self/exe" : name, error);
+  return Frame{.file = error ? info.dli_fname : path.string(),
+               .function = info.dli_sname != nullptr ? info.dli_sname : "",
+               .offset = address - module->l_addr}
+      .encoded();
+}
+
 }  // namespace
 
 const std::vector<std::string>& CallSite::frames() const {
   if (!described.empty()) return described;
-  Dl_info driver{};
-  dladdr(reinterpret_cast<void*>(&current_site), &driver);
   for (const std::uintptr_t address : addresses) {
-    Dl_info info{};
-    link_map* module = nullptr;
     // One byte back is inside the call, and so on its line.
-    void* call = reinterpret_cast<void*>(address - 1);
-    if (dladdr1(call, &info, reinterpret_cast<void**>(&module), RTLD_DL_LINKMAP) == 0) continue;
-    const std::string_view name = module->l_name;
-    if (info.dli_fbase == driver.dli_fbase || name.find("libOpenCL.so") != std::string_view::npos) continue;
-    std::error_code ignored;
-    const auto path = std::filesystem::canonical(name.empty() ? "/proc/self/exe" : name, ignored);
-    described.push_back(fmt::format("{:#x} {} {}", address - 1 - module->l_addr,
-                                    info.dli_sname != nullptr ? info.dli_sname : "?", path.string()));
+    const std::string frame = frame_at(address - 1);
+    if (!frame.empty()) described.push_back(frame);
   }
   return described;
 }

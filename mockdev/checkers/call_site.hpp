@@ -11,7 +11,7 @@ namespace accord::mock {
 struct CallSite {
   std::vector<std::uintptr_t> addresses;
 
-  // The frames outside the driver and the loader, innermost first, each as "offset symbol module".
+  // The frames outside the driver and the loader, innermost first, each an encoded Frame.
   const std::vector<std::string>& frames() const;
 
   mutable std::vector<std::string> described;

@@ -41,9 +41,9 @@ std::uint64_t Tracer::track_of(const Command& command) {
 void Tracer::arrow(const Command& from, std::uint64_t to_track, Nanoseconds to_time) {
   const Nanoseconds from_time = from.started_at + drawn_length(from.started_at, from.ended_at) - 1;
   const auto end = [this](std::uint64_t track, const char* phase, Nanoseconds time) {
-    journal_.trace(fmt::format(R"("tid":{},{},"cat":"wait","name":"wait","id2":{{"local":{}}},"ts":{}}})"
+    journal_.trace(fmt::format(R"("id":{},"tid":{},{},"cat":"wait","name":"wait","ts":{}}})"
                                "\n",
-                               track, phase, arrows_, microseconds(time)));
+                               arrows_, track, phase, microseconds(time)));
   };
   ++arrows_;
   end(track_of(from), R"("ph":"s")", from_time);

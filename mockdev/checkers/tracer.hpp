@@ -9,7 +9,8 @@
 
 namespace accord::mock {
 
-// A line is an event without its opening brace and its process number, which accord-mock adds.
+// A line is an event without its opening brace and its process number, which accord-mock adds. An arrow's
+// starts with its id, which accord-mock makes unique among the processes.
 class Tracer final : public Observer {
  public:
   explicit Tracer(Journal& journal) : journal_(journal) {}

@@ -5,6 +5,7 @@
 #include <accord/mock.h>
 
 #include <array>
+#include <atomic>
 #include <cstdint>
 #include <string>
 #include <string_view>
@@ -17,6 +18,7 @@ namespace accord::mock {
 
 inline constexpr const char* kRunVariable = "ACCORD_MOCK_RUN";
 inline constexpr const char* kScenarioFile = "scenario.toml";
+inline constexpr const char* kRosterFile = "roster";
 // Switches: the driver only asks whether these files exist.
 inline constexpr const char* kTraceSwitch = "trace";
 inline constexpr const char* kVerboseSwitch = "verbose";
@@ -37,10 +39,43 @@ struct FaultRecord {
   std::array<char, kMaxFaultText + 1> text;
 };
 
+// accord-mock writes this file before the run, so a process can sign it however full the disk is. A process
+// signs before it does anything else, and one that cannot removes the file. A run is whole only if the roster
+// is there, and a whole ledger for each signature.
+struct Roster {
+  std::atomic<std::uint32_t> processes;
+  std::atomic<int> error;  // an errno, from a process that could not save something
+};
+
+// Records that only grow. Each full `tail` goes to a file, which `length` later proves whole. A record exists
+// from the one store that adds it to `length`, so a kill leaves no half of one.
+struct Log {
+  std::atomic<std::uint64_t> length;
+  std::array<char, 1 << 14> tail;
+};
+
+enum class LogKind { findings, survey, trace, tallies };
+inline constexpr std::array<const char*, 4> kLogNames = {"findings", "survey", "trace", "tallies"};
+
+// What the program has begun at one place and not yet ended, such as buffers that it has not released. The
+// log of tallies has a finding for each, which holds if the count is above 0 at the end. That of a LEAK has a
+// noun as its message, and one step.
+struct Tally {
+  std::int64_t count;
+  std::int64_t bytes;
+};
+
+// The file of the ledger or of a log. Processes are numbered from 1, as they sign the roster.
+std::string record_file(const std::string& folder, std::uint32_t process, const char* name = "ledger");
+
+enum class Level { warning, error };
+
 // Lives in a mapped file, so that it is complete however the process ends: by a crash, by _exit, or after
 // other libraries' destructors have released their last objects.
 struct Ledger {
   std::array<char, 64> program;
+  int process_id;                                 // 0 until the ledger is in use
+  std::array<std::uint64_t, 2> dropped_findings;  // by Level, for being past the limit on distinct ones
   Nanoseconds clock;
   std::uint64_t idle_runs;
   std::uint64_t peak_device_bytes;
@@ -48,10 +83,9 @@ struct Ledger {
   std::array<std::uint64_t, kMaxCalls> calls;
   std::array<Counters, kMaxDevices> devices;
   std::array<FaultRecord, kMaxFaults> faults;
-  // The trace is its file's first trace_saved bytes, and then these.
-  std::uint64_t trace_saved;
-  std::uint64_t trace_buffered;
-  std::array<char, 1 << 16> trace;
+  std::uint64_t first_tally;  // those before it were the parent process's
+  std::array<Tally, 4096> tallies;
+  std::array<Log, kLogNames.size()> logs;
 };
 
 inline constexpr auto kFindingIds = std::to_array<const char*>({"HAZARD-READ-AFTER-WRITE",
@@ -71,24 +105,32 @@ inline constexpr auto kFindingIds = std::to_array<const char*>({"HAZARD-READ-AFT
                                                                 "NO-COMPILER",
                                                                 "FAULT-NEVER-FIRED",
                                                                 "DEVICE-NOT-USED",
+                                                                "RECORD-INCOMPLETE",
                                                                 "LEAK",
                                                                 "UNUSED-SUPPRESSION",
                                                                 "SCHEDULE-FAILURE",
                                                                 "SWEEP-CRASH",
                                                                 "SWEEP-HANG",
                                                                 "SWEEP-HAZARD",
+                                                                "SWEEP-WRONG-RESULT",
                                                                 "SWEEP-LEAK"});
-
-enum class Level { warning, error };
 
 struct Finding {
   // Something that the program did, and where.
   struct Step {
     std::string role, what, call;
-    std::vector<std::string> frames;  // as CallSite gives them, until accord-mock has looked them up
-    std::string origin = {};          // "function (file:line)", from accord-mock
+    // Innermost first, from CallSite or source_frame(), until accord-mock has looked them up.
+    std::vector<std::string> frames;
+    // Of a command: its queue, and a number that rises in the order of enqueueing.
+    std::uint64_t queue = 0;
+    std::uint64_t sequence = 0;
+
+    // The place to show, which accord-mock chooses.
+    std::string origin = {};  // "function (file:line)"
     std::string file = {};
     int line = 0;
+    std::string module = {};
+    std::vector<std::string> symbols = {};  // other names of the frames' functions
   };
 
   std::string id;
@@ -102,9 +144,23 @@ struct Finding {
   std::string identity() const;
 };
 
-// One line, which decode_findings skips if a crash cuts it short.
+// A frame as the driver knows it: code in a program or library, or else a line of a kernel or a script.
+struct Frame {
+  std::string file;
+  std::string function;      // may be empty or mangled
+  std::uint64_t offset = 0;  // of code
+  int line = -1;             // of source
+
+  bool is_source() const { return line >= 0; }
+  std::string encoded() const;
+  static Frame decode(const std::string& text);
+};
+
+std::string source_frame(const std::string& function, const std::string& file, int line);
+
 std::string encode_finding(const Finding& finding);
-std::vector<Finding> decode_findings(std::string_view lines);
+// Of findings that follow one another. Throws InputError.
+std::vector<Finding> decode_findings(std::string_view bytes);
 // For a terminal.
 std::string finding_text(const Finding& finding);
 

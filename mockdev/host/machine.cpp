@@ -13,6 +13,7 @@
 #include "checkers/survey.hpp"
 #include "checkers/tracer.hpp"
 #include "config/scenario.hpp"
+#include "support/console.hpp"
 #include "support/error.hpp"
 
 namespace accord::mock {
@@ -42,7 +43,9 @@ void run_locked(const std::function<void()>& work) {
 }
 
 void before_fork() {
-  if (!in_kernel_runner) machine().mutex.lock();
+  if (in_kernel_runner) return;
+  machine().mutex.lock();
+  machine().journal.prepare_for_fork();
 }
 
 void after_fork() {
@@ -65,7 +68,8 @@ Machine* start_machine() {
     started = new Machine(folder != nullptr ? folder : "");
   } catch (const support::InputError& error) {
     // Running on with other settings would give a verdict about a scenario that nobody asked for.
-    fmt::print(stderr, "accord-mock: the driver cannot start: {}\n", error.what());
+    if (folder != nullptr) void_the_run(folder);
+    support::print_error(fmt::format("accord-mock: the driver cannot start: {}\n", error.what()));
     _exit(2);
   }
   pthread_atfork(before_fork, after_fork, after_fork_in_child);

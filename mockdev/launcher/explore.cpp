@@ -3,6 +3,7 @@
 
 #include "config/scenario.hpp"
 #include "launcher/campaigns.hpp"
+#include "support/console.hpp"
 
 namespace accord::mock {
 namespace {
@@ -55,7 +56,7 @@ class Reduction {
     request.settings.delays = {delays.begin(), delays.end()};
     request.settings.schedule = delays.empty() ? Schedule::eager : Schedule::random;
     Run run = run_on_mock(request);
-    if (run.outcome.cause() != best_.run.outcome.cause()) return false;
+    if (support::interrupted() != 0 || run.outcome.cause() != best_.run.outcome.cause()) return false;
     best_.request = std::move(request);
     best_.run = std::move(run);
     delays_ = delays;
@@ -95,11 +96,12 @@ Campaign explore_schedules(const Request& request) {
     campaign.request.timeout = next.timeout;
     const bool failed = !campaign.run.outcome.succeeded();
     if (!request.quiet) {
-      fmt::print(stderr, "accord-mock: schedule {} of {}, seed {}: {}\n", done, request.explore,
-                 next.settings.seed,
-                 campaign.verdict.failed() && !failed ? "findings" : campaign.run.outcome.cause());
+      support::print_error(fmt::format(
+          "accord-mock: schedule {} of {}, seed {}: {}\n", done, request.explore, next.settings.seed,
+          campaign.verdict.failed() && !failed ? "findings" : campaign.run.outcome.cause()));
     }
-    if (support::interrupted() != 0 || campaign.run.processes.empty()) return campaign;
+    if (support::interrupted() != 0 || campaign.run.processes.empty() || !campaign.run.gaps.empty())
+      return campaign;
     if (failed) return Reduction(std::move(campaign)).reduce();
     if (campaign.verdict.failed() || done == request.explore) return campaign;
     next.settings.seed = (next.settings.seed + 1) & INT64_MAX;

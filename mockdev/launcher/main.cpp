@@ -5,8 +5,10 @@
 
 #include "launcher/campaigns.hpp"
 #include "launcher/reports.hpp"
+#include "support/console.hpp"
 #include "support/error.hpp"
 #include "support/files.hpp"
+#include "support/text.hpp"
 
 namespace accord::mock {
 namespace {
@@ -29,7 +31,7 @@ bool save_report(const std::string& path, Content content) {
     if (!path.empty()) support::write_file(path, content());
     return true;
   } catch (const support::InputError& error) {
-    fmt::print(stderr, "accord-mock: {}\n", error.what());
+    support::print_error(fmt::format("accord-mock: {}\n", error.what()));
     return false;
   }
 }
@@ -42,11 +44,12 @@ int run_request(const Request& asked) {
   const Request& request = campaign.request;
   const Run& run = campaign.run;
   const Verdict& verdict = campaign.verdict;
-  fmt::print(stderr, "{}", terminal_report(request, run, verdict));
   const bool json = save_report(request.json_file, [&] { return json_report(request, run, verdict); });
   const bool junit = save_report(request.junit_file, [&] { return junit_report(request, run, verdict); });
   const bool trace = save_report(request.trace_file, [&] { return trace_report(run); });
-  const bool sarif = save_report(request.sarif_file, [&] { return sarif_report(verdict); });
+  const bool sarif = save_report(request.sarif_file, [&] { return sarif_report(request, verdict); });
+  // Last, since whoever reads stderr may never take it.
+  support::print_error(terminal_report(request, run, verdict));
   // A campaign that was cut short must not look like one that passed.
   if (request.capture && support::interrupted() != 0) die_of(support::interrupted());
   if (verdict.failed()) return kFoundSomething;
@@ -62,8 +65,8 @@ int main(int argc, char** argv) {
   try {
     const auto request = accord::mock::parse_request(argc, argv);
     return request ? accord::mock::run_request(*request) : 0;
-  } catch (const accord::support::InputError& error) {
-    fmt::print(stderr, "accord-mock: {}\n", error.what());
+  } catch (const std::exception& error) {
+    accord::support::print_error(fmt::format("accord-mock: {}\n", accord::support::one_line(error.what())));
     return accord::mock::kBadUsage;
   }
 }

@@ -11,6 +11,10 @@
 #include "support/units.hpp"
 
 namespace accord::mock {
+
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(SweepResult, fault, outcome)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(FaultUse, spec, matches, fired)
+
 namespace {
 
 using Json = nlohmann::ordered_json;
@@ -24,7 +28,7 @@ const char* schedule_of(const Request& request) {
 std::string finding_block(const MergedFinding& finding) {
   std::string text = finding_text(finding);
   if (finding.count > 1) text += fmt::format("  seen {} times\n", finding.count);
-  return text + "  replay: " + support::printable(finding.replay) + "\n";
+  return text + "  replay: " + support::one_line(finding.replay) + "\n";
 }
 
 std::string device_line(size_t device, const Counters& c) {
@@ -91,16 +95,18 @@ std::string terminal_report(const Request& request, const Run& run, const Verdic
     if (finding.level == Level::error || !request.quiet) text += finding_block(finding);
   }
   if (request.quiet) return text;
-  text += fmt::format("accord-mock: {}, {} schedule, seed {}: {} calls in {} of virtual time",
-                      support::printable(request.profile), schedule_of(request), request.settings.seed,
-                      std::accumulate(verdict.calls.begin(), verdict.calls.end(), std::uint64_t{0}),
-                      format_nanoseconds(verdict.virtual_time));
+  const std::string changes = request.scenario.path.empty() ? "" : " as changed by " + request.scenario.path;
+  text +=
+      fmt::format("accord-mock: {}, {} schedule, seed {}: {} calls in {} of virtual time",
+                  support::one_line(request.profile + changes), schedule_of(request), request.settings.seed,
+                  std::accumulate(verdict.calls.begin(), verdict.calls.end(), std::uint64_t{0}),
+                  format_nanoseconds(verdict.virtual_time));
   text += run.processes.size() > 1 ? fmt::format(", from {} processes\n", run.processes.size()) : "\n";
   for (size_t device = 0; device < verdict.devices.size(); ++device) {
     text += device_line(device, verdict.devices[device]);
   }
   for (const FaultUse& use : verdict.faults) {
-    text += fmt::format("  fault {}: fired on {} of {} occasions\n", support::printable(use.spec), use.fired,
+    text += fmt::format("  fault {}: fired on {} of {} occasions\n", support::one_line(use.spec), use.fired,
                         use.matches);
   }
   text += sweep_line(verdict.sweep);
@@ -110,39 +116,39 @@ std::string terminal_report(const Request& request, const Run& run, const Verdic
     text += fmt::format("  idle runs: {} (a callback was due while the program made no call)\n",
                         verdict.idle_runs);
   }
+  if (!run.outcome.killed_descendants.empty())
+    text += fmt::format("  processes killed with the command: {}\n", run.outcome.killed_descendants.size());
   if (!run.outcome.succeeded()) {
     text += fmt::format("  the command ended with {}\n  replay: {}\n", run.outcome.cause(),
-                        support::printable(request.replay()));
+                        support::one_line(request.replay()));
   }
   return text;
 }
 
 std::string json_report(const Request& request, const Run& run, const Verdict& verdict) {
-  Json report = {
-      {"format", 1},
-      {"profile", request.profile},
-      {"schedule", schedule_of(request)},
-      {"seed", request.settings.seed},
-      {"command",
-       {{"words", request.command}, {"exit_code", run.outcome.exit_code}, {"signal", run.outcome.signal}}},
-      {"replay", request.replay()},
-      {"findings", Json::array()},
-      {"suppressed", Json::array()},
-      {"sweep", Json::array()},
-      {"faults", Json::array()},
-      {"processes", run.processes.size()},
-      {"virtual_time_ns", verdict.virtual_time},
-      {"idle_runs", verdict.idle_runs},
-      {"devices", Json::array()},
-      {"calls", Json::object()}};
+  Json report = {{"format", 1},
+                 {"profile", request.profile},
+                 {"scenario", request.scenario.path},
+                 {"schedule", schedule_of(request)},
+                 {"seed", request.settings.seed},
+                 {"command",
+                  {{"words", request.command},
+                   {"exit_code", run.outcome.exit_code},
+                   {"signal", run.outcome.signal},
+                   {"timed_out", run.outcome.timed_out}}},
+                 {"replay", request.replay()},
+                 {"findings", Json::array()},
+                 {"suppressed", Json::array()},
+                 {"sweep", nlohmann::json(verdict.sweep)},
+                 {"faults", nlohmann::json(verdict.faults)},
+                 {"processes", run.processes.size()},
+                 {"virtual_time_ns", verdict.virtual_time},
+                 {"idle_runs", verdict.idle_runs},
+                 {"devices", Json::array()},
+                 {"calls", Json::object()}};
   for (const MergedFinding& finding : verdict.findings) report["findings"].push_back(finding_json(finding));
   for (const MergedFinding& finding : verdict.suppressed)
     report["suppressed"].push_back(finding_json(finding));
-  for (const SweepResult& result : verdict.sweep)
-    report["sweep"].push_back({{"fault", result.fault}, {"outcome", result.outcome}});
-  for (const FaultUse& use : verdict.faults) {
-    report["faults"].push_back({{"spec", use.spec}, {"matches", use.matches}, {"fired", use.fired}});
-  }
   for (const Counters& counters : verdict.devices) report["devices"].push_back(device_json(counters));
   for (size_t i = 0; i < all_calls().size(); ++i) {
     if (verdict.calls[i] > 0) report["calls"][all_calls()[i].name] = verdict.calls[i];
@@ -177,6 +183,7 @@ std::string junit_report(const Request& request, const Run& run, const Verdict& 
 }
 
 std::string trace_report(const Run& run) {
+  constexpr std::string_view kArrowKey = R"("id":)";
   std::string text = R"({"displayTimeUnit":"ns","traceEvents":[)";
   for (size_t i = 0; i < run.processes.size(); ++i) {
     const Process& process = run.processes[i];
@@ -186,7 +193,15 @@ std::string trace_report(const Run& run) {
     text += (i == 0 ? "\n" : ",\n") + json_text(name, -1);
     const std::string start = fmt::format(",\n{{\"pid\":{},", i + 1);
     for (size_t at = 0, end = 0; (end = process.trace.find('\n', at)) != std::string::npos; at = end + 1) {
-      text.append(start).append(process.trace, at, end - at);
+      text += start;
+      // Perfetto joins the ends of an arrow by id alone, across processes.
+      if (process.trace.compare(at, kArrowKey.size(), kArrowKey) == 0) {
+        char* rest = nullptr;
+        const std::uint64_t id = std::strtoull(&process.trace[at + kArrowKey.size()], &rest, 10);
+        text.append(kArrowKey).append(std::to_string(id * run.processes.size() + i));
+        at = rest - process.trace.data();
+      }
+      text.append(process.trace, at, end - at);
     }
   }
   return text + "\n]}\n";

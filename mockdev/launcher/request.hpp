@@ -10,20 +10,28 @@
 
 namespace accord::mock {
 
+// A file that the command line names.
+struct InputFile {
+  std::string path;
+  std::string replay_word;  // gives the same text again in a shell, also if this came through a pipe
+};
+
 struct Request {
   std::vector<std::string> command;
   Settings settings;
   std::string profile;
-  std::string scenario_file;
+  InputFile scenario;
   std::vector<std::string> faults;  // those of the command line
   std::vector<std::string> fail_on;
   std::string trace_file, json_file, junit_file, sarif_file;
-  std::string suppressions_file;
+  std::vector<InputFile> suppression_files;
   std::vector<Suppression> suppressions;
   double timeout = 0;  // seconds for each run; 0 is no limit
   int explore = 0;
   bool sweep = false;
   bool fold = false;
+  std::vector<int> wrong_statuses;
+  std::vector<std::string> wrong_outputs;
   bool capture = false;
   bool survey = false;
   bool quiet = false;

@@ -1,79 +1,63 @@
 #include "launcher/run.hpp"
 
 #include <algorithm>
-#include <cstring>
 #include <filesystem>
-#include <fstream>
-#include <sstream>
 
 #include "config/scenario.hpp"
 #include "support/error.hpp"
 #include "support/files.hpp"
-#include "support/text.hpp"
 
 namespace accord::mock {
 namespace {
 
-namespace fs = std::filesystem;
+// For helpers that end just after their program, such as a pool of workers.
+constexpr double kLingerSeconds = 2;
 
-std::string bytes_in(const fs::path& path) {
-  std::ostringstream bytes;
-  bytes << std::ifstream(path, std::ios::binary).rdbuf();
-  return std::move(bytes).str();
-}
+// Finds any of some texts in output of any length.
+class OutputSearch {
+ public:
+  explicit OutputSearch(const std::vector<std::string>& texts) : texts_(texts) {}
 
-// Not write_file: these need no atomic replacement, and a run should start quickly.
-void put_in(const support::TemporaryFolder& folder, const char* name, const std::string& content) {
-  if (!(std::ofstream(folder.file(name)) << content << std::flush)) {
-    throw support::InputError("cannot write " + folder.file(name));
+  void add(std::string_view piece) {
+    recent_ += piece;
+    std::size_t longest = 0;
+    for (const std::string& text : texts_) {
+      if (found_.empty() && recent_.find(text) != std::string::npos) found_ = text;
+      longest = std::max(longest, text.size());
+    }
+    recent_.erase(0, recent_.size() - std::min(recent_.size(), longest));
   }
-}
 
-std::vector<Process> processes_in(const std::string& folder) {
-  std::vector<fs::path> ledgers;
-  std::error_code ignored;
-  for (const auto& entry : fs::directory_iterator(folder, ignored)) {
-    if (entry.path().extension() == ".ledger") ledgers.push_back(entry.path());
-  }
-  std::sort(ledgers.begin(), ledgers.end());
-  std::vector<Process> processes;
-  for (fs::path& path : ledgers) {
-    const std::string bytes = bytes_in(path);
-    // A process that was killed while it made the file had done nothing yet.
-    if (bytes.size() != sizeof(Ledger)) continue;
-    Process& process = processes.emplace_back();
-    process.ledger = std::make_unique<Ledger>();
-    Ledger& ledger = *process.ledger;
-    std::memcpy(&ledger, bytes.data(), sizeof ledger);
-    process.findings = decode_findings(bytes_in(path.replace_extension(".findings")));
-    process.survey = decode_findings(bytes_in(path.replace_extension(".survey")));
-    process.trace = bytes_in(path.replace_extension(".trace"));
-    process.trace.resize(std::min<size_t>(process.trace.size(), ledger.trace_saved));
-    process.trace.append(ledger.trace.data(), std::min<size_t>(ledger.trace_buffered, ledger.trace.size()));
-  }
-  return processes;
-}
+  const std::string& found() const { return found_; }
+
+ private:
+  const std::vector<std::string>& texts_;
+  std::string recent_, found_;
+};
 
 }  // namespace
 
-std::string Process::program() const {
-  return support::printable(
-      {ledger->program.data(), strnlen(ledger->program.data(), ledger->program.size())});
-}
-
 Run run_on_mock(const Request& request) {
   const std::string driver = support::in_library_folder(ACCORD_MOCK_DRIVER);
-  if (!fs::exists(driver)) throw support::InputError("the mock's driver is missing: " + driver);
+  if (!std::filesystem::exists(driver)) throw support::InputError("the mock's driver is missing: " + driver);
   const support::TemporaryFolder folder;
-  put_in(folder, "mock.icd", driver + "\n");
-  put_in(folder, kScenarioFile, scenario_text(request.settings));
-  if (!request.trace_file.empty()) put_in(folder, kTraceSwitch, "");
-  if (request.survey) put_in(folder, kSurveySwitch, "");
-  if (request.verbose) put_in(folder, kVerboseSwitch, "");
+  const auto put = [&folder](const char* name, const std::string& content) {
+    support::write_file(folder.file(name), content);
+  };
+  put(kRosterFile, std::string(sizeof(Roster), '\0'));
+  put("mock.icd", driver + "\n");
+  put(kScenarioFile, scenario_text(request.settings));
+  if (!request.trace_file.empty()) put(kTraceSwitch, "");
+  if (request.survey) put(kSurveySwitch, "");
+  if (request.verbose) put(kVerboseSwitch, "");
 
-  const std::string path = fs::absolute(folder.path());
-  support::Invocation command{
-      .words = request.command, .capture = request.capture, .timeout_seconds = request.timeout};
+  const std::string& path = folder.path();
+  OutputSearch search(request.wrong_outputs);
+  support::Invocation command{.words = request.command,
+                              .capture = request.capture,
+                              .timeout_seconds = request.timeout,
+                              .linger_seconds = kLingerSeconds,
+                              .on_output = [&search](std::string_view piece) { search.add(piece); }};
   // The loader must see the mock alone, and must not make calls of its own to sort platforms.
   command.environment = {{kRunVariable, path},
                          {"OCL_ICD_VENDORS", path + "/"},
@@ -85,7 +69,7 @@ Run run_on_mock(const Request& request) {
     if (std::getenv(setting) == nullptr) command.environment[setting] = "1";
   }
   support::Outcome outcome = support::run(command);
-  return {std::move(outcome), processes_in(folder.path())};
+  return {read_evidence(path), std::move(outcome), search.found()};
 }
 
 }  // namespace accord::mock

@@ -37,20 +37,40 @@ Sarif sarif_message(const std::string& text) {
   return {{"text", escaped}};
 }
 
-Sarif sarif_result(const MergedFinding& finding) {
+Sarif sarif_location(const std::string& file, int line, const std::string& text) {
+  return {{"physicalLocation",
+           {{"artifactLocation", {{"uri", uri_of(file)}}}, {"region", {{"startLine", std::max(line, 1)}}}}},
+          {"message", sarif_message(text)}};
+}
+
+// The first is the result's own. GitHub refuses the whole file if a result has none, so a step with no
+// source line stands at its program or library, and a finding with no step at the command.
+std::vector<Sarif> sarif_locations(const Finding& finding, const Request& request) {
+  std::vector<Finding::Step> steps(finding.steps.rbegin(), finding.steps.rend());
+  std::erase_if(steps, [](const Finding::Step& step) { return step.file.empty() && step.module.empty(); });
+  // The later access is the one that lacks a wait.
+  std::ranges::stable_sort(steps, {}, [](const Finding::Step& step) {
+    return std::pair(step.file.empty(), step.role == "alloc");
+  });
+  std::vector<Sarif> locations;
+  locations.reserve(steps.size());
+  for (const Finding::Step& step : steps) {
+    locations.push_back(
+        sarif_location(step.file.empty() ? step.module : step.file, step.line, step.role + ": " + step.what));
+  }
+  if (locations.empty()) locations.push_back(sarif_location(request.command.at(0), 0, "the command"));
+  return locations;
+}
+
+Sarif sarif_result(const MergedFinding& finding, const Request& request) {
   Sarif result = {{"ruleId", finding.id},
                   {"level", finding.level == Level::error ? "error" : "warning"},
                   {"message", sarif_message(finding_text(finding) + "  replay: " + finding.replay)},
                   {"occurrenceCount", finding.count}};
-  for (size_t last = finding.steps.size(); last > 0; --last) {
-    const Finding::Step* step = &finding.steps[last - 1];
-    if (step->file.empty()) continue;
-    // The later access is the one that lacks a wait.
-    const bool main = step->role != "alloc" && !result.contains("locations");
-    result[main ? "locations" : "relatedLocations"].push_back(
-        {{"physicalLocation",
-          {{"artifactLocation", {{"uri", uri_of(step->file)}}}, {"region", {{"startLine", step->line}}}}},
-         {"message", sarif_message(step->role + ": " + step->what)}});
+  int id = 0;
+  for (Sarif& location : sarif_locations(finding, request)) {
+    location["id"] = id;  // related locations must differ
+    result[id++ == 0 ? "locations" : "relatedLocations"].push_back(location);
   }
   // SARIF wants this list in every result of a run or in none.
   result["suppressions"] = Sarif::array();
@@ -61,13 +81,13 @@ Sarif sarif_result(const MergedFinding& finding) {
 
 }  // namespace
 
-std::string sarif_report(const Verdict& verdict) {
+std::string sarif_report(const Request& request, const Verdict& verdict) {
   Sarif results = Sarif::array();
   Sarif rules = Sarif::array();
   std::set<std::string> ids;
   for (const auto* findings : {&verdict.findings, &verdict.suppressed}) {
     for (const MergedFinding& finding : *findings) {
-      results.push_back(sarif_result(finding));
+      results.push_back(sarif_result(finding, request));
       if (ids.insert(finding.id).second) rules.push_back({{"id", finding.id}});
     }
   }

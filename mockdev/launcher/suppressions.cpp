@@ -4,7 +4,6 @@
 
 #include <algorithm>
 
-#include "support/config.hpp"
 #include "support/text.hpp"
 
 namespace accord::mock {
@@ -28,22 +27,23 @@ bool Suppression::covers(const Finding& finding) const {
   const auto occurs = [&finding](const std::string& pattern) {
     return std::any_of(finding.steps.begin(), finding.steps.end(), [&pattern](const Finding::Step& step) {
       return std::any_of(step.frames.begin(), step.frames.end(),
-                         [&pattern](const std::string& frame) { return names_frame(pattern, frame); });
+                         [&pattern](const std::string& frame) { return names_frame(pattern, frame); }) ||
+             std::ranges::any_of(step.symbols,
+                                 [&pattern](const std::string& name) { return fits_pattern(pattern, name); });
     });
   };
   return fits_pattern(id, finding.id) && level.value_or(finding.level) == finding.level &&
          std::all_of(where.begin(), where.end(), occurs);
 }
 
-std::vector<Suppression> load_suppressions(const std::string& path) {
-  const auto file = support::Config::load(path);
+std::vector<Suppression> read_suppressions(const support::Config& file) {
   file.allow_keys({"suppress"});
   std::vector<Suppression> suppressions;
   const std::optional<support::Config> entries = file.find("suppress");
   if (!entries) return suppressions;
   const std::vector<std::string> ids(kFindingIds.begin(), kFindingIds.end());
   for (const support::Config& entry : entries->items()) {
-    entry.allow_keys({"id", "level", "where", "reason"});
+    entry.allow_keys({"id", "level", "where", "reason", "optional"});
     Suppression& made = suppressions.emplace_back();
     made.id = support::trim(entry.at("id").text());
     std::replace(made.id.begin(), made.id.end(), '_', '-');
@@ -58,6 +58,7 @@ std::vector<Suppression> load_suppressions(const std::string& path) {
     for (std::string& pattern : made.where) pattern = std::string(support::trim(pattern));
     made.reason = support::trim(entry.at("reason").text());
     if (made.reason.empty()) entry.at("reason").fail("say why this finding is acceptable");
+    if (const auto optional = entry.find("optional")) made.optional = optional->boolean();
     made.place = entry.place();
   }
   return suppressions;

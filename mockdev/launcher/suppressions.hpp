@@ -2,6 +2,7 @@
 #pragma once
 
 #include "config/record.hpp"
+#include "support/config.hpp"
 
 namespace accord::mock {
 
@@ -10,13 +11,14 @@ struct Suppression {
   std::vector<std::string> where;  // patterns, each of which some function or file of the finding must match
   std::optional<Level> level;
   std::string reason;
-  std::string place;  // in its file
+  bool optional = false;  // some runs do not have its finding
+  std::string place;      // "file:line"
 
   // The finding's frames have been looked up.
   bool covers(const Finding& finding) const;
 };
 
 // Throws InputError.
-std::vector<Suppression> load_suppressions(const std::string& path);
+std::vector<Suppression> read_suppressions(const support::Config& file);
 
 }  // namespace accord::mock

@@ -6,6 +6,7 @@
 #include <map>
 
 #include "launcher/campaigns.hpp"
+#include "support/console.hpp"
 #include "support/text.hpp"
 
 namespace accord::mock {
@@ -47,39 +48,67 @@ std::uint64_t handles_left(const Run& run) {
   return sum;
 }
 
-std::string outcome_of(const Campaign& trial, const Run& baseline) {
+bool is_wrong(const Campaign& trial) {
+  return !trial.run.wrong_output.empty() ||
+         std::ranges::count(trial.request.wrong_statuses, trial.run.outcome.exit_code) > 0;
+}
+
+// An error in the use of memory or handles. The others follow from the fault, whatever the program does.
+bool is_misuse(const MergedFinding& finding) {
+  if (finding.level != Level::error) return false;
+  if (finding.promoted) return finding.id.starts_with("HAZARD");
+  return !finding.id.starts_with("WAIT") && finding.id != "FAULT-NEVER-FIRED" &&
+         finding.id != "DEVICE-NOT-USED";
+}
+
+struct TrialOutcome {
+  const char* name;
+  const char* finding = nullptr;
+  const char* cure = "";
+};
+
+TrialOutcome outcome_of(const Campaign& trial, const Run& baseline) {
   const support::Outcome& outcome = trial.run.outcome;
   const FaultUse& fault = trial.verdict.faults.at(trial.request.settings.faults.size() - 1);
   const auto& findings = trial.verdict.findings;
-  const auto found = [&findings](auto wanted) {
-    return std::any_of(findings.begin(), findings.end(),
-                       [&](const Finding& f) { return f.level == Level::error && wanted(f.id); });
-  };
-  if (outcome.timed_out || found([](const std::string& id) { return id == "WAIT-NEVER-ENDS"; }))
-    return "hang";
-  if (outcome.signal != 0 && outcome.signal != SIGABRT) return "crash";
-  if (fault.fired == 0) return "not reached";
-  if (found([](const std::string& id) { return id.starts_with("HAZARD") || id == "USE-AFTER-RELEASE"; }))
-    return "hazard";
-  if (!outcome.succeeded()) return "clean abort";
+  if (std::ranges::any_of(findings, is_lost_evidence)) return {"unknown"};
+  if (outcome.timed_out || std::ranges::count(findings, "WAIT-NEVER-ENDS", &Finding::id) > 0)
+    return {"hang", "SWEEP-HANG",
+            "Check this call's result, and do not wait for work that it did not start."};
+  if (is_wrong(trial)) {
+    return {"wrong result", "SWEEP-WRONG-RESULT",
+            "Check this call's result, and repeat its work or give up: the program went on without it."};
+  }
+  if (outcome.signal != 0 && outcome.signal != SIGABRT)
+    return {"crash", "SWEEP-CRASH", "Check this call's result before anything that it returns is used."};
+  if (fault.fired == 0) return {"not reached"};
+  if (std::ranges::any_of(findings, is_misuse)) {
+    return {
+        "hazard", "SWEEP-HAZARD",
+        "Check this call's result. On the error path, wait for pending work, and release each handle once."};
+  }
+  if (!outcome.succeeded()) return {"clean abort"};
   // A release that fails leaves its handle, whatever the program does.
   const std::uint64_t unavoidable = fault.spec.starts_with("clRelease") ? fault.fired : 0;
-  return handles_left(trial.run) > handles_left(baseline) + unavoidable ? "leak" : "handled";
+  if (handles_left(trial.run) <= handles_left(baseline) + unavoidable) return {"handled"};
+  return {"leak", "SWEEP-LEAK", "On this call's error path, release what the steps before it had taken."};
 }
 
-std::optional<MergedFinding> finding_for(const Campaign& trial, const std::string& outcome,
-                                         const Finding* place) {
-  if (outcome != "crash" && outcome != "hang" && outcome != "leak" && outcome != "hazard")
-    return std::nullopt;
-  Finding finding{.id = "SWEEP-" + support::upper(outcome),
-                  .level = outcome == "leak" ? Level::warning : Level::error,
-                  .message = fmt::format("after the fault {}, the command ends with {}",
-                                         trial.request.settings.faults.back(), trial.run.outcome.cause()),
-                  .cure = "Check this call's result, and release what the failed step had taken."};
+std::string ending_of(const Run& run) {
+  return (run.wrong_output.empty() ? "" : "prints \"" + run.wrong_output + "\" and ") + "ends with " +
+         run.outcome.cause();
+}
+
+MergedFinding finding_for(const Campaign& trial, const TrialOutcome& outcome, const Finding* place) {
+  Finding finding{.id = outcome.finding,
+                  .message = fmt::format("after the fault {}, the command {}",
+                                         trial.request.settings.faults.back(), ending_of(trial.run)),
+                  .cure = outcome.cure};
+  if (finding.id == "SWEEP-LEAK") finding.level = Level::warning;
   if (place != nullptr) finding.steps = place->steps;
   for (const Finding& cause : trial.verdict.findings)
     finding.details.push_back(cause.id + ": " + cause.message);
-  return MergedFinding{finding, "", trial.request.replay()};
+  return {finding, "", trial.request.replay()};
 }
 
 }  // namespace
@@ -87,6 +116,13 @@ std::optional<MergedFinding> finding_for(const Campaign& trial, const std::strin
 Campaign sweep_faults(const Request& request) {
   Campaign baseline = run_once(one_of_many(request));
   // Outcomes mean nothing unless the command is good without a fault.
+  if (is_wrong(baseline)) {
+    const Finding wrong{.id = "SWEEP-WRONG-RESULT",
+                        .message = "without any fault, the command " + ending_of(baseline.run),
+                        .cure = "Mend that first, or choose a status or text that a good run never has."};
+    baseline.verdict = judge(baseline.request, baseline.run, {{wrong, "", baseline.request.replay()}});
+    return baseline;
+  }
   if (!baseline.run.outcome.succeeded() || baseline.verdict.failed()) return baseline;
 
   const Targets targets = targets_of(baseline.run, request.fold);
@@ -95,16 +131,19 @@ Campaign sweep_faults(const Request& request) {
   for (const auto& [spec, place] : targets) {
     Request trial_request = one_of_many(request);
     trial_request.survey = false;
+    trial_request.trace_file.clear();
     trial_request.timeout = time_limit(request, baseline.run);
     trial_request.faults.push_back(spec);
     trial_request.settings.faults.push_back(spec);
     const Campaign trial = run_once(trial_request);
     if (support::interrupted() != 0) break;
-    results.push_back({spec, outcome_of(trial, baseline.run)});
-    if (const auto finding = finding_for(trial, results.back().outcome, place)) findings.push_back(*finding);
+    const TrialOutcome outcome = outcome_of(trial, baseline.run);
+    results.push_back({spec, outcome.name});
+    if (outcome.finding != nullptr) findings.push_back(finding_for(trial, outcome, place));
+    std::ranges::copy_if(trial.verdict.findings, std::back_inserter(findings), is_lost_evidence);
     if (request.quiet) continue;
-    fmt::print(stderr, "accord-mock: fault {} of {}, {}: {}\n", results.size(), targets.size(), spec,
-               results.back().outcome);
+    support::print_error(fmt::format("accord-mock: fault {} of {}, {}: {}\n", results.size(), targets.size(),
+                                     spec, outcome.name));
   }
   baseline.verdict = judge(baseline.request, baseline.run, findings);
   baseline.verdict.sweep = std::move(results);

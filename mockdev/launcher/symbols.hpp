@@ -1,13 +1,12 @@
-// Turns the frames of findings into functions, files and lines, with binutils' addr2line if it is there.
+// Turns the frames of a finding into functions, files and lines, and chooses the user's own among them.
 #pragma once
-
-#include <vector>
 
 #include "config/record.hpp"
 
 namespace accord::mock {
 
-// Rewrites each step's frames as "function (file:line)", and chooses the call and the place to show.
-void look_up_frames(const std::vector<Finding*>& findings);
+// Rewrites each step's frames as "function (file:line)" or "function (module+offset)", and sets the call and
+// the place to show.
+void look_up_frames(Finding& finding);
 
 }  // namespace accord::mock

@@ -7,6 +7,7 @@
 #include <map>
 #include <utility>
 
+#include "launcher/leaks.hpp"
 #include "launcher/symbols.hpp"
 #include "support/text.hpp"
 #include "support/units.hpp"
@@ -14,9 +15,9 @@
 namespace accord::mock {
 namespace {
 
-class Folder {
+class RepeatCounter {
  public:
-  explicit Folder(std::vector<MergedFinding>& findings) : findings_(findings) {}
+  explicit RepeatCounter(std::vector<MergedFinding>& findings) : findings_(findings) {}
 
   void add(const MergedFinding& finding) {
     const auto [known, fresh] = positions_.emplace(finding.identity(), findings_.size());
@@ -32,6 +33,25 @@ class Folder {
   std::map<std::string, size_t> positions_;
 };
 
+Finding unused_finding(const Suppression& suppression) {
+  const size_t colon = suppression.place.rfind(':');
+  return {.id = "UNUSED-SUPPRESSION",
+          .level = Level::warning,
+          .message = "the suppression at " + suppression.place + " matched nothing",
+          .cure = "Remove it if its cause has been mended, or add optional = true if only some runs need it.",
+          .steps = {{.role = "entry",
+                     .what = suppression.id,
+                     .call = "",
+                     .frames = {},
+                     .origin = suppression.place,
+                     .file = suppression.place.substr(0, colon),
+                     .line = std::stoi(suppression.place.substr(colon + 1))}}};
+}
+
+bool was_killed(const Process& process, const Run& run) {
+  return std::ranges::count(run.outcome.killed_descendants, process.ledger->process_id) > 0;
+}
+
 void suppress_findings(Verdict& verdict, const Request& request) {
   for (const Suppression& suppression : request.suppressions) {
     const auto covers = [&suppression](const Finding& finding) { return suppression.covers(finding); };
@@ -40,14 +60,40 @@ void suppress_findings(Verdict& verdict, const Request& request) {
       verdict.suppressed.emplace_back(*finding).reason = suppression.reason;
     }
     verdict.findings.erase(verdict.findings.begin(), rest);
-    if (std::any_of(verdict.suppressed.begin(), verdict.suppressed.end(), covers)) continue;
-    verdict.findings.push_back({{.id = "UNUSED-SUPPRESSION",
-                                 .level = Level::warning,
-                                 .message = "the suppression at " + suppression.place + " matched nothing",
-                                 .cure = "Remove it if its cause has been mended."},
-                                "",
-                                request.replay()});
   }
+  for (const Suppression& suppression : request.suppressions) {
+    const auto covers = [&suppression](const Finding& finding) { return suppression.covers(finding); };
+    if (suppression.optional || std::ranges::any_of(verdict.suppressed, covers)) continue;
+    verdict.findings.push_back({unused_finding(suppression), "", request.replay()});
+  }
+}
+
+// Each says that the run cannot be taken for a pass.
+std::vector<Finding> lost_evidence(const Run& run) {
+  std::vector<Finding> findings;
+  if (!run.gaps.empty()) {
+    findings.push_back({.id = "RECORD-INCOMPLETE",
+                        .message = "a part of the run's record is missing, so findings may be too",
+                        .details = run.gaps,
+                        .cure = "Set TMPDIR to a folder that has room, and that the command leaves alone."});
+  }
+  for (const Process& process : run.processes) {
+    // A command that fails or is stopped need not wait for its children.
+    if (run.outcome.succeeded() && was_killed(process, run)) {
+      findings.push_back(
+          {.id = "RECORD-INCOMPLETE",
+           .message = process.program() + " was still running after the command, and was killed",
+           .cure = "Have the command wait for the programs that it starts."});
+    }
+    const auto [warnings, errors] = process.ledger->dropped_findings;
+    if (warnings + errors == 0) continue;
+    findings.push_back({.id = "RECORD-INCOMPLETE",
+                        .level = errors > 0 ? Level::error : Level::warning,
+                        .message = fmt::format("{} had {} errors and {} warnings more than are kept",
+                                               process.program(), errors, warnings),
+                        .cure = "Mend the findings that were kept, or run a smaller case."});
+  }
+  return findings;
 }
 
 std::optional<Finding> leak_of(const Process& process) {
@@ -109,45 +155,59 @@ Finding never_fired(const FaultUse& use) {
 
 Verdict judge(const Request& request, const Run& run, const std::vector<MergedFinding>& more) {
   Verdict verdict;
-  Folder folder(verdict.findings);
+  RepeatCounter by_address(verdict.findings);
   const std::string replay = request.replay();
   const auto merge = [&](const Finding& finding, const std::string& program) {
-    folder.add({finding, program, replay});
+    by_address.add({finding, program, replay});
   };
-  for (const MergedFinding& finding : more) folder.add(finding);
+  for (const MergedFinding& finding : more) {
+    if (!is_lost_evidence(finding)) by_address.add(finding);
+  }
   verdict.devices.resize(request.settings.device.count);
   for (const std::string& spec : request.settings.faults) verdict.faults.push_back({spec});
   for (const Process& process : run.processes) {
     for (const Finding& finding : process.findings) merge(finding, process.program());
-    // A program that was killed had no chance to release anything.
-    const std::optional<Finding> leak = run.outcome.signal == 0 ? leak_of(process) : std::nullopt;
-    if (leak) merge(*leak, process.program());
+    // A program that was killed had no chance to end anything.
+    if (run.outcome.signal == 0 && !was_killed(process, run)) {
+      std::vector<Finding> leaks = leaks_of(process, request.suppressions);
+      if (const auto unplaced = leak_of(process); unplaced && leaks.empty()) leaks = {*unplaced};
+      for (const Finding& leak : leaks) merge(leak, process.program());
+      for (const auto& [finding, tally] : process.unended) {
+        if (finding.id != "LEAK")
+          by_address.add({finding, process.program(), replay, std::uint64_t(tally.count)});
+      }
+    }
     add_figures(verdict, *process.ledger);
     add_fault_uses(verdict, *process.ledger, request.settings.faults.size());
   }
-  if (run.processes.empty()) {
+  if (run.processes.empty() && run.gaps.empty()) {
     merge({.id = "DEVICE-NOT-USED",
            .message = "no process loaded the mock; the command ended with " + run.outcome.cause(),
            .cure = "The program must reach OpenCL through the ICD loader, and keep its environment."},
           "");
   }
   for (const FaultUse& use : verdict.faults) {
-    if (use.fired == 0 && !run.processes.empty()) merge(never_fired(use), "");
+    if (use.fired == 0 && !run.processes.empty() && run.gaps.empty()) merge(never_fired(use), "");
   }
 
-  std::vector<Finding*> all(verdict.findings.size());
-  for (size_t i = 0; i < all.size(); ++i) all[i] = &verdict.findings[i];
-  look_up_frames(all);
   // Several addresses may be one line, as in an unrolled loop.
-  Folder by_line(verdict.findings);
-  for (const MergedFinding& finding : std::exchange(verdict.findings, {})) by_line.add(finding);
+  RepeatCounter by_line(verdict.findings);
+  for (MergedFinding& finding : std::exchange(verdict.findings, {})) {
+    look_up_frames(finding);
+    by_line.add(finding);
+  }
   suppress_findings(verdict, request);
+  // After the suppressions, since nobody can have accepted what is unknown.
+  for (const Finding& finding : lost_evidence(run)) verdict.findings.push_back({finding, "", replay});
+  std::ranges::copy_if(more, std::back_inserter(verdict.findings), is_lost_evidence);
 
   const auto asked = [&request](const char* kind) {
     return std::find(request.fail_on.begin(), request.fail_on.end(), kind) != request.fail_on.end();
   };
   for (MergedFinding& finding : verdict.findings) {
-    if (asked("warning") || (finding.id.ends_with("LEAK") && asked("leak"))) finding.level = Level::error;
+    finding.promoted = finding.level == Level::warning &&
+                       (asked("warning") || (finding.id.ends_with("LEAK") && asked("leak")));
+    if (finding.promoted) finding.level = Level::error;
   }
   std::stable_partition(verdict.findings.begin(), verdict.findings.end(),
                         [](const Finding& finding) { return finding.level == Level::error; });

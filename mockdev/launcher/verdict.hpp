@@ -10,6 +10,7 @@ struct MergedFinding : Finding {
   std::string replay;
   std::uint64_t count = 1;
   std::string reason = {};  // of its suppression
+  bool promoted = false;    // a warning that --fail-on has made an error
 };
 
 struct FaultUse {
@@ -35,6 +36,10 @@ struct Verdict {
 
   bool failed() const { return !findings.empty() && findings.front().level == Level::error; }
 };
+
+inline bool is_lost_evidence(const Finding& finding) {
+  return finding.id == "RECORD-INCOMPLETE" && finding.level == Level::error;
+}
 
 // `more` are findings about other runs.
 Verdict judge(const Request& request, const Run& run, const std::vector<MergedFinding>& more = {});

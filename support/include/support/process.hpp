@@ -1,6 +1,7 @@
 // Child processes that may crash, hang, flood their output or leave others behind.
 #pragma once
 
+#include <functional>
 #include <map>
 #include <optional>
 #include <string>
@@ -18,6 +19,8 @@ struct Invocation {
   double timeout_seconds = 0;            // 0 is no limit
   std::size_t output_limit = 16 * 1024;  // beyond it, the middle of the output is dropped
   double linger_seconds = 0;             // how long the command's descendants may outlive it
+  // Sees all captured output, piece by piece, whatever the limit.
+  std::function<void(std::string_view)> on_output = {};
 };
 
 struct Outcome {

@@ -48,6 +48,27 @@ void work_in_a_fork(Rig& rig) {
   std::printf("%d\n", static_cast<int>(rig.mock->calls("clReleaseMemObject")));
 }
 
+// So many findings that they do not fit in the ledger, and the last is of its own kind.
+void err_at_length(Rig& rig) {
+  for (int i = 0; i < 50; ++i) release_twice(rig);
+  clSVMFree(rig.context, &rig);
+}
+
+void err_in_a_fork(Rig& rig) {
+  if (fork() == 0) {
+    err_at_length(rig);
+    execl("/proc/self/exe", "mock_client", "allocate", nullptr);
+  }
+  wait(nullptr);
+}
+
+void err_and_wait(Rig& rig) {
+  release_twice(rig);
+  std::puts("waiting");
+  std::fflush(stdout);
+  pause();
+}
+
 void finish_kernel_at_exit(Rig& rig) {
   static cl_command_queue queue = rig.queue;
   std::atexit([] { clFinish(queue); });
@@ -77,6 +98,9 @@ const std::map<std::string, void (*)(Rig&)> kClients = {
      [](Rig& rig) {
        for (cl_event event = unflushed_marker(rig); status_of(event) > 0;) continue;
      }},
+    {"err-in-a-fork", err_in_a_fork},
+    {"err-and-wait", err_and_wait},
+    {"short", [](Rig& rig) { run_random_program(rig, 1, 100); }},
     {"fork", work_in_a_fork},
     {"arm-and-quit", [](Rig& rig) { rig.arm("bit-flip"), _exit(0); }},
     {"bad-svm-free", [](Rig& rig) { clSVMFree(rig.context, &rig); }},

@@ -102,6 +102,15 @@ TEST_F(Tool, BadUsageNamesItsCauseAndRunsNothing) {
       {{"--profile", "h10"}, "\"h100\""},
       {{"--schedule", "lasy"}, "\"lazy\""},
       {{"--seed", "-1"}, "--seed"},
+      {{"--seed", "0x10"}, "--seed"},
+      {{"--timeout", "nan"}, "--timeout"},
+      {{"--explore", "0x2"}, "--explore"},
+      {{"--junit", ""}, "--junit was given an empty value"},
+      {{"--scenario=", "--quiet"}, "--scenario was given an empty value"},
+      {{"--sarif", folder.file("./report.json")}, "--json and --sarif name the same file"},
+      {{"--scenario", scenario(""), "--trace", scenario("")}, "--scenario and --trace"},
+      {{"--profile", "a\nb"}, "\"a\\nb\""},
+      {{"--wrong-status", "1"}, "--sweep-faults"},
       {{"--fault", "oom:nht=1"}, "\"nth\""},
       {{"--fail-on", "leeks"}, "\"leak\""},
       {{"--frobnicate"}, "--frobnicate"},
@@ -123,6 +132,81 @@ TEST_F(Tool, ListsItsProfilesAndTakesACopyOfOne) {
   const std::string printed = outcome.output;
   ASSERT_EQ(mock({"--profile", scenario(printed), "--print-scenario"}), 0);
   EXPECT_EQ(outcome.output, printed);
+}
+
+TEST_F(Tool, ARunOnAPrintedProfileHasThatProfilesName) {
+  ASSERT_EQ(mock({"--profile", "awkward", "--seed", "010", "--print-scenario"}), 0);
+  const std::string printed = outcome.output;
+  const std::string edited = printed.substr(0, printed.rfind("jitter"));
+  const std::string unnamed = printed.substr(printed.find("description"));
+  for (const std::string& text : {edited, unnamed}) {
+    EXPECT_EQ(client("allocate", {"--scenario", scenario(text)}), 0);
+    EXPECT_THAT(outcome.output,
+                HasSubstr("awkward as changed by " + scenario(text) + ", lazy schedule, seed 10"));
+    EXPECT_EQ(report()["profile"], "awkward");
+  }
+}
+
+TEST_F(Tool, AScenarioFromAPipeCanBeReplayed) {
+  const auto bash = [](const std::string& line) {
+    return support::run({{"bash", "-c", "PATH=${0%/*}:$PATH; " + line, ACCORD_MOCK}}).output;
+  };
+  const std::string first =
+      bash("accord-mock --scenario <(echo \"faults = ['clFin*']\"; echo seed = 4) -- " MOCK_CLIENT
+           " release-twice");
+  const size_t start = first.find("replay: ") + 8;
+  EXPECT_THAT(first, HasSubstr("fault clFin*"));
+  EXPECT_EQ(bash(first.substr(start, first.find('\n', start) - start)), first);
+}
+
+TEST_F(Tool, EveryResultOfSarifHasAPlace) {
+  const std::string unused = scenario("\n[[suppress]]\nid = 'BAD-SVM-FREE'\nreason = 'x'");
+  const auto places = [&](const Strings& command) {
+    Strings words = {"--sarif", folder.file("out.sarif"), "--suppressions", unused, "--"};
+    words.insert(words.end(), command.begin(), command.end());
+    mock(words);
+    Strings found;
+    const Json sarif = Json::parse(text_of("out.sarif"));
+    for (const Json& result : sarif["runs"][0]["results"]) {
+      const Json& place = result.at("locations").at(0).at("physicalLocation");
+      found.push_back(place.at("artifactLocation").at("uri").get<std::string>() + ":" +
+                      place.at("region").at("startLine").dump());
+    }
+    return found;
+  };
+  EXPECT_THAT(places({"true"}), ElementsAre("true:1", testing::EndsWith("scenario.toml:2")));
+  EXPECT_THAT(places({MOCK_CLIENT, "leak"}), ElementsAre(HasSubstr("client"), HasSubstr("scenario.toml")));
+}
+
+TEST_F(Tool, SuppressionFilesAddUpAndShippedOnesNeedNoMatch) {
+  Strings options = {"--fail-on", "warning"};
+  for (const std::string& file : {scenario("[[suppress]]\nid = 'LEAK'\nreason = 'x'"),
+                                  std::string(ACCORD_DOCS "/../mockdev/suppressions/cp2k.toml"),
+                                  std::string(ACCORD_DOCS "/../mockdev/suppressions/dbcsr.toml")}) {
+    options.insert(options.end(), {"--suppressions", file});
+  }
+  EXPECT_EQ(client("leak", options), 0) << outcome.output;
+  EXPECT_EQ(client("allocate", options), 3);
+  EXPECT_THAT(findings(), ElementsAre("UNUSED-SUPPRESSION"));
+  EXPECT_THAT(report()["replay"].get<std::string>(), AllOf(HasSubstr("cp2k.toml"), HasSubstr("dbcsr.toml")));
+}
+
+TEST_F(Tool, ASweepIsToldWhatAWrongResultLooksLike) {
+  const auto sweep = [this](Strings options, const char* script) {
+    options.insert(options.end(),
+                   {"--sweep-faults", "--fold", "--quiet", "--", "sh", "-c", script, SWEEP_CLIENT});
+    return mock(options);
+  };
+  // The client exits with 1 if it finds no device.
+  EXPECT_EQ(sweep({"--wrong-status", "2,3"}, "$0"), 0);
+  EXPECT_EQ(sweep({"--wrong-status", "2,1"}, "$0"), 3);
+  EXPECT_THAT(findings(), ElementsAre("SWEEP-WRONG-RESULT"));
+  EXPECT_THAT(outcome.output, HasSubstr("clGetDeviceIDs"));
+  EXPECT_EQ(sweep({"--wrong-output", "MISMATCH"}, "$0 || { seq 20000; printf MIS; echo MATCH; seq 20000; }"),
+            3);
+  EXPECT_THAT(report()["sweep"].dump(), AllOf(HasSubstr("wrong result"), HasSubstr("handled")));
+  EXPECT_EQ(sweep({"--wrong-output", "ok"}, "$0; echo ok"), 3);
+  EXPECT_THAT(outcome.output, HasSubstr("without any fault"));
 }
 
 TEST_F(Tool, FlagsWinOverTheScenarioAndThatOverItsProfile) {

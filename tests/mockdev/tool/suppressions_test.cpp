@@ -26,7 +26,7 @@ TEST_F(Suppressions, DamagedTextIsRefusedWithItsPlaceOrAcceptsNoOtherFinding) {
                       .steps = {{"write", "upload", "", {"push_panel (panel.c:7)"}}}};
   Finding other = known;
   other.id = "BAD-SVM-FREE";
-  ASSERT_TRUE(load_suppressions(scenario(kCleanSuppressions)).at(0).covers(known));
+  ASSERT_TRUE(read_suppressions(support::Config::load(scenario(kCleanSuppressions))).at(0).covers(known));
 
   std::mt19937 random(6);
   int covering = 0;
@@ -35,7 +35,7 @@ TEST_F(Suppressions, DamagedTextIsRefusedWithItsPlaceOrAcceptsNoOtherFinding) {
     const std::string text = damaged(kCleanSuppressions, random);
     const std::string path = scenario(text);
     try {
-      for (const Suppression& suppression : load_suppressions(path)) {
+      for (const Suppression& suppression : read_suppressions(support::Config::load(path))) {
         ASSERT_THAT(suppression.reason, Not(IsEmpty())) << text;
         ASSERT_FALSE(suppression.covers(other)) << text;
         covering += suppression.covers(known) ? 1 : 0;

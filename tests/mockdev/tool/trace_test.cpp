@@ -50,10 +50,23 @@ TEST_F(Trace, HasEveryCommandAndArrowsThatJoinSlicesForwards) {
     const auto& spans = slices[event["tid"]];
     const auto after = spans.upper_bound(nanoseconds(event["ts"]));
     ASSERT_TRUE(after != spans.begin() && std::prev(after)->second > nanoseconds(event["ts"])) << event;
-    arrows[event["id2"]["local"]].push_back(nanoseconds(event["ts"]));
+    arrows[event.at("id")].push_back(nanoseconds(event["ts"]));
   }
   EXPECT_GT(arrows.size(), 1000U);
   for (const auto& [id, ends] : arrows) ASSERT_TRUE(ends.size() == 2 && ends[0] <= ends[1]) << "arrow " << id;
+}
+
+TEST_F(Trace, GivesEachProcessArrowsOfItsOwn) {
+  ASSERT_EQ(mock({"--trace", folder.file("trace.json"), "--", "sh", "-c", "$0 good; $0 good", MOCK_CLIENT}),
+            0);
+  std::map<int, std::multiset<int>> processes;
+  const Json trace = Json::parse(text_of("trace.json"));
+  for (const Json& event : trace["traceEvents"]) {
+    if (event.contains("id")) processes[event["id"]].insert(event["pid"].get<int>());
+  }
+  EXPECT_GT(processes.size(), 2000U);
+  for (const auto& [id, ends] : processes)
+    ASSERT_TRUE(ends.size() == 2 && ends.count(*ends.begin()) == 2) << id;
 }
 
 TEST_F(Trace, SchedulesDecideARaceAndASeedRepeatsIt) {
