@@ -3,6 +3,7 @@
 #include <chrono>
 #include <climits>
 #include <ctime>
+#include <fstream>
 #include <set>
 
 #include "checks/common.hpp"
@@ -31,6 +32,16 @@ double thread_cpu_seconds() {
   timespec now{};
   clock_gettime(CLOCK_THREAD_CPUTIME_ID, &now);
   return static_cast<double>(now.tv_sec) + 1e-9 * static_cast<double>(now.tv_nsec);
+}
+
+// A clock that stands while this thread waits for a core, or a spinning thread would look asleep on a busy
+// machine.
+double seconds_running_or_asleep() {
+  double running_ns = 0;
+  double waiting_for_a_core_ns = 0;
+  std::ifstream("/proc/thread-self/schedstat") >> running_ns >> waiting_for_a_core_ns;
+  return std::chrono::duration<double>(std::chrono::steady_clock::now().time_since_epoch()).count() -
+         1e-9 * waiting_for_a_core_ns;
 }
 
 }  // namespace
@@ -233,9 +244,9 @@ CHECK(WaitingThreadSleeps, "WAIT-SPARES-CPU") {
   for (bool longer = true; longer;) {
     filler.hold(stream);
     const double cpu_before = thread_cpu_seconds();
-    const auto begin = std::chrono::steady_clock::now();
+    const double begin = seconds_running_or_asleep();
     filler.settle();
-    const double elapsed = std::chrono::duration<double>(std::chrono::steady_clock::now() - begin).count();
+    const double elapsed = seconds_running_or_asleep() - begin;
     const double share = (thread_cpu_seconds() - cpu_before) / elapsed;
     if (elapsed > 0.005) {
       note(fmt::format("the waiting thread used {:.0f}% of a core", 100 * share));
