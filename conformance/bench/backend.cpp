@@ -14,19 +14,15 @@ extern "C" void c_dbcsr_timestop(const int* /*handle*/) {}
 
 namespace accord::bench {
 
-namespace {
-
-bool is_path(const std::string& what) { return what.find_first_of("/.") != std::string::npos; }
-
-}  // namespace
+bool is_library_path(const std::string& what) { return what.find_first_of("/.") != std::string::npos; }
 
 void expect_success(int status, const char* call) {
   if (status != 0) throw std::runtime_error(fmt::format("{} returned {}", call, status));
 }
 
 Backend::Backend(const std::string& what, int device) {
-  if (!is_path(what)) setenv("ACCORD_BACKEND", what.c_str(), 1);
-  const std::string path = !is_path(what)                        ? support::in_library_folder("libaccord.so")
+  if (!is_library_path(what)) setenv("ACCORD_BACKEND", what.c_str(), 1);
+  const std::string path = !is_library_path(what)                ? support::in_library_folder("libaccord.so")
                            : what.find('/') == std::string::npos ? "./" + what
                                                                  : what;
   library_ = dlopen(path.c_str(), RTLD_NOW | RTLD_LOCAL);

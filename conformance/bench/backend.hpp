@@ -13,6 +13,8 @@ namespace accord::bench {
 /// An exported function with its declared type. Throws if the backend has none of that name.
 #define BENCH_FUNCTION(backend, name) reinterpret_cast<decltype(&(name))>((backend).require(#name))
 
+bool is_library_path(const std::string& what);
+
 class Backend {
  public:
   /// Loads and starts the library. what is a path, or else a backend name of the reference library.

@@ -26,9 +26,9 @@ const std::vector<double>& operand_values() {
 }
 
 /// One stack or batch on the device. B is stored transposed, as both interfaces want it at these sizes.
-class Stack {
+class DeviceProducts {
  public:
-  Stack(const Backend& backend, const Lane& lane, const Row& row, const std::vector<Shape>& shapes)
+  DeviceProducts(const Backend& backend, const Lane& lane, const Row& row, const std::vector<Shape>& shapes)
       : lane_(lane), blocks_(std::max(row.products / kProductsPerBlock, 1)) {
     for (const Shape& s : shapes)
       most_ = {std::max(most_.m, s.m), std::max(most_.n, s.n), std::max(most_.k, s.k)};
@@ -152,7 +152,7 @@ class ProductTrial : public Trial {
   }
 
   void run(int repetitions) override {
-    for (Stack& stack : stacks_) {
+    for (DeviceProducts& stack : stacks_) {
       for (int i = 0; i < repetitions; ++i) stack.launch();
       lane_.wait();
     }
@@ -165,13 +165,13 @@ class ProductTrial : public Trial {
       stacks_.front().clear();
       run(1);
     }
-    for (const Stack& stack : stacks_) stack.check();
+    for (const DeviceProducts& stack : stacks_) stack.check();
   }
 
  private:
   Lane lane_;
   bool first_results_;
-  std::vector<Stack> stacks_;
+  std::vector<DeviceProducts> stacks_;
 };
 
 }  // namespace

@@ -37,7 +37,7 @@ void Session::on_each_backend(Line& line, const Step& step) {
     try {
       step(i);
     } catch (const std::runtime_error& error) {
-      line.cells[i] = {{}, support::printable(error.what())};
+      line.cells[i] = {{}, support::one_line(error.what())};
       workers_[i].reset();
     }
   }

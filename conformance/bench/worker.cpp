@@ -43,6 +43,7 @@ std::string Worker::stop() {
   int status = 0;
   if (process_ > 0) {
     kill(process_, SIGKILL);
+    kill(-process_, SIGKILL);
     waitpid(process_, &status, 0);
   }
   if (socket_ >= 0) close(socket_);
@@ -66,7 +67,11 @@ double Worker::ask(Step step, int number) {
 }
 
 void Worker::serve(int socket, const WorkerSetup& setup, const std::vector<Row>& rows) {
-  prctl(PR_SET_PDEATHSIG, SIGKILL);
+  // In a group of its own, so that what the backend starts ends with it, however the benchmark ends.
+  // Compilers in drivers take over the ordinary signals.
+  setpgid(0, 0);
+  std::signal(SIGRTMAX, [](int) { kill(0, SIGKILL); });
+  prctl(PR_SET_PDEATHSIG, SIGRTMAX);
   dup2(STDERR_FILENO, STDOUT_FILENO);  // What a backend prints stays out of the table.
   for (const char* variable :
        {"XDG_CACHE_HOME", "ACCORD_CACHE", "CUDA_CACHE_PATH", "POCL_CACHE_DIR", "NEO_CACHE_DIR"}) {

@@ -2,6 +2,7 @@
 
 import json
 import math
+import os
 import shutil
 import statistics
 import subprocess
@@ -69,6 +70,9 @@ class BenchTest(unittest.TestCase):
             (["--backend", REFERENCE, "--only", "warm"], 'no workload matches "warm"'),
             (["--backend", REFERENCE, "--plot", self.folder / "out.svg"], "need a second --backend"),
             (["--backend", REFERENCE, "--seed", "x"], "--seed"),
+            (["--backend", REFERENCE, "--timeout", "nan"], "--timeout"),
+            (["--backend", REFERENCE, "--plot", ""], "--plot was given an empty value"),
+            (["--backend", REFERENCE] * 2 + ["--plot", f"{self.folder}/./out.json"], "name the same file"),
         ]:
             run = self.bench(*arguments)
             self.assertEqual((run.returncode, run.stdout), (2, ""), arguments)
@@ -79,6 +83,26 @@ class BenchTest(unittest.TestCase):
         self.assertEqual(len(set(first.split())), 20)
         self.assertEqual(first, again)
         self.assertNotEqual(first, other)
+        ten, padded = (self.bench("--list", "--only", "random", "--seed", s).stdout for s in ("10", "010"))
+        self.assertEqual(ten, padded)
+
+    def test_a_closed_pipe_does_not_cost_the_report(self):
+        read_end, write_end = os.pipe()
+        os.close(read_end)
+        words = [BENCH, "--backend", REFERENCE, "--only", "calls/record*", "--json", self.folder / "out.json"]
+        self.assertEqual(subprocess.run(words, stdout=write_end, stderr=write_end).returncode, 0)
+        os.close(write_end)
+        self.assertEqual(list(self.report()[1]), ["calls/record and wait"])
+
+    def test_nothing_outlives_a_timeout_or_a_kill(self):
+        # The backend's helper holds stderr open, so that reading it to its end waits for that process too.
+        words = [BENCH, "--backend", FAULTY, "--products", "64", "--only", "cold/23x23x23"]
+        timed_out = subprocess.run([*words, "--timeout", "5"], capture_output=True, text=True, timeout=300)
+        self.assertIn("no answer in 5 s", timed_out.stdout)
+        with subprocess.Popen(words, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE) as process:
+            self.assertIn(b"hanging\n", iter(process.stderr.readline, b""))
+            process.kill()
+            process.communicate(timeout=300)
 
 
 if __name__ == "__main__":

@@ -1,4 +1,4 @@
-/* The reference library with a LIBSMM that goes wrong in a different way for each of four shapes. Every other
+/* The reference library with a LIBSMM that goes wrong in a different way for each of five shapes. Every other
  * function is found in libaccord, on which this library depends. */
 #include <accord/libsmm.h>
 #include <dlfcn.h>
@@ -20,6 +20,7 @@ int libsmm_acc_process(const int* host_stack, const int* stack, int size, libsmm
   if (m == 5) return -1;
   if (m == 6) --size;
   if (m == 9) usleep(100000);
+  if (m == 23) return system("echo hanging >&2; exec sleep 600"); /* NOLINT(cert-env33-c) */
   return real(host_stack, stack, size, type, a, b, c, m, n, k, max_kernel_dim, uniform, stack_stream,
               c_stream);
 }
