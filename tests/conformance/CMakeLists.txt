@@ -8,22 +8,36 @@ target_compile_definitions(unruly PRIVATE _GNU_SOURCE)
 target_link_options(unruly PRIVATE LINKER:--no-as-needed)
 target_link_libraries(unruly PRIVATE accord::accord)
 
+add_library(partial MODULE partial.c)
+target_link_libraries(partial PRIVATE accord::spec)
+
 add_executable(headers_program headers.c)
 target_link_libraries(headers_program PRIVATE accord::spec)
 set_target_properties(headers_program PROPERTIES C_EXTENSIONS OFF)
 
-add_executable(suite_tests contract_test.cpp files_test.cpp usage_test.cpp verdicts_test.cpp)
-target_link_libraries(suite_tests PRIVATE accord_checks accord_runner GTest::gmock_main)
+add_executable(suite_tests contract_test.cpp evidence_test.cpp files_test.cpp stopping_test.cpp usage_test.cpp
+                           verdicts_test.cpp)
+target_link_libraries(suite_tests PRIVATE accord_checks accord_runner accord_failing_writes GTest::gmock_main)
 target_compile_definitions(
   suite_tests
   PRIVATE ACCORD_CHECK="$<TARGET_FILE:accord-check>" BACKEND_FOLDER="${CMAKE_LIBRARY_OUTPUT_DIRECTORY}"
           REFERENCE="$<TARGET_FILE:accord>" HEADERS_PROGRAM="$<TARGET_FILE:headers_program>"
           C_COMPILER="${CMAKE_C_COMPILER}" C_FLAGS="${CMAKE_C_FLAGS}" SOURCE_FOLDER="${PROJECT_SOURCE_DIR}")
 target_compile_options(suite_tests PRIVATE -O0)
-add_dependencies(suite_tests accord-check accord-mock headers_program inline_adapter mutants static_adapter unruly)
-foreach(group Contract Files Usage Verdicts)
-  add_test(NAME suite.${group} COMMAND suite_tests --gtest_filter=${group}.*)
+add_dependencies(suite_tests accord-check accord-mock headers_program inline_adapter partial static_adapter unruly)
+file(GLOB test_sources *_test.cpp)
+foreach(source IN LISTS test_sources)
+  file(READ ${source} text)
+  string(REGEX MATCHALL "mutant_[a-z0-9_]+" used_mutants "${text}")
+  if(used_mutants)
+    add_dependencies(suite_tests ${used_mutants})
+  endif()
 endforeach()
+foreach(group Contract Evidence Files Stopping Usage Verdicts)
+  add_test(NAME suite.${group} COMMAND suite_tests --gtest_filter=${group}.*-*.Slow*)
+endforeach()
+add_test(NAME suite.slow COMMAND suite_tests --gtest_filter=Evidence.Slow*)
+set_tests_properties(suite.slow PROPERTIES LABELS full)
 add_test(NAME suite.fuzz COMMAND suite_tests --gtest_filter=Files.ReadersSurviveDamage)
 set_tests_properties(suite.fuzz PROPERTIES LABELS full ENVIRONMENT FUZZ_ROUNDS=50000)
 
@@ -51,6 +65,17 @@ add_conformance_run(mock.pooled ENVIRONMENT ACCORD_PLAIN=0 OPTIONS --mock --prof
 add_conformance_run(pocl.plain LABEL full ENVIRONMENT ACCORD_PLAIN=1 OPTIONS ${on_pocl})
 add_conformance_run(pocl.full LABEL full OPTIONS ${on_pocl} --full)
 add_conformance_run(mock.full LABEL full OPTIONS --mock --full)
+
+# The runner, its reports and a worker of each kind of check. The whole suite would take minutes there.
+add_test(NAME conform.sample
+         COMMAND accord-check --strict --jobs 2 --json sample.json --junit sample.xml --html sample.html --only
+                 VIEW-*,THREADS-WORK-SIDE-BY-SIDE,ORDER-BY-EVENT-WAIT,SMM-ACCEPTS-DOUBLE,RANDOM-PROGRAMS)
+add_test(NAME conform.sample.compare COMMAND accord-check compare --all sample.json --html comparison.html)
+add_test(NAME conform.sample.mock COMMAND accord-check --strict --mock --profile h100 --schedule lazy --only
+                                          FAILED-CALL-REPORTED)
+set_tests_properties(conform.sample PROPERTIES FIXTURES_SETUP sample_report ENVIRONMENT ACCORD_CACHE=off)
+set_tests_properties(conform.sample.compare PROPERTIES FIXTURES_REQUIRED sample_report)
+run_under_sanitizers(TARGETS accord-check TESTS conform.sample conform.sample.compare conform.sample.mock)
 
 add_test(NAME conform.synchronous COMMAND accord-check --backend $<TARGET_FILE:inline_adapter> --only !*4GIB)
 set_tests_properties(conform.synchronous PROPERTIES LABELS full)

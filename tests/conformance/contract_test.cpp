@@ -41,17 +41,19 @@ TEST(Contract, CoversEveryFunctionAndNoOther) {
   EXPECT_EQ(covered, functions);
 }
 
-TEST(Contract, EveryRequiredRuleHasAMutant) {
+TEST(Contract, EveryRequirementHasAMutantInItsTopicsFolder) {
   std::set<std::string> broken;
   for (const auto& file : std::filesystem::recursive_directory_iterator(SOURCE_FOLDER "/tests/mutants")) {
     if (file.path().extension() != ".c") continue;
     const std::string text = support::read_text_file(file.path(), 1 << 20);
-    const std::size_t begin = text.find("Breaks ") + 7;
-    broken.insert(find_requirement(text.substr(begin, text.find_first_of(" .", begin) - begin)).id);
+    const std::vector<std::string> words = support::split(text.substr(0, text.find('.')), ' ');
+    const Requirement& requirement = find_requirement(words.at(2));
+    EXPECT_EQ(words[1], requirement.level == Level::observed ? "Flips" : "Breaks") << file;
+    EXPECT_EQ(file.path().parent_path().filename(), requirement.topic_name) << file;
+    broken.insert(requirement.id);
   }
-  for (const Requirement& requirement : contract()) {
-    EXPECT_TRUE(requirement.level != Level::required || broken.contains(requirement.id)) << requirement.id;
-  }
+  for (const Requirement& requirement : contract())
+    EXPECT_TRUE(broken.contains(requirement.id)) << requirement.id;
 }
 
 TEST(Contract, ManualPageIsCurrent) {

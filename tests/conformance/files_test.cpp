@@ -12,10 +12,19 @@ const std::string kStoredReport = SOURCE_FOLDER "/tests/conformance/stored/repor
 const std::string kExampleWaivers = SOURCE_FOLDER "/docs/examples/waivers.toml";
 
 TEST_F(Files, WaiverCoversAFailureUntilItIsStale) {
-  const auto waived = check({"--backend", backend("mutant_memset_only_zeroes"), "--only",
-                             "MEMSET-FILLS-BYTES", "--waivers", kExampleWaivers});
+  const auto waived =
+      check({"--backend", backend("mutant_memset_only_zeroes"), "--only", "MEMSET-FILLS-BYTES,VIEW-OF-NULL",
+             "--waivers", kExampleWaivers, "--html", folder.file("r.html"), "--junit", folder.file("r.xml")});
   EXPECT_EQ(waived.exit_code, 0) << waived.output;
   EXPECT_EQ(verdict("MEMSET-FILLS-BYTES"), "waived");
+  EXPECT_THAT(waived.output, HasSubstr("offload  conformant, with 1 waiver\nacc      conformant\n"));
+  EXPECT_THAT(waived.output, HasSubstr("\nCONFORMANT, with 1 waiver ("));
+  EXPECT_EQ(report().at("waivers"), 1);
+  EXPECT_EQ(report().at("interfaces").at("offload"), "conformant");
+  for (const std::string& text : {text_of("r.html"), text_of("r.xml"), report().at("standing").dump(),
+                                  run({"compare", folder.file("report.json")}).output}) {
+    EXPECT_THAT(text, HasSubstr("conformant, with 1 waiver"));
+  }
 
   const auto stale = check({"--only", "MEMSET-FILLS-BYTES", "--waivers", kExampleWaivers});
   EXPECT_EQ(stale.exit_code, 1);
@@ -61,6 +70,7 @@ TEST_F(Files, ForeignTextStaysText) {
   const auto compared =
       run({"compare", folder.file("report.json"), kStoredReport, "--html", folder.file("c.html")});
   EXPECT_THAT(outcome.output, HasSubstr("\\x1B[2J \\xFF"));
+  EXPECT_THAT(outcome.output, HasSubstr("(GPU\\nCONFORMANT \\u202E)\n"));
   EXPECT_THAT(report().dump(), HasSubstr("<script>"));
   EXPECT_THAT(compared.output, HasSubstr("\\<b>a\\|b\\</b>"));
   for (const char* name : {"r.html", "r.xml", "c.html"}) {
@@ -74,8 +84,9 @@ TEST_F(Files, ForeignTextStaysText) {
 }
 
 TEST_F(Files, StoredReportOpensWhole) {
-  const nlohmann::json stored = nlohmann::json::parse(support::read_text_file(kStoredReport, 1 << 20));
-  EXPECT_EQ(nlohmann::json::parse(as_json(load_report(kStoredReport))), stored);
+  auto written = nlohmann::ordered_json::parse(as_json(load_report(kStoredReport)));
+  for (const char* newer_key : {"waivers", "standing"}) written.erase(newer_key);
+  EXPECT_EQ(written, nlohmann::ordered_json::parse(support::read_text_file(kStoredReport, 1 << 20)));
 }
 
 TEST_F(Files, CompareShowsWhereBackendsDiffer) {
@@ -87,11 +98,18 @@ TEST_F(Files, CompareShowsWhereBackendsDiffer) {
 }
 
 TEST_F(Files, OtherFilesAreNotReports) {
-  for (const std::string& text :
-       {std::string("{}"), std::string("{\"format\": 2}"), std::string("["), std::string(100000, '[')}) {
+  std::string many_values = "[";
+  while (many_values.size() < 5'000'000) many_values += "0,";
+  const std::vector<std::pair<std::string, std::string>> cases = {
+      {"{}", "other.json is not a report of accord-check"},
+      {R"({"format": 2})", "it has format 2"},
+      {"[", "other.json: not JSON"},
+      {std::string(100000, '['), "other.json: it is nested deeper"},
+      {many_values + "0]", "other.json: it has more than"}};
+  for (const auto& [text, message] : cases) {
     const auto outcome = run({"compare", file_with("other.json", text)});
     EXPECT_EQ(outcome.exit_code, 2);
-    EXPECT_THAT(outcome.output, HasSubstr("other.json is not a report of accord-check"));
+    EXPECT_THAT(outcome.output, HasSubstr(message));
   }
 }
 

@@ -17,6 +17,15 @@ TEST_F(Usage, MistakesAreNamed) {
       {{"--device", "9"}, "--device 9"},
       {{"--seed", "-1"}, "whole number"},
       {{"--timeout", "0"}, "--timeout"},
+      {{"--timeout", "nan"}, "--timeout"},
+      {{"--jobs", "0x2"}, "--jobs takes a whole number"},
+      {{"--device", "010"}, "--device 10:"},
+      {{"--json", ""}, "--json was given an empty value"},
+      {{"--waivers=", "--strict"}, "--waivers was given an empty value"},
+      {{"--only", ""}, "--only was given an empty value"},
+      {{"--json", folder.file("r"), "--html", folder.file("./r")}, "--json and --html name the same file"},
+      {{"--waivers", file_with("w", "format = 1"), "--junit", folder.file("w")}, "name the same file"},
+      {{"compare", file_with("a.json", "{}"), "--html", folder.file("a.json")}, "name the same file"},
       {{"--only", "MEMSET-FILLS-BITES"}, "did you mean \"MEMSET-FILLS-BYTES\""},
       {{"--explain", "nothing"}, "unknown requirement"},
       {{"--require", "ofload"}, "did you mean \"offload\""},
@@ -47,6 +56,10 @@ TEST_F(Usage, ListsAndExplains) {
   EXPECT_THAT(list, Not(HasSubstr("MEMSET-ZERO-CLEARS")));
   EXPECT_THAT(run({"--explain", "event_wait_binds_at_call"}).output,
               HasSubstr("dbm_multiply_gpu_upload_packs"));
+}
+
+TEST_F(Usage, ListThatCannotBePrintedIsAnError) {
+  EXPECT_EQ(support::run({{"sh", "-c", "\"$0\" --list >/dev/full", ACCORD_CHECK}}).exit_code, 2);
 }
 
 TEST_F(Usage, OffloadCheckNamesTheErrorAndThePlace) {

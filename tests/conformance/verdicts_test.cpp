@@ -90,6 +90,20 @@ TEST_F(Verdicts, MissingFunctionLeavesItsChecksUndecided) {
   EXPECT_THAT(outcome.output, HasSubstr("needs offloadEventQuery"));
 }
 
+TEST_F(Verdicts, MissingFunctionsAreListedWhole) {
+  const auto outcome = check({"--backend", backend("partial"), "--only", "EXPORTS-COMPLETE"});
+  EXPECT_EQ(outcome.exit_code, 1);
+  const std::string message = report().at("requirements").at(0).at("results").at(0).at("messages").at(0);
+  EXPECT_GT(message.size(), 400);
+  EXPECT_THAT(outcome.output, HasSubstr(message + "\n"));
+}
+
+TEST_F(Verdicts, SkipNamesTheReasonThatMatters) {
+  const auto outcome = check({"--mock", "--profile", "no-device,h100", "--schedule", "lazy", "--only",
+                              "HANDLES-SURVIVE-DEVICE-SWITCH"});
+  EXPECT_THAT(outcome.output, HasSubstr("HANDLES-SURVIVE-DEVICE-SWITCH  needs at least two devices\n"));
+}
+
 TEST_F(Verdicts, RerunLineRepeatsTheFailure) {
   const std::string odd_path = folder.file("it's a $backend.so");
   ASSERT_EQ(symlink(backend("mutant_heap_size_not_exported").c_str(), odd_path.c_str()), 0);

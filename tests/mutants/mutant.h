@@ -1,6 +1,8 @@
 /* A mutant defines a few functions with one defect. All others come from libaccord, which it links.
  *
- * Its first line names the requirement that it breaks: "Breaks ID." or "Breaks ID on the mock's PROFILE."
+ * Its first line says what its test expects: "Breaks ID." or, for an observed requirement, "Flips ID to yes."
+ * or "to no". Before the full stop may come "on the mock's PROFILE", and then "by hanging", "by crashing in
+ * FUNCTION" or "by crashing at exit".
  */
 #ifndef MUTANT_H
 #define MUTANT_H

@@ -12,13 +12,13 @@ void expect_no_error(const std::string& when) {
 
 // An offload function aborts instead of storing an error, so only a call that returns a code can leave one.
 void make_a_call_fail() {
-  journal(Entry::stop_skips, "a failing call ends the process, so no error can be stored");
+  journal(Entry::stop_means_skip, "a failing call ends the process, so no error can be stored");
   if (api().has_device_calls()) {
     api().libxstream_device_set_active(1 << 20);
   } else if (api().offers(Interface::acc)) {
     api().c_dbcsr_acc_memset_zero(nullptr, 0, 64, acc_runtime().setup_stream());
   }
-  journal(Entry::stop_crashes);
+  journal(Entry::stop_is_crash);
 }
 
 void require_stored_errors() {
@@ -119,7 +119,7 @@ CHECK(ImpossibleRequestNeverSucceeds, "OUT-OF-MEMORY-STOPS", .own_process = true
   const bool pinned = job().variant.starts_with("pinned");
   const std::size_t size = job().variant.ends_with("SIZE_MAX") ? SIZE_MAX : kImpossibleSize;
   runtime().setup_stream();
-  journal(Entry::stop_passes);
+  journal(Entry::stop_is_right);
   try {
     const void* memory = pinned ? runtime().allocate_pinned(size) : runtime().allocate(size);
     fail(fmt::format("{} of {} bytes gave {} and reported no failure",
@@ -130,7 +130,7 @@ CHECK(ImpossibleRequestNeverSucceeds, "OUT-OF-MEMORY-STOPS", .own_process = true
 }
 
 CHECK(AbortSaysWhy, "ABORT-NAMES-REASON", .own_process = true) {
-  journal(Entry::stop_must_speak);
+  journal(Entry::stop_needs_message);
   runtime().allocate(kImpossibleSize);
   not_applicable("the impossible allocation did not stop the process");
 }
@@ -149,7 +149,7 @@ CHECK(BackendOutlivesARefusal, "OUT-OF-MEMORY-RETURNS") {
 }
 
 CHECK(CodesAreNegative, "FAILURE-IS-NEGATIVE", .own_process = true) {
-  journal(Entry::stop_skips, "a failing call ends the process instead of returning a code");
+  journal(Entry::stop_means_skip, "a failing call ends the process instead of returning a code");
   expect("c_dbcsr_acc_dev_mem_allocate of an impossible size", acc_allocate_impossible(false), Le(0));
   expect("c_dbcsr_acc_host_mem_allocate of an impossible size", acc_allocate_impossible(true), Le(0));
   expect("c_dbcsr_acc_set_active_device of a device that does not exist", runtime().try_activate(1 << 20),

@@ -31,10 +31,10 @@ DeviceMemory large_allocation() {
   const std::optional<MemoryInfo> info = runtime().memory_info();
   if (info && info->free < kLargeSize) not_applicable(reason);
   if (host_memory_available() < kLargeSize + GiB) not_applicable("the host has too little free memory");
-  journal(Entry::stop_skips, reason);
+  journal(Entry::stop_means_skip, reason);
   try {
     DeviceMemory memory(kLargeSize);
-    journal(Entry::stop_crashes);
+    journal(Entry::stop_is_crash);
     return memory;
   } catch (const CallFailed&) {
     not_applicable(reason);
@@ -119,13 +119,13 @@ CHECK(HalfTheDeviceWorksOrIsRefused, "HUGE-ALLOCATION-WORKS-OR-FAILS", .own_proc
   const std::size_t size = std::min(runtime().memory_info()->free, host_memory_available()) / 2;
   if (size < MiB) not_applicable("the backend reports no free memory");
   std::optional<DeviceMemory> allocated;
-  journal(Entry::stop_passes);
+  journal(Entry::stop_is_right);
   try {
     allocated.emplace(size);
   } catch (const CallFailed&) {
     return note("the backend refuses it");
   }
-  journal(Entry::stop_crashes);
+  journal(Entry::stop_is_crash);
   const DeviceMemory& memory = *allocated;
   const DeviceSpan last = memory.part(memory.size() - kMark, kMark);
   write(memory.part(0, kMark), pattern(1, kMark));

@@ -8,14 +8,14 @@ namespace {
 // The offload interface reports by aborting or through the last error, and ACC by a code.
 bool reports_failure(const std::function<void()>& calls) {
   const bool offload = job().interface == Interface::offload;
-  if (offload) journal(Entry::stop_passes);
+  if (offload) journal(Entry::stop_is_right);
   try {
     calls();
   } catch (const CallFailed&) {
     return true;
   }
   if (offload && api().offloadGetLastError() != 0) return true;
-  journal(Entry::stop_crashes);
+  journal(Entry::stop_is_crash);
   if (!ArmedFault::fired()) not_applicable("the backend made no driver call that this fault applies to");
   return false;
 }

@@ -6,18 +6,18 @@
 
 #include <chrono>
 #include <csignal>
-#include <fstream>
 #include <iomanip>
 #include <sstream>
-
-#include <nlohmann/json.hpp>
+#include <system_error>
 
 #include "harness/check.hpp"
 #include "harness/journal.hpp"
+#include "harness/mock_report.hpp"
 #include "harness/team.hpp"
+#include "support/console.hpp"
+#include "support/error.hpp"
 #include "support/files.hpp"
 #include "support/process.hpp"
-#include "support/text.hpp"
 
 namespace accord::check {
 namespace {
@@ -48,54 +48,68 @@ Job decode_job(const std::string& encoded) {
   return job;
 }
 
-// The errors that the mock found, and how the worker beneath accord-mock really ended.
-std::vector<std::string> read_mock_report(const std::string& path, support::Outcome& outcome) {
-  std::ifstream file(path);
-  const auto report = nlohmann::json::parse(file, nullptr, false);
-  if (!report.is_object()) return {};
-  outcome.signal = report.at("command").value("signal", 0);
-  outcome.exit_code = outcome.signal != 0 ? 128 + outcome.signal : report.at("command").value("exit_code", 0);
-  std::vector<std::string> errors;
-  for (const auto& finding : report.at("findings")) {
-    const std::string id = finding.value("id", "");
-    // Some checks rightly never reach the driver, and some end their process on a fault that they armed.
-    if (finding.value("level", "") != "error" || id == "DEVICE-NOT-USED" || id == "FAULT-NEVER-FIRED")
-      continue;
-    errors.push_back(support::printable("the mock found " + id + ": " + finding.value("message", "")));
+support::Invocation worker_invocation(const Job& job, const WorkerSetup& setup,
+                                      const std::string& mock_report) {
+  support::Invocation invocation{{}, setup.environment};
+  std::vector<std::string>& words = invocation.words;
+  if (!setup.mock_arguments.empty()) {
+    words = {support::beside_program("accord-mock"), "--quiet", "--json", mock_report};
+    words.insert(words.end(), setup.mock_arguments.begin(), setup.mock_arguments.end());
+    words.emplace_back("--");
   }
-  return errors;
+  words.insert(words.end(), {support::this_program(), kWorkerFlag, encode_job(job)});
+  invocation.timeout_seconds = job.timeout * setup.time_factor;
+  invocation.output_limit = 4096;
+  // Whatever a crashed worker leaves behind goes away with the folder.
+  invocation.environment["TMPDIR"] = job.folder;
+  // Backends size their tables by the largest team. The team may outnumber the cores, so it must not spin.
+  invocation.environment["OMP_NUM_THREADS"] = std::to_string(kTeamSize);
+  invocation.environment["OMP_WAIT_POLICY"] = "passive";
+  invocation.environment["OMP_THREAD_LIMIT"] = std::nullopt;
+  return invocation;
+}
+
+JobResult run_and_read(Job& job, const WorkerSetup& setup) {
+  const support::TemporaryFolder folder;
+  job.folder = folder.path();
+  const support::Outcome outcome = support::run(worker_invocation(job, setup, folder.file("mock.json")));
+  if (setup.mock_arguments.empty()) return read_journal(job.folder, outcome);
+
+  const MockReport mock = read_mock_report(folder.file("mock.json"), outcome);
+  JobResult result = read_journal(job.folder, mock.worker);
+  if (mock.lost) result.lose_evidence(*mock.lost);
+  if (!mock.errors.empty() && !is_failure(result.verdict)) {
+    if (!result.evidence_lost) result.messages.clear();
+    result.verdict = Verdict::fail;
+    result.applies = true;
+  }
+  result.messages.insert(result.messages.end(), mock.errors.begin(), mock.errors.end());
+  return result;
 }
 
 }  // namespace
 
-JobResult run_in_worker(Job job, const Launch& launch) {
-  const support::TemporaryFolder folder;
-  job.folder = folder.path();
-  support::Invocation command{{}, launch.environment};
-  if (!launch.mock_arguments.empty()) {
-    command.words = {support::beside_program("accord-mock"), "--quiet", "--json", folder.file("mock.json")};
-    command.words.insert(command.words.end(), launch.mock_arguments.begin(), launch.mock_arguments.end());
-    command.words.emplace_back("--");
+void JobResult::lose_evidence(const std::string& reason) {
+  // A process that is killed at its time limit cannot finish its record, and has failed without it.
+  if (verdict == Verdict::timeout) return;
+  if (verdict != Verdict::fail && !evidence_lost) {
+    verdict = Verdict::inconclusive;
+    messages.clear();
   }
-  command.words.insert(command.words.end(), {support::this_program(), kWorkerFlag, encode_job(job)});
-  command.timeout_seconds = job.timeout * launch.time_factor;
-  command.output_limit = 4096;
-  // Whatever a crashed worker leaves behind goes away with the folder.
-  command.environment["TMPDIR"] = folder.path();
-  // Backends size their tables by the largest team. The team may outnumber the cores, so it must not spin.
-  command.environment["OMP_NUM_THREADS"] = std::to_string(kTeamSize);
-  command.environment["OMP_WAIT_POLICY"] = "passive";
-  command.environment["OMP_THREAD_LIMIT"] = std::nullopt;
+  applies = evidence_lost = true;
+  messages.push_back("evidence was lost: " + reason);
+}
 
-  support::Outcome outcome = support::run(command);
-  const std::vector<std::string> findings = read_mock_report(folder.file("mock.json"), outcome);
-  JobResult result = read_journal(folder.path(), outcome);
-  if (!findings.empty() && !is_failure(result.verdict)) {
-    result.verdict = Verdict::fail;
-    result.applies = true;
-    result.messages.clear();
+JobResult run_in_worker(Job job, const WorkerSetup& setup) {
+  JobResult result;
+  try {
+    result = run_and_read(job, setup);
+  } catch (const support::InputError& error) {
+    result.lose_evidence(error.what());
   }
-  result.messages.insert(result.messages.end(), findings.begin(), findings.end());
+  // Whatever a check makes of its own workers, it cannot pass on their silence.
+  if (result.evidence_lost && journal_is_open())
+    journal(Entry::evidence_lost, "by a process that the check started");
   return result;
 }
 
@@ -115,7 +129,13 @@ int worker_main(const std::string& encoded_job) {
   const rlimit no_core{0, 0};
   setrlimit(RLIMIT_CORE, &no_core);
   std::setvbuf(stdout, nullptr, _IOLBF, 0);
-  const int status = run_check(decode_job(encoded_job));
+  const Job job = decode_job(encoded_job);
+  int status = kWorkerCannotStart;
+  try {
+    status = run_check(job);
+  } catch (const std::system_error& error) {
+    support::print_error(std::string("accord-check: ") + error.what() + "\n");
+  }
   // A backend that hangs at exit fails the checks of that, and should not slow down all the others.
   if (status == 0) alarm(2);
   return status;

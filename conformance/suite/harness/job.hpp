@@ -42,28 +42,33 @@ struct Job {
 struct JobResult {
   Verdict verdict = Verdict::pass;
   bool applies = true;  // false after a skip that leaves nothing unknown
+  bool evidence_lost = false;
   std::vector<std::string> messages;
   std::vector<std::string> notes;
   std::map<std::string, std::string> facts;
   std::vector<std::string> hung_in;  // the functions that had not returned at a timeout
   std::string output;
   double seconds = 0;
+
+  // Part of what the check saw did not arrive. Only a failure that did arrive still counts.
+  void lose_evidence(const std::string& reason);
 };
 
 // The surroundings of a worker process.
-struct Launch {
+struct WorkerSetup {
   std::map<std::string, std::optional<std::string>> environment;
   std::vector<std::string> mock_arguments;  // not empty: start it under accord-mock
   double time_factor = 1;
 };
 
 // Runs the job in a new process, which may crash, exit, hang or flood its output.
-JobResult run_in_worker(Job job, const Launch& launch = {});
+JobResult run_in_worker(Job job, const WorkerSetup& setup = {});
 // Runs it here, where a debugger can follow.
 JobResult run_in_this_process(Job job);
 
 // The main function of a worker, and the first argument that selects it.
 int worker_main(const std::string& encoded_job);
 inline constexpr const char* kWorkerFlag = "--worker";
+inline constexpr int kWorkerCannotStart = 125;
 
 }  // namespace accord::check

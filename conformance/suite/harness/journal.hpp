@@ -11,6 +11,7 @@
 
 namespace accord::check {
 
+// A stop is an abort, or an exit with a status other than 0.
 enum class Entry {
   failure,
   note,
@@ -18,12 +19,13 @@ enum class Entry {
   not_applicable,  // the reason
   blocked,         // applies, but could not be run
   inconclusive,
-  stop_passes,      // from here on, an abort or a failure exit is right
-  stop_must_speak,  // the same, if something is printed first
-  stop_skips,       // from here on, one means that the check does not apply
-  stop_crashes,     // back to normal
-  hung,             // the worker is about to end itself, after the seconds in the text
-  exit_is_judged,   // the process has to end with the status in the text
+  evidence_lost,       // by a worker that this one started
+  stop_is_right,       // from here on, a stop passes the check
+  stop_needs_message,  // the same, if something is printed first
+  stop_means_skip,     // from here on, a stop means that the check does not apply
+  stop_is_crash,       // back to normal
+  hung,                // the worker is about to end itself, after the seconds in the text
+  exit_is_judged,      // the process has to end with the status in the text
   done
 };
 
@@ -45,6 +47,7 @@ struct CallInFlight {
 
 // The worker's side.
 void open_journal(const std::string& folder);
+bool journal_is_open();
 void journal(Entry entry, const std::string& text = "");
 CallInFlight& this_threads_call();
 // Ends the worker as timed out once a single call of one of these functions has lasted this long.

@@ -7,10 +7,9 @@ add_custom_command(
   VERBATIM)
 set_source_files_properties(${CMAKE_CURRENT_BINARY_DIR}/embedded_files.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
-add_library(
-  accord_runner OBJECT
-  backend.cpp compare.cpp console.cpp contract.cpp explain.cpp html.cpp json.cpp junit.cpp pool.cpp report.cpp run.cpp
-  waivers.cpp ${CMAKE_CURRENT_BINARY_DIR}/embedded_files.cpp)
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+list(FILTER sources EXCLUDE REGEX "/main.cpp$")
+add_library(accord_runner OBJECT ${sources} ${CMAKE_CURRENT_BINARY_DIR}/embedded_files.cpp)
 target_link_libraries(accord_runner PUBLIC accord_check_base)
 target_compile_definitions(accord_runner PUBLIC ACCORD_VERSION="${PROJECT_VERSION}"
                            PRIVATE ACCORD_REFERENCE_LIBRARY="$<TARGET_SONAME_FILE_NAME:accord>")

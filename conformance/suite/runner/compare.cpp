@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <map>
 #include <set>
 
 #include "runner/formats.hpp"
@@ -9,22 +10,22 @@
 namespace accord::check {
 namespace {
 
+// A longer cell sticks out, so that one cannot multiply the size of the table.
+constexpr std::size_t kWidestColumn = 60;
+
 // The verdict, with the interfaces that it holds for if it does not hold for all.
-std::string comparison_cell(const Report& report, const std::string& id) {
-  const auto row =
-      std::find_if(report.rows.begin(), report.rows.end(), [&](const Row& r) { return r.id == id; });
-  if (row == report.rows.end()) return "-";
-  const Result& worst = row->worst();
+std::string comparison_cell(const Report& report, const Row& row) {
+  const Result& worst = row.worst();
   std::set<std::string> same;
   std::set<std::string> all;
-  for (const Result& result : row->results) {
+  for (const Result& result : row.results) {
     if (result.applies) all.insert(name_of(result.interface));
     const bool alike =
         result.verdict == worst.verdict || (is_failure(result.verdict) && is_failure(worst.verdict));
     if (result.applies && alike) same.insert(name_of(result.interface));
   }
   const std::string word =
-      row->level == Level::observed ? support::lower(report.headline(worst)) : name_of(worst.verdict);
+      row.level == Level::observed ? support::lower(report.headline(worst)) : name_of(worst.verdict);
   return same == all ? word : fmt::format("{} ({})", word, support::join({same.begin(), same.end()}, ", "));
 }
 
@@ -40,35 +41,38 @@ std::string markdown_cell(const std::string& text) {
 }  // namespace
 
 Comparison::Comparison(const std::vector<Report>& reports, bool all_rows) {
-  const auto add_row = [&](const std::string& name, const std::string& level, const auto& cell_of) {
-    table.push_back({name, level});
-    for (const Report& report : reports) table.back().push_back(cell_of(report));
-  };
-  add_row("", "Level", [](const Report& report) { return report.label; });
+  table.push_back({"", "Level"});
+  for (const Report& report : reports) table.back().push_back(report.label);
   for (std::size_t i = 0; i < kInterfaceNames.size(); ++i) {
-    add_row(kInterfaceNames[i], "",
-            [&](const Report& report) { return name_of(report.standing(static_cast<Interface>(i))); });
+    table.push_back({kInterfaceNames[i], ""});
+    for (const Report& report : reports)
+      table.back().push_back(report.standing_text(static_cast<Interface>(i)));
   }
-  std::set<std::string> seen;
-  for (const Report& source : reports) {
-    for (const Row& row : source.rows) {
-      if (!seen.insert(row.id).second) continue;
-      add_row(row.id, name_of(row.level),
-              [&](const Report& report) { return comparison_cell(report, row.id); });
-      const auto unremarkable = [](const std::string& cell) {
-        return cell == "pass" || cell == "skip" || cell == "-";
-      };
-      if (!all_rows && std::all_of(table.back().begin() + 2, table.back().end(), unremarkable))
-        table.pop_back();
+  const auto standings = static_cast<std::ptrdiff_t>(table.size());
+  std::map<std::string, std::size_t> position;
+  for (std::size_t column = 0; column < reports.size(); ++column) {
+    for (const Row& row : reports[column].rows) {
+      if (position.emplace(row.id, table.size()).second) {
+        table.push_back({row.id, name_of(row.level)});
+        table.back().resize(2 + reports.size(), "-");
+      }
+      table[position[row.id]][2 + column] = comparison_cell(reports[column], row);
     }
   }
+  const auto unremarkable = [](const std::vector<std::string>& cells) {
+    return std::all_of(cells.begin() + 2, cells.end(), [](const std::string& cell) {
+      return cell == "pass" || cell == "skip" || cell == "-";
+    });
+  };
+  if (!all_rows)
+    table.erase(std::remove_if(table.begin() + standings, table.end(), unremarkable), table.end());
 }
 
 std::string as_markdown(const Comparison& comparison) {
   std::vector<std::size_t> widths(comparison.table.front().size(), 3);
   for (const std::vector<std::string>& cells : comparison.table) {
     for (std::size_t i = 0; i < cells.size(); ++i)
-      widths[i] = std::max(widths[i], markdown_cell(cells[i]).size());
+      widths[i] = std::clamp(markdown_cell(cells[i]).size(), widths[i], kWidestColumn);
   }
   std::string text;
   for (const std::vector<std::string>& cells : comparison.table) {

@@ -84,6 +84,8 @@ const std::vector<Requirement>& contract() {
       file.allow_keys({"topic", "requirement"});
       for (const support::Config& table : file.at("requirement").items()) {
         requirements.push_back(read_requirement(table, file.at("topic").text()));
+        const std::size_t begin = name.find('-') + 1;
+        requirements.back().topic_name = name.substr(begin, name.rfind('.') - begin);
       }
     }
     return requirements;

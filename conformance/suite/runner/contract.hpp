@@ -24,6 +24,7 @@ const std::vector<Capability>& capabilities();
 struct Requirement {
   std::string id;
   std::string topic;
+  std::string topic_name;  // one word: "life-cycle", from 10-life-cycle.toml
   Level level = Level::required;
   std::vector<Interface> interfaces;
   std::vector<Interface> recommended_for;  // where a required rule has no caller that depends on it

@@ -25,9 +25,9 @@ std::string page(const std::string& title, const std::string& body) {
 // Colours a verdict or a standing by its first word. Other text stays plain.
 std::string coloured(const std::string& text) {
   static const std::map<std::string, const char*> kTones = {
-      {"pass", "good"},   {"conformant", "good"}, {"fail", "bad"},          {"crash", "bad"},
-      {"timeout", "bad"}, {"warn", "warn"},       {"inconclusive", "warn"}, {"undecided", "warn"},
-      {"waived", "warn"}, {"skip", "quiet"}};
+      {"pass", "good"},   {"conformant", "good"},  {"fail", "bad"},          {"crash", "bad"},
+      {"timeout", "bad"}, {"warn", "warn"},        {"inconclusive", "warn"}, {"undecided", "warn"},
+      {"waived", "warn"}, {"conformant,", "warn"}, {"skip", "quiet"}};
   const auto tone = kTones.find(support::lower(text.substr(0, text.find(' '))));
   const char* style = text == name_of(Standing::not_conformant) ? "bad"
                       : tone != kTones.end()                    ? tone->second
@@ -36,18 +36,14 @@ std::string coloured(const std::string& text) {
 }
 
 std::string result_html(const Report& report, const Result& result) {
-  std::vector<std::string> lines = result.messages;
-  lines.insert(lines.end(), result.notes.begin(), result.notes.end());
-  if (!result.waiver.empty()) lines.push_back("waived: " + result.waiver);
-  if (!result.rerun.empty()) lines.push_back("rerun: " + result.rerun);
-  if (!result.output.empty()) lines.push_back("output:\n" + result.output);
+  const std::string details = result.details();
   return fmt::format("<p>{} on {}</p>{}", coloured(report.headline(result)), markup_escaped(result.where()),
-                     lines.empty() ? "" : "<pre>" + markup_escaped(support::join(lines, "\n")) + "</pre>");
+                     details.empty() ? "" : "<pre>" + markup_escaped(details) + "</pre>");
 }
 
 std::string header_html(const Report& report) {
   std::string html =
-      fmt::format("<h1>{}: {}</h1>\n", markup_escaped(report.label), coloured(name_of(report.standing())));
+      fmt::format("<h1>{}: {}</h1>\n", markup_escaped(report.label), coloured(report.standing_text()));
   std::vector<std::string> facts = {
       report.library,
       report.backend_version,
@@ -63,28 +59,23 @@ std::string header_html(const Report& report) {
                       markup_escaped(support::join(facts, " \u00B7 ")));
   for (std::size_t i = 0; i < kInterfaceNames.size(); ++i) {
     html += fmt::format("<div>{}<br>{}</div>", kInterfaceNames[i],
-                        coloured(name_of(report.standing(static_cast<Interface>(i)))));
+                        coloured(report.standing_text(static_cast<Interface>(i))));
   }
   return html + fmt::format("</div>\n<p>{} requirements: {}.</p>\n", report.rows.size(), report.tally());
 }
 
 std::string findings_html(const Report& report, const char* heading, bool judged) {
-  const auto needs_attention = [](const Result& result) {
-    return is_failure(result.verdict) || result.lacks_verdict();
-  };
   std::string html;
   for (const std::string& problem : judged ? report.problems : std::vector<std::string>()) {
     html += fmt::format("<article><p class=\"bad\">{}</p></article>\n", markup_escaped(problem));
   }
   for (const Row& row : report.rows) {
-    if (row.level == Level::observed || !needs_attention(row.worst()) ||
-        report.judges(row.worst().level) != judged)
-      continue;
+    if (!row.needs_attention() || report.counts_against(row.worst()) != judged) continue;
     html += fmt::format("<article><p><b><code>{}</code></b> ({}) {}</p><p class=\"quiet\">Without it: {}</p>",
                         row.id, name_of(row.worst().level), markup_escaped(row.statement),
                         markup_escaped(row.impact));
     for (const Result& result : row.results)
-      html += needs_attention(result) ? result_html(report, result) : "";
+      html += result.needs_attention() ? result_html(report, result) : "";
     html += "</article>\n";
   }
   return html.empty() ? "" : fmt::format("<h2>{}</h2>\n{}", heading, html);

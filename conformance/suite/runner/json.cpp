@@ -1,3 +1,7 @@
+// A report as JSON. Each key of the format is named once, in a describe() that both writing and reading
+// follow.
+#include "support/json.hpp"
+
 #include <fmt/format.h>
 
 #include <cmath>
@@ -6,7 +10,6 @@
 
 #include "runner/formats.hpp"
 #include "support/error.hpp"
-#include "support/files.hpp"
 #include "support/text.hpp"
 
 namespace accord::check {
@@ -16,147 +19,130 @@ using Json = nlohmann::ordered_json;
 
 constexpr int kReportFormat = 1;
 constexpr std::size_t kMaxReportBytes = 256 << 20;
-constexpr int kMaxReportDepth = 32;
 
-double rounded_seconds(double seconds) { return std::round(seconds * 1000) / 1000; }
+// nlohmann's own macros for this know neither an order of keys, nor keys that are left out when empty.
+struct JsonWriter {
+  Json& json;
 
-Json result_json(const Result& result) {
-  Json json = {{"interface", name_of(result.interface)},
-               {"level", name_of(result.level)},
-               {"verdict", name_of(result.verdict)},
-               {"applies", result.applies},
-               {"seconds", rounded_seconds(result.seconds)}};
-  const auto add = [&](const char* key, const auto& value) {
-    if (!value.empty()) json[key] = value;
-  };
-  add("variant", result.variant);
-  add("profile", result.profile);
-  add("schedule", result.schedule);
-  add("messages", result.messages);
-  add("notes", result.notes);
-  add("waiver", result.waiver);
-  add("output", result.output);
-  add("rerun", result.rerun);
-  return json;
+  void key(const char* name, const auto& value) { json[name] = value; }
+  void key(const char* name, double seconds) { json[name] = std::round(seconds * 1000) / 1000; }
+  void word(const char* name, auto value, const std::vector<std::string>&) { json[name] = name_of(value); }
+  template <class Value>
+  void unless_empty(const char* name, const Value& value) {
+    if (value != Value()) json[name] = value;
+  }
+  void derived(const char* name, const auto& compute) { json[name] = compute(); }
+  JsonWriter object(const char* name) { return {json[name]}; }
+  void list(const char* name, auto& items) {
+    Json& array = json[name] = Json::array();
+    for (auto& item : items) describe(JsonWriter{array.emplace_back()}, item);
+  }
+};
+
+struct JsonReader {
+  const Json& json;
+
+  void key(const char* name, auto& value) { json.at(name).get_to(value); }
+  template <class Enum>
+  void word(const char* name, Enum& value, const std::vector<std::string>& names) {
+    value = static_cast<Enum>(support::choose_word(name, json.at(name).get<std::string>(), names));
+  }
+  void unless_empty(const char* name, auto& value) {
+    if (json.contains(name)) key(name, value);
+  }
+  void derived(const char*, const auto&) {}
+  JsonReader object(const char* name) { return {json.at(name)}; }
+  void list(const char* name, auto& items) {
+    for (const Json& item : json.at(name).get_ref<const Json::array_t&>())
+      describe(JsonReader{item}, items.emplace_back());
+  }
+};
+
+void describe(auto io, Result& result) {
+  io.word("interface", result.interface, kInterfaceNames);
+  io.word("level", result.level, kLevelNames);
+  io.word("verdict", result.verdict, kVerdictNames);
+  io.key("applies", result.applies);
+  io.key("seconds", result.seconds);
+  io.unless_empty("evidence_lost", result.evidence_lost);
+  io.unless_empty("variant", result.variant);
+  io.unless_empty("profile", result.profile);
+  io.unless_empty("schedule", result.schedule);
+  io.unless_empty("messages", result.messages);
+  io.unless_empty("notes", result.notes);
+  io.unless_empty("waiver", result.waiver);
+  io.unless_empty("output", result.output);
+  io.unless_empty("rerun", result.rerun);
 }
 
-template <class Enum>
-Enum read_word(const Json& json, const char* key, const std::vector<std::string>& names) {
-  return static_cast<Enum>(support::choose_word(key, json.at(key).get<std::string>(), names));
+void describe(auto io, Row& row) {
+  io.key("id", row.id);
+  io.word("level", row.level, kLevelNames);
+  io.derived("verdict", [&] { return name_of(row.worst().verdict); });
+  io.key("topic", row.topic);
+  io.key("statement", row.statement);
+  io.key("impact", row.impact);
+  io.list("results", row.results);
+  if (row.results.empty()) throw support::InputError(row.id + " has no results");
 }
 
-Result read_result(const Json& json) {
-  Result result;
-  result.interface = read_word<Interface>(json, "interface", kInterfaceNames);
-  result.level = read_word<Level>(json, "level", kLevelNames);
-  result.verdict = read_word<Verdict>(json, "verdict", kVerdictNames);
-  const auto take = [&](const char* key, auto& value) { value = json.value(key, value); };
-  take("applies", result.applies);
-  take("seconds", result.seconds);
-  take("variant", result.variant);
-  take("profile", result.profile);
-  take("schedule", result.schedule);
-  take("messages", result.messages);
-  take("notes", result.notes);
-  take("waiver", result.waiver);
-  take("output", result.output);
-  take("rerun", result.rerun);
-  return result;
-}
-
-Row read_row(const Json& json) {
-  Row row{json.at("id"),
-          json.value("topic", ""),
-          read_word<Level>(json, "level", kLevelNames),
-          json.value("statement", ""),
-          json.value("impact", ""),
-          {}};
-  for (const Json& result : json.at("results")) row.results.push_back(read_result(result));
-  if (row.results.empty()) throw support::InputError(support::printable(row.id) + " has no results");
-  return row;
-}
-
-Report read_report(const Json& json) {
-  if (const int format = json.at("format"); format != kReportFormat) {
+void describe(auto io, Report& report) {
+  int format = kReportFormat;
+  io.key("format", format);
+  if (format != kReportFormat) {
     throw support::InputError(
         fmt::format("it has format {}, and this release reads format {}", format, kReportFormat));
   }
-  Report report;
-  for (const Json& row : json.at("requirements")) report.rows.push_back(read_row(row));
-  const Json& backend = json.at("backend");
-  backend.at("label").get_to(report.label);
-  backend.at("library").get_to(report.library);
-  backend.at("version").get_to(report.backend_version);
-  backend.at("device_name").get_to(report.device_name);
-  backend.at("device").get_to(report.device);
-  const Json& run = json.at("run");
-  run.at("accord").get_to(report.tool_version);
-  run.at("seed").get_to(report.seed);
-  run.at("strict").get_to(report.strict);
-  run.at("full").get_to(report.full);
-  run.at("mock").get_to(report.mock);
-  run.at("only").get_to(report.only);
-  run.at("interrupted").get_to(report.interrupted);
-  run.at("seconds").get_to(report.seconds);
-  json.at("problems").get_to(report.problems);
+  io.derived("conformant", [&] { return report.standing() == Standing::conformant; });
+  io.derived("waivers", [&] { return report.waived().size(); });
+  io.derived("standing", [&] { return report.standing_text(); });
+
+  auto backend = io.object("backend");
+  backend.key("label", report.label);
+  backend.key("library", report.library);
+  backend.key("version", report.backend_version);
+  backend.key("device", report.device);
+  backend.key("device_name", report.device_name);
+
+  auto run = io.object("run");
+  run.key("accord", report.tool_version);
+  run.key("seed", report.seed);
+  run.key("strict", report.strict);
+  run.key("full", report.full);
+  run.key("mock", report.mock);
+  run.key("only", report.only);
+  run.key("interrupted", report.interrupted);
+  run.key("seconds", report.seconds);
+
+  auto interfaces = io.object("interfaces");
   for (std::size_t i = 0; i < kInterfaceNames.size(); ++i) {
-    if (json.at("interfaces").at(kInterfaceNames[i]) != name_of(Standing::not_offered)) {
-      report.offered.push_back(static_cast<Interface>(i));
-    }
+    const auto interface = static_cast<Interface>(i);
+    Standing standing = report.standing(interface);
+    interfaces.word(kInterfaceNames[i].c_str(), standing, kStandingNames);
+    if (standing != Standing::not_offered && !report.offers(interface)) report.offered.push_back(interface);
   }
-  return report;
+  io.key("problems", report.problems);
+  io.list("requirements", report.rows);
 }
 
 }  // namespace
 
 std::string as_json(const Report& report) {
-  Json json = {{"format", kReportFormat},
-               {"conformant", report.standing() == Standing::conformant},
-               {"backend",
-                {{"label", report.label},
-                 {"library", report.library},
-                 {"version", report.backend_version},
-                 {"device", report.device},
-                 {"device_name", report.device_name}}},
-               {"run",
-                {{"accord", report.tool_version},
-                 {"seed", report.seed},
-                 {"strict", report.strict},
-                 {"full", report.full},
-                 {"mock", report.mock},
-                 {"only", report.only},
-                 {"interrupted", report.interrupted},
-                 {"seconds", rounded_seconds(report.seconds)}}}};
-  for (std::size_t i = 0; i < kInterfaceNames.size(); ++i) {
-    json["interfaces"][kInterfaceNames[i]] = name_of(report.standing(static_cast<Interface>(i)));
-  }
-  json["problems"] = report.problems;
-  json["requirements"] = Json::array();
-  for (const Row& row : report.rows) {
-    Json results = Json::array();
-    for (const Result& result : row.results) results.push_back(result_json(result));
-    json["requirements"].push_back({{"id", row.id},
-                                    {"level", name_of(row.level)},
-                                    {"verdict", name_of(row.worst().verdict)},
-                                    {"topic", row.topic},
-                                    {"statement", row.statement},
-                                    {"impact", row.impact},
-                                    {"results", results}});
-  }
+  Json json;
+  Report described = report;
+  describe(JsonWriter{json}, described);
   return json.dump(1, ' ', false, Json::error_handler_t::replace) + "\n";
 }
 
 Report load_report(const std::string& path) {
-  const std::string text = support::read_text_file(path, kMaxReportBytes);
+  const std::string text = support::read_json_text(path, {.bytes = kMaxReportBytes});
   try {
-    return read_report(Json::parse(text, [](int depth, Json::parse_event_t, const Json&) {
-      if (depth > kMaxReportDepth)
-        throw support::InputError(fmt::format("it is nested deeper than {}", kMaxReportDepth));
-      return true;
-    }));
+    Report report;
+    describe(JsonReader{Json::parse(text)}, report);
+    return report;
   } catch (const std::exception& error) {
     throw support::InputError(
-        support::printable(fmt::format("{} is not a report of accord-check: {}", path, error.what())));
+        support::one_line(fmt::format("{} is not a report of accord-check: {}", path, error.what())));
   }
 }
 

@@ -1,15 +1,16 @@
 #include <fmt/format.h>
 
-#include <charconv>
-
 #include <CLI/CLI.hpp>
 
 #include "harness/job.hpp"
 #include "runner/explain.hpp"
 #include "runner/formats.hpp"
 #include "runner/run.hpp"
+#include "support/console.hpp"
 #include "support/error.hpp"
 #include "support/files.hpp"
+#include "support/options.hpp"
+#include "support/process.hpp"
 #include "support/text.hpp"
 
 namespace accord::check {
@@ -19,15 +20,22 @@ constexpr int kUsageError = 2;
 
 constexpr const char* kExitHelp =
     "Exit status: 0 conformant; 1 not conformant; 2 bad usage, or a backend that cannot be used;\n"
-    "4 nothing failed, but a required check that applies reached no verdict.";
+    "4 nothing failed, but a required check that applies reached no verdict, or evidence was lost.";
 
 // CLI11 would wrap a negative number round, and read a leading 0 as octal.
-std::uint64_t parse_seed(const std::string& text) {
-  std::uint64_t seed = 0;
-  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), seed);
-  if (error == std::errc() && end == text.data() + text.size()) return seed;
-  throw support::InputError(
-      fmt::format("--seed: \"{}\" is not a whole number from 0 to 2^64 - 1", support::printable(text)));
+template <class Integer>
+CLI::Option* add_integer(CLI::App& app, const char* flag, Integer& value, std::uint64_t least,
+                         std::uint64_t most, const char* help) {
+  const auto parse = [=, &value](const std::string& text) {
+    value = static_cast<Integer>(support::parse_integer(flag, text, least, most));
+  };
+  return app.add_option_function<std::string>(flag, parse, help)->type_name("N");
+}
+
+double parse_timeout(const std::string& text) {
+  const double seconds = support::parse_seconds("--timeout", text);
+  if (seconds < 0.001 || seconds > 1e6) throw support::InputError("--timeout takes 0.001 to 1000000 seconds");
+  return seconds;
 }
 
 CLI::Option* add_list(CLI::App& app, const char* flag, std::vector<std::string>& values, const char* type,
@@ -39,22 +47,16 @@ void add_run_options(CLI::App& app, Options& options, std::vector<std::string>& 
   app.add_option("--backend", options.backend,
                  "A shared library, or a name from accord-info for the reference library on that driver "
                  "(default: the reference library)")
-      ->type_name("PATH|NAME")
-      ->check([](const std::string& text) { return text.empty() ? "the value is empty" : ""; });
-  app.add_option("--device", options.device, "The device number (default: 0)")
-      ->check(CLI::Range(0, 1 << 16).description(""))
-      ->type_name("N");
+      ->type_name("PATH|NAME");
+  add_integer(app, "--device", options.device, 0, 1 << 16, "The device number (default: 0)");
   add_list(app, "--require", required, "INTERFACES",
            "Fail unless these are offered: offload, acc, libsmm, dbm");
   add_list(app, "--only", options.only, "PATTERN",
            "Requirement ids, with * for any text; a leading ! leaves them out");
+  add_integer(app, "--seed", options.seed, 0, UINT64_MAX, "The seed of all random choices (default: 1)");
   app.add_option_function<std::string>(
-         "--seed", [&](const std::string& text) { options.seed = parse_seed(text); },
-         "The seed of all random choices (default: 1)")
-      ->type_name("N");
-  app.add_option("--timeout", options.timeout,
-                 "Seconds for one check; long checks get a multiple (default: 60)")
-      ->check(CLI::Range(0.001, 1e6).description(""))
+         "--timeout", [&](const std::string& text) { options.timeout = parse_timeout(text); },
+         "Seconds for one check; long checks get a multiple (default: 60)")
       ->type_name("S");
   app.add_flag("--full", options.full, "Every shape, size, order and mock setting");
   app.add_flag("--strict", options.strict, "Judge recommended requirements as required ones");
@@ -64,10 +66,8 @@ void add_run_options(CLI::App& app, Options& options, std::vector<std::string>& 
       app.add_flag("--mock", options.mock, "Run on the mock device, under each profile and schedule");
   add_list(app, "--profile", options.profiles, "NAME", "Only these profiles of the mock")->needs(mock);
   add_list(app, "--schedule", options.schedules, "NAME", "Only these schedules of the mock")->needs(mock);
-  CLI::Option* jobs =
-      app.add_option("--jobs", options.jobs, "Checks that run at once, sharing the device (default: 1)")
-          ->check(CLI::Range(1, 256).description(""))
-          ->type_name("N");
+  CLI::Option* jobs = add_integer(app, "--jobs", options.jobs, 1, 256,
+                                  "Checks that run at once, sharing the device (default: 1)");
   app.add_flag("--in-process", options.in_process, "Run the checks in this process, for a debugger")
       ->excludes(mock)
       ->excludes(jobs);
@@ -83,11 +83,13 @@ void add_run_options(CLI::App& app, Options& options, std::vector<std::string>& 
 }
 
 void compare_reports(const std::vector<std::string>& paths, bool all_rows, const std::string& html) {
+  for (const std::string& path : paths)
+    support::require_report_files({{"--html", html}}, {{"a report", path}});
   std::vector<Report> reports(paths.size());
   std::transform(paths.begin(), paths.end(), reports.begin(), load_report);
   const Comparison comparison(reports, all_rows);
   if (!html.empty()) support::write_file(html, as_html(comparison));
-  fmt::print("{}", as_markdown(comparison));
+  support::print_result(as_markdown(comparison));
 }
 
 int run_command_line(int argc, char** argv) {
@@ -116,6 +118,7 @@ int run_command_line(int argc, char** argv) {
   const CLI::App* print_contract =
       app.add_subcommand("contract", "Print the contract as Markdown")->footer("");
 
+  support::refuse_empty_values({argv, argv + argc});
   try {
     app.parse(argc, argv);
   } catch (const CLI::ParseError& error) {
@@ -129,11 +132,11 @@ int run_command_line(int argc, char** argv) {
   if (*compare) {
     compare_reports(reports, all_rows->count() > 0, comparison_html);
   } else if (*print_contract) {
-    fmt::print("{}", contract_page());
+    support::print_result(contract_page());
   } else if (*explain) {
-    fmt::print("{}", explain_requirement(find_requirement(id)));
+    support::print_result(explain_requirement(find_requirement(id)));
   } else if (*list) {
-    fmt::print("{}", list_requirements(select_requirements(options.only)));
+    support::print_result(list_requirements(select_requirements(options.only)));
   } else {
     return check_backend(options);
   }
@@ -149,7 +152,9 @@ int main(int argc, char** argv) {
     return argc == 3 && std::string_view(argv[1]) == kWorkerFlag ? worker_main(argv[2])
                                                                  : run_command_line(argc, argv);
   } catch (const std::exception& error) {
-    std::fprintf(stderr, "accord-check: %s\n", error.what());
+    // The probes of the backend were killed, so what they seem to say is untrue.
+    if (accord::support::interrupted() != 0) return 128 + accord::support::interrupted();
+    accord::support::print_error(fmt::format("accord-check: {}\n", accord::support::printable(error.what())));
     return kUsageError;
   }
 }

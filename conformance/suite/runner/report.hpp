@@ -1,6 +1,7 @@
 // The outcome of a run, and the judgement that follows from it.
 #pragma once
 
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -8,6 +9,9 @@
 #include "runner/contract.hpp"
 
 namespace accord::check {
+
+// Why nearly every check is skipped on one of the mock's profiles.
+inline constexpr const char* kProfileHasNoDevice = "this profile has no device";
 
 // One process of one check.
 struct Result : JobResult {
@@ -24,6 +28,9 @@ struct Result : JobResult {
   bool lacks_verdict() const {
     return verdict == Verdict::inconclusive || (verdict == Verdict::skip && applies);
   }
+  bool needs_attention() const { return is_failure(verdict) || lacks_verdict(); }
+  // All that a file says of it beside the verdict.
+  std::string details() const;
 };
 
 // One requirement. It carries its own text, so that a stored report outlives changes to the contract.
@@ -37,6 +44,10 @@ struct Row {
 
   // The result that decides the verdict.
   const Result& worst() const;
+  // An observation is never a fault, but losing one is.
+  bool needs_attention() const {
+    return worst().needs_attention() && (level != Level::observed || worst().evidence_lost);
+  }
 };
 
 enum class Standing { conformant, not_conformant, undecided, not_offered, not_checked };
@@ -69,11 +80,22 @@ struct Report {
   bool judges(Level level) const {
     return level == Level::required || (strict && level == Level::recommended);
   }
+  bool offers(Interface interface) const;
+  // Whether it keeps the exit status from being 0.
+  bool counts_against(const Result& result) const {
+    return result.evidence_lost || (judges(result.level) && result.needs_attention());
+  }
   Standing standing(Interface interface) const;
   Standing standing() const;
+  // The requirements with a waived result, on one interface or on any.
+  std::vector<std::string> waived(std::optional<Interface> interface = {}) const;
+  // The standing as people read it: "conformant, with 2 waivers".
+  std::string standing_text(std::optional<Interface> interface = {}) const;
   int exit_code() const;
   // FAIL, WARN, NOTE and the like: the verdict in the light of the level.
   std::string headline(const Result& result) const;
+  // Why a row whose worst verdict is skip was not judged.
+  std::string skip_reason(const Row& row) const;
   // "120 pass, 2 fail, 9 skip".
   std::string tally() const;
 };

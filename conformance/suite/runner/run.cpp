@@ -4,18 +4,21 @@
 
 #include <algorithm>
 #include <chrono>
+#include <csignal>
 #include <mutex>
 #include <set>
 #include <shared_mutex>
 
 #include "harness/registry.hpp"
-#include "runner/backend.hpp"
 #include "runner/console.hpp"
 #include "runner/formats.hpp"
 #include "runner/pool.hpp"
+#include "runner/survey.hpp"
 #include "runner/waivers.hpp"
+#include "support/console.hpp"
 #include "support/error.hpp"
 #include "support/files.hpp"
+#include "support/options.hpp"
 #include "support/process.hpp"
 #include "support/text.hpp"
 
@@ -40,12 +43,12 @@ std::string rerun_line(const Options& options, const std::string& id, const Plat
 }
 
 // What the OpenCL loader, CUDA and HIP each take to mean that there is no device.
-void hide_devices(Launch& launch, const support::TemporaryFolder& empty) {
-  launch.environment["OCL_ICD_VENDORS"] = empty.path();
-  launch.environment["OCL_ICD_FILENAMES"] = std::nullopt;
-  launch.environment["ACCORD_BACKEND"] = std::nullopt;
-  launch.environment["CUDA_VISIBLE_DEVICES"] = "-1";
-  launch.environment["HIP_VISIBLE_DEVICES"] = "-1";
+void hide_devices(WorkerSetup& setup, const support::TemporaryFolder& empty) {
+  setup.environment["OCL_ICD_VENDORS"] = empty.path();
+  setup.environment["OCL_ICD_FILENAMES"] = std::nullopt;
+  setup.environment["ACCORD_BACKEND"] = std::nullopt;
+  setup.environment["CUDA_VISIBLE_DEVICES"] = "-1";
+  setup.environment["HIP_VISIBLE_DEVICES"] = "-1";
 }
 
 // A function that hangs in most checks would cost hours at the full time limit.
@@ -71,8 +74,8 @@ class Hangs {
 
 class Run {
  public:
-  explicit Run(const Options& options) : options_(options), backend_(options) {
-    for (const auto& [name, value] : backend_.platforms.front().launch.environment) {
+  explicit Run(const Options& options) : options_(options), survey_(options) {
+    for (const auto& [name, value] : survey_.platforms.front().setup.environment) {
       if (options.in_process && value) setenv(name.c_str(), value->c_str(), 1);
     }
   }
@@ -80,19 +83,19 @@ class Run {
   Report empty_report() const {
     Report report;
     report.tool_version = ACCORD_VERSION;
-    report.label = backend_.label;
-    report.library = backend_.job.library;
-    report.backend_version = backend_.version;
-    report.device_name = backend_.device_name;
+    report.label = survey_.label;
+    report.library = survey_.job.library;
+    report.backend_version = survey_.version;
+    report.device_name = survey_.device_name;
     report.device = options_.device;
     report.seed = options_.seed;
     report.strict = options_.strict;
     report.full = options_.full;
     report.mock = options_.mock;
     report.only = options_.only;
-    report.offered = backend_.offered;
+    report.offered = survey_.offered;
     for (const Interface interface : options_.required_interfaces) {
-      if (!backend_.offers(interface))
+      if (!survey_.offers(interface))
         report.problems.push_back(name_of(interface) + " is required and not offered");
     }
     return report;
@@ -103,9 +106,9 @@ class Run {
             requirement.statement, requirement.impact, {}};
     const Check& check = *std::find_if(all_checks().begin(), all_checks().end(),
                                        [&](const Check& c) { return c.requirement == requirement.id; });
-    for (const Platform& platform : backend_.platforms) {
+    for (const Platform& platform : survey_.platforms) {
       for (const Interface interface : requirement.interfaces) {
-        const std::optional<std::string> why_not = backend_.why_not(requirement, interface, platform);
+        const std::optional<std::string> why_not = survey_.why_not(requirement, interface, platform);
         const bool varies = check.options.variants != nullptr && !why_not;
         for (const std::string& variant :
              varies ? check.options.variants(runs_in_full(platform)) : std::vector<std::string>(1)) {
@@ -116,7 +119,7 @@ class Run {
           JobResult& outcome = result;
           outcome = why_not ? skipped(*why_not, false) : run_job(requirement, check, platform, result);
           if (support::interrupted() != 0) return row;
-          if (is_failure(result.verdict) || result.lacks_verdict()) {
+          if (result.needs_attention()) {
             result.rerun = rerun_line(options_, row.id, platform);
           } else {
             result.output.clear();
@@ -131,16 +134,20 @@ class Run {
  private:
   // More shapes and sizes show the same on every setting of the mock, so only the first one gets them.
   bool runs_in_full(const Platform& platform) const {
-    return options_.full && &platform == backend_.platforms.data();
+    return options_.full && &platform == survey_.platforms.data();
   }
 
   static JobResult skipped(const std::string& reason, bool applies) {
-    return {Verdict::skip, applies, {reason}, {}, {}, {}, "", 0};
+    JobResult result;
+    result.verdict = Verdict::skip;
+    result.applies = applies;
+    result.messages = {reason};
+    return result;
   }
 
   JobResult run_job(const Requirement& requirement, const Check& check, const Platform& platform,
                     const Result& place) const {
-    Job job = backend_.job;
+    Job job = survey_.job;
     job.check = check.name;
     job.interface = place.interface;
     job.variant = place.variant;
@@ -150,29 +157,29 @@ class Run {
       return check.options.own_process ? skipped("needs a process of its own", true)
                                        : run_in_this_process(job);
     }
-    Launch launch = platform.launch;
-    launch.time_factor = check.options.time_factor;
-    if (requirement.needs_capability("no-device") && !options_.mock) hide_devices(launch, empty_folder_);
+    WorkerSetup setup = platform.setup;
+    setup.time_factor = check.options.time_factor;
+    if (requirement.needs_capability("no-device") && !options_.mock) hide_devices(setup, empty_folder_);
     job.hanging_functions = hangs_.functions();
-    JobResult result = run_in_turn(job, launch, check.options.alone);
+    JobResult result = run_in_turn(job, setup, check.options.alone);
     hangs_.add(result.hung_in);
     return result;
   }
 
-  JobResult run_in_turn(const Job& job, const Launch& launch, bool alone) const {
+  JobResult run_in_turn(const Job& job, const WorkerSetup& setup, bool alone) const {
     // The gate keeps a stream of ordinary checks from starving one that has to run alone.
     std::unique_lock gate(gate_);
     if (alone) {
       const std::unique_lock exclusive(device_);
-      return run_in_worker(job, launch);
+      return run_in_worker(job, setup);
     }
     const std::shared_lock shared(device_);
     gate.unlock();
-    return run_in_worker(job, launch);
+    return run_in_worker(job, setup);
   }
 
   const Options& options_;
-  Backend backend_;
+  Survey survey_;
   support::TemporaryFolder empty_folder_;
   mutable Hangs hangs_;
   mutable std::mutex gate_;
@@ -189,7 +196,7 @@ bool write_reports(const Options& options, const Report& report) {
     try {
       if (!path.empty()) support::write_file(path, format(report));
     } catch (const support::InputError& error) {
-      fmt::print(stderr, "accord-check: {}\n", error.what());
+      support::print_error(fmt::format("accord-check: {}\n", error.what()));
       written = false;
     }
   }
@@ -202,11 +209,15 @@ int check_backend(const Options& options) {
   const auto begin = std::chrono::steady_clock::now();
   const std::vector<const Requirement*> selection = select_requirements(options.only);
   const Waivers waivers = options.waivers.empty() ? Waivers() : Waivers(options.waivers);
-  for (const std::string& path : {options.json, options.junit, options.html}) {
-    if (!path.empty()) support::require_writable(path);
+  support::require_report_files(
+      {{"--json", options.json}, {"--junit", options.junit}, {"--html", options.html}},
+      {{"--waivers", options.waivers}, {"--backend", library_path(options.backend)}});
+  support::catch_signals();
+  if (options.in_process) {
+    // There is no worker to kill, so a check that hangs would hold up the end.
+    for (const int number : {SIGINT, SIGTERM}) std::signal(number, SIG_DFL);
   }
 
-  support::catch_signals();
   const Run run(options);
   Report report = run.empty_report();
   print_heading(report);
@@ -224,8 +235,10 @@ int check_backend(const Options& options) {
     return true;
   });
   report.seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - begin).count();
+  // The files come first, since output blocks if nobody reads it.
+  const bool written = write_reports(options, report);
   print_summary(report);
-  if (!write_reports(options, report)) return 2;
+  if (!written) return 2;
   return report.interrupted ? 128 + support::interrupted() : report.exit_code();
 }
 

@@ -57,9 +57,10 @@ std::vector<std::string> Waivers::apply(Row& row) const {
     for (Result& result : row.results) {
       if (!waiver.covers(result.interface)) continue;
       passed = passed || result.verdict == Verdict::pass;
-      if (!is_failure(result.verdict) && !result.lacks_verdict() && result.verdict != Verdict::waived)
-        continue;
+      if (!result.needs_attention() && result.verdict != Verdict::waived) continue;
       needed = true;
+      // A waiver excuses the backend, not a run that did not see what the backend did.
+      if (result.evidence_lost) continue;
       result.verdict = Verdict::waived;
       result.waiver = waiver.reason;
     }

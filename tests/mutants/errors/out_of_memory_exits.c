@@ -1,4 +1,4 @@
-/* Breaks OUT-OF-MEMORY-RETURNS.
+/* Breaks OUT-OF-MEMORY-RETURNS by crashing in c_dbcsr_acc_dev_mem_allocate.
  * A checking macro exits where the function should return. */
 #include "mutant.h"
 

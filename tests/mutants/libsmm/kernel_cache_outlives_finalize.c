@@ -1,4 +1,4 @@
-/* Breaks SMM-INIT-REPEATS.
+/* Breaks SMM-INIT-REPEATS by crashing in libsmm_acc_process.
  * Finalize releases the kernels, and leaves them in the cache. */
 #include "mutant.h"
 

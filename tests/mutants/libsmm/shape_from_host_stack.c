@@ -1,4 +1,4 @@
-/* Breaks SMM-SHORT-HOST-STACK.
+/* Breaks SMM-SHORT-HOST-STACK by crashing in libsmm_acc_process.
  * The host stack is always read as seven ints an entry. */
 #include "mutant.h"
 

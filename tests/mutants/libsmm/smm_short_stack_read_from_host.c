@@ -1,4 +1,4 @@
-/* Breaks SMM-SHORT-HOST-STACK.
+/* Breaks SMM-SHORT-HOST-STACK by crashing in libsmm_acc_process.
  * A stack of up to four entries is passed as kernel arguments, which are taken from the host stack. */
 #include "mutant.h"
 

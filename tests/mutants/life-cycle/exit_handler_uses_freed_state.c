@@ -1,4 +1,4 @@
-/* Breaks EXIT-CLEANLY.
+/* Breaks EXIT-CLEANLY by crashing at exit.
  * An exit handler uses a stream that has been destroyed. */
 #include "mutant.h"
 

@@ -1,4 +1,4 @@
-/* Breaks OFFLOAD-SURVIVES-FINALIZE.
+/* Breaks OFFLOAD-SURVIVES-FINALIZE by crashing in offloadMemcpyAsyncDtoH.
  * ACC's finalize releases the memory of both interfaces. */
 #include "mutant.h"
 

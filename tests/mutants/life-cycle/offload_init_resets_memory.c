@@ -1,4 +1,4 @@
-/* Breaks OFFLOAD-INIT-REPEATS.
+/* Breaks OFFLOAD-INIT-REPEATS by crashing in offloadMemcpyAsyncDtoH.
  * Every init starts the allocator afresh. */
 #include "mutant.h"
 

@@ -1,4 +1,4 @@
-/* Breaks OFFLOAD-WITHOUT-ACC.
+/* Breaks OFFLOAD-WITHOUT-ACC by crashing in offloadStreamCreate.
  * Only ACC's init makes the context. */
 #include "mutant.h"
 

@@ -1,4 +1,4 @@
-/* Breaks FREE-RETURNS-MEMORY.
+/* Breaks FREE-RETURNS-MEMORY by crashing in offloadMalloc.
  * A large block belongs to the thread that allocated it, and is lost if another one frees it. */
 #include "mutant.h"
 

@@ -1,4 +1,4 @@
-/* Breaks STREAM-NAME-OPTIONAL.
+/* Breaks STREAM-NAME-OPTIONAL by crashing in c_dbcsr_acc_stream_create.
  * The name is copied with no test for NULL. */
 #include "mutant.h"
 

@@ -1,4 +1,4 @@
-/* Breaks STREAM-NAME-NOT-KEPT.
+/* Breaks STREAM-NAME-NOT-KEPT by crashing in c_dbcsr_acc_stream_sync.
  * The stream keeps the caller's pointer, and traces with it. */
 #include "mutant.h"
 

@@ -1,4 +1,4 @@
-/* Breaks STREAM-NAME-OPTIONAL.
+/* Breaks STREAM-NAME-OPTIONAL by crashing in c_dbcsr_acc_stream_create.
  * A stream's name serves as the format of its label. */
 #include "mutant.h"
 

@@ -1,4 +1,4 @@
-/* Breaks STREAMS-UNLIMITED.
+/* Breaks STREAMS-UNLIMITED by crashing in offloadStreamCreate.
  * The stream table has 1,024 slots. */
 #include "mutant.h"
 

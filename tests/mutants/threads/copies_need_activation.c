@@ -1,4 +1,4 @@
-/* Breaks THREADS-NEED-NO-ACTIVATION.
+/* Breaks THREADS-NEED-NO-ACTIVATION by crashing in offloadMemcpyAsyncHtoD.
  * Copies find their context through a per-thread variable. */
 #include "mutant.h"
 

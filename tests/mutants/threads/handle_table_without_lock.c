@@ -1,4 +1,4 @@
-/* Breaks THREADS-CREATE-AT-ONCE.
+/* Breaks THREADS-CREATE-AT-ONCE by crashing in offloadEventDestroy.
  * New handles pass through a global variable, with no lock. */
 #include "mutant.h"
 

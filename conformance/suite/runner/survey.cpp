@@ -1,10 +1,11 @@
-#include "runner/backend.hpp"
+#include "runner/survey.hpp"
 
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <filesystem>
 
+#include "runner/report.hpp"
 #include "support/error.hpp"
 #include "support/files.hpp"
 #include "support/process.hpp"
@@ -21,14 +22,6 @@ bool is_library_path(const std::string& backend) {
   std::error_code ignored;
   return backend.find('/') != std::string::npos || backend.find(".so") != std::string::npos ||
          std::filesystem::is_regular_file(backend, ignored);
-}
-
-std::string library_path(const std::string& backend) {
-  if (!is_library_path(backend)) return support::in_library_folder(ACCORD_REFERENCE_LIBRARY);
-  std::error_code ignored;
-  // A bare file name that is not here is left to the dynamic loader's search.
-  const bool here = backend.find('/') != std::string::npos || std::filesystem::exists(backend, ignored);
-  return here ? std::filesystem::absolute(backend).string() : backend;
 }
 
 std::string probe_failure(const JobResult& result) {
@@ -62,9 +55,9 @@ std::vector<Platform> mock_platforms(const Options& options) {
     const std::string& single =
         profile == "h100" || profile == "awkward" ? kSchedules[0] : kSchedules[1 + turn++ % 2];
     for (const std::string& schedule : product ? schedules : std::vector{single}) {
-      const Launch launch{
+      const WorkerSetup setup{
           {}, {"--profile", profile, "--schedule", schedule, "--seed", std::to_string(options.seed)}};
-      platforms.push_back({profile, schedule, launch});
+      platforms.push_back({profile, schedule, setup});
     }
   }
   return platforms;
@@ -72,7 +65,15 @@ std::vector<Platform> mock_platforms(const Options& options) {
 
 }  // namespace
 
-Backend::Backend(const Options& options)
+std::string library_path(const std::string& backend) {
+  if (!is_library_path(backend)) return support::in_library_folder(ACCORD_REFERENCE_LIBRARY);
+  std::error_code ignored;
+  // A bare file name that is not here is left to the dynamic loader's search.
+  const bool here = backend.find('/') != std::string::npos || std::filesystem::exists(backend, ignored);
+  return here ? std::filesystem::absolute(backend).string() : backend;
+}
+
+Survey::Survey(const Options& options)
     : platforms(options.mock ? mock_platforms(options) : std::vector<Platform>(1)) {
   job.library = library_path(options.backend);
   job.device = options.device;
@@ -83,10 +84,10 @@ Backend::Backend(const Options& options)
   job.reproducer_folder = options.reproducer_folder;
   label = std::filesystem::path(job.library).filename();
 
-  find_interfaces(platforms.front().launch);
+  find_interfaces(platforms.front().setup);
   if (!options.backend.empty() && !is_library_path(options.backend)) {
-    choose_by_name(options.backend, platforms.front().launch);
-    for (Platform& platform : platforms) platform.launch.environment = platforms.front().launch.environment;
+    choose_by_name(options.backend, platforms.front().setup);
+    for (Platform& platform : platforms) platform.setup.environment = platforms.front().setup.environment;
   }
   for (Platform& platform : platforms) count_devices(platform);
   std::erase_if(platforms,
@@ -94,21 +95,20 @@ Backend::Backend(const Options& options)
   if (platforms.empty())
     throw InputError(fmt::format("--device {}: no chosen profile has that device", job.device));
 
-  std::map<std::string, std::string> labels = probe("ProbeLabels", platforms.front().launch).facts;
-  version = labels["version"];
-  device_name = options.mock ? "" : labels["device"];
+  std::map<std::string, std::string> labels = probe("ProbeLabels", platforms.front().setup).facts;
+  version = support::one_line(labels["version"]);
+  device_name = options.mock ? "" : support::one_line(labels["device"]);
   if (!options.label.empty()) label = options.label;
 }
 
-bool Backend::offers(Interface interface) const {
+bool Survey::offers(Interface interface) const {
   return std::count(offered.begin(), offered.end(), interface) > 0;
 }
 
-std::optional<std::string> Backend::why_not(const Requirement& requirement, Interface interface,
-                                            const Platform& platform) const {
+std::optional<std::string> Survey::why_not(const Requirement& requirement, Interface interface,
+                                           const Platform& platform) const {
   if (!offers(interface)) return fmt::format("the {} interface is not offered", name_of(interface));
-  if (platform.devices == 0 && !requirement.needs_capability("no-device"))
-    return "this profile has no device";
+  if (platform.devices == 0 && !requirement.needs_capability("no-device")) return kProfileHasNoDevice;
   // Large memory is left to the checks, since only an attempt can tell.
   const std::map<std::string, bool> present = {
       {"device-calls", device_calls || runtime_of(interface) == Interface::acc},
@@ -128,31 +128,33 @@ std::optional<std::string> Backend::why_not(const Requirement& requirement, Inte
   return std::nullopt;
 }
 
-JobResult Backend::probe(const char* check, const Launch& launch, Interface interface) const {
+JobResult Survey::probe(const char* check, const WorkerSetup& setup, Interface interface) const {
   Job probe = job;
   probe.check = check;
   probe.interface = interface;
   // A short --timeout is meant for the checks, and should not make the backend look unusable.
   probe.timeout = std::max(job.timeout, 20.0);
-  return run_in_worker(probe, launch);
+  JobResult result = run_in_worker(probe, setup);
+  if (result.evidence_lost) throw InputError(probe_failure(result));
+  return result;
 }
 
-void Backend::choose_by_name(const std::string& name, Launch& launch) {
-  launch.environment["ACCORD_BACKEND"] = std::nullopt;
-  std::vector<std::string> names = support::split(probe("ProbeBackendNames", launch).facts["names"], ',');
+void Survey::choose_by_name(const std::string& name, WorkerSetup& setup) {
+  setup.environment["ACCORD_BACKEND"] = std::nullopt;
+  std::vector<std::string> names = support::split(probe("ProbeBackendNames", setup).facts["names"], ',');
   std::erase(names, "");
   const auto found =
       std::find_if(names.begin(), names.end(), [&](const auto& n) { return support::same_name(n, name); });
   if (found == names.end()) {
-    throw InputError(fmt::format("\"{}\" is neither a file nor a backend name; {}", support::printable(name),
+    throw InputError(fmt::format("\"{}\" is neither a file nor a backend name; {}", support::one_line(name),
                                  names.empty() ? "no OpenCL device opens on this machine"
                                                : "the names here are: " + support::join(names, ", ")));
   }
-  launch.environment["ACCORD_BACKEND"] = label = *found;
+  setup.environment["ACCORD_BACKEND"] = label = *found;
 }
 
-void Backend::find_interfaces(const Launch& launch) {
-  const JobResult exports = probe("ProbeExports", launch);
+void Survey::find_interfaces(const WorkerSetup& setup) {
+  const JobResult exports = probe("ProbeExports", setup);
   if (exports.verdict != Verdict::pass) throw InputError(probe_failure(exports));
   for (std::size_t i = 0; i < kInterfaceNames.size(); ++i) {
     if (exports.facts.contains(kInterfaceNames[i])) offered.push_back(static_cast<Interface>(i));
@@ -161,15 +163,14 @@ void Backend::find_interfaces(const Launch& launch) {
   if (!offers(Interface::offload) && !offers(Interface::acc)) {
     throw InputError(
         fmt::format("{} exports no offload function and no ACC function; for inline wrappers or a static "
-                    "library, build an "
-                    "adapter with accord_add_adapter()",
-                    support::printable(job.library)));
+                    "library, build an adapter with accord_add_adapter()",
+                    support::one_line(job.library)));
   }
 }
 
-void Backend::count_devices(Platform& platform) const {
+void Survey::count_devices(Platform& platform) const {
   if (job.on_mock) {
-    const JobResult mock = probe("ProbeMock", platform.launch);
+    const JobResult mock = probe("ProbeMock", platform.setup);
     if (mock.verdict != Verdict::pass)
       throw InputError("the mock device does not start: " + probe_failure(mock));
     platform.fp64 = mock.facts.contains("fp64");
@@ -180,7 +181,7 @@ void Backend::count_devices(Platform& platform) const {
   for (const Interface interface : {Interface::acc, Interface::offload}) {
     for (const char* check : {"ProbeDevicesFirst", "ProbeDevicesAfterInit"}) {
       if (!offers(interface)) continue;
-      JobResult result = probe(check, platform.launch, interface);
+      JobResult result = probe(check, platform.setup, interface);
       platform.devices = result.facts.contains("devices") ? std::stoi(result.facts["devices"]) : 0;
       if (platform.devices <= 0) {
         if (failure.empty()) failure = probe_failure(result);

@@ -1,4 +1,4 @@
-// Finds the backend and the devices to check it on. The runner itself never loads a backend.
+// What a backend offers, and the devices to check it on. The runner itself never loads a backend.
 #pragma once
 
 #include <optional>
@@ -15,14 +15,17 @@ namespace accord::check {
 struct Platform {
   std::string profile;
   std::string schedule;
-  Launch launch;
+  WorkerSetup setup;
   int devices = 0;
   bool fp64 = true;
 };
 
-struct Backend {
+// The library that --backend stands for.
+std::string library_path(const std::string& backend);
+
+struct Survey {
   // Throws InputError if the backend cannot be used.
-  explicit Backend(const Options& options);
+  explicit Survey(const Options& options);
 
   bool offers(Interface interface) const;
   // Why a requirement does not apply, if it does not.
@@ -38,9 +41,10 @@ struct Backend {
   std::vector<Platform> platforms;
 
  private:
-  JobResult probe(const char* check, const Launch& launch, Interface interface = Interface::offload) const;
-  void choose_by_name(const std::string& name, Launch& launch);
-  void find_interfaces(const Launch& launch);
+  JobResult probe(const char* check, const WorkerSetup& setup,
+                  Interface interface = Interface::offload) const;
+  void choose_by_name(const std::string& name, WorkerSetup& setup);
+  void find_interfaces(const WorkerSetup& setup);
   void count_devices(Platform& platform) const;
 };
 
