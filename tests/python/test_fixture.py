@@ -71,6 +71,7 @@ def outcomes(tmp_path_factory):
     ("test_finding", "failure", "WAIT-NEVER-ENDS"),
     ("test_assertion", "failure", "assert 1 + 1 == 3"),
     ("test_crash", "failure", "ended with status 7"),
+    ("test_crash", "failure", "rerun: pytest test_a.py::test_crash"),
     ("test_skip", "skipped", "not today"),
     ("test_keyword", "failure", "not 'profil'"),
     ("test_profile", "failure", "absent"),
@@ -78,3 +79,4 @@ def outcomes(tmp_path_factory):
 ])
 def test_outcome(outcomes, name, kind, text):
     assert outcomes[name].startswith(kind) and text in outcomes[name]
+    assert "--basetemp" not in outcomes[name]

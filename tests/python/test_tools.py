@@ -52,6 +52,38 @@ def test_a_failing_backend_is_a_report():
     assert any(result.messages and result.rerun for result in failure.results)
 
 
+def test_waivers_are_part_of_the_standing():
+    report = accord.check(Path(BROKEN_BACKEND), only="MEMSET-FILLS-BYTES",
+                          waivers=SOURCE / "docs/examples/waivers.toml")
+    assert (report.conformant, report.waivers, report.standing) == (True, 1, "conformant, with 1 waiver")
+
+
+def prefix_with_damaged_mock(folder, damage):
+    """A prefix whose accord-mock runs a shell command on its report, which is $report, when it has ended."""
+    (folder / "bin").mkdir()
+    (folder / "lib").symlink_to(BIN.parent / "lib")
+    shutil.copy(BIN / "accord-check", folder / "bin")
+    script = folder / "bin/accord-mock"
+    script.write_text(f"""#!/bin/sh
+'{BIN}/accord-mock' "$@"; status=$?
+for word; do [ "$before" = --json ] && report=$word; before=$word; done
+case "$*" in *Probe*|--list-profiles) ;; *) {damage} ;; esac
+exit $status
+""")
+    script.chmod(0o755)
+    return str(folder)
+
+
+@pytest.mark.parametrize("damage", ['rm "$report"', 'truncate -s 100 "$report"', "status=2"])
+def test_lost_evidence_never_passes(monkeypatch, tmp_path, damage):
+    monkeypatch.setenv("ACCORD_PREFIX", prefix_with_damaged_mock(tmp_path, damage))
+    with pytest.raises(accord.AccordError, match="accord-mock"):
+        accord.mock([BIN / "accord-info"])
+    report = accord.check(only="VIEW-OF-NULL", mock=True, options=["--profile=h100", "--schedule=lazy"])
+    assert (report.conformant, report.returncode, report.standing) == (False, 4, "undecided")
+    assert [each.id for each in report.failures] == ["VIEW-OF-NULL"]
+
+
 def test_the_mock_reports_and_passes_words_unchanged():
     code = "import accord, sys; print(*accord.backends(), sys.argv[1]); sys.exit(2)"
     report = accord.mock([sys.executable, "-c", code, "a 'b' $c"], profile="minimal", faults="oom:nth=9")

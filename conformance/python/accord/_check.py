@@ -3,7 +3,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from ._tools import Launch, Word, Words, flags, run_for_report
+from ._tools import Surroundings, Word, Words, failure, flags, run_for_report
 
 
 @dataclass(frozen=True)
@@ -14,6 +14,7 @@ class Result:
     verdict: str
     messages: tuple[str, ...]
     rerun: str
+    evidence_lost: bool = False
 
 
 @dataclass(frozen=True)
@@ -29,7 +30,10 @@ class Requirement:
 
 @dataclass(frozen=True)
 class CheckReport:
-    """What accord-check found. `json` is its whole report, and `output` is what it printed."""
+    """What accord-check found. `json` is its whole report, and `output` is what it printed.
+
+    `standing` is the verdict in words, such as "conformant, with 2 waivers".
+    """
 
     conformant: bool
     returncode: int
@@ -39,16 +43,19 @@ class CheckReport:
     requirements: Mapping[str, Requirement] = field(repr=False)
     output: str = field(repr=False)
     json: Mapping[str, Any] = field(repr=False)
+    standing: str = ""
+    waivers: int = 0
 
     @property
     def failures(self) -> list[Requirement]:
-        """The requirements of any level whose check failed, crashed or timed out."""
-        return [each for each in self.requirements.values() if each.verdict in ("fail", "crash", "timeout")]
+        """The requirements of any level whose check failed, crashed, timed out or lost its evidence."""
+        return [each for each in self.requirements.values() if each.verdict in ("fail", "crash", "timeout")
+                or any(result.evidence_lost for result in each.results)]
 
 
 def _requirement(row: Mapping[str, Any]) -> Requirement:
     results = (Result(each["interface"], each["verdict"], tuple(each.get("messages", ())),
-                      each.get("rerun", "")) for each in row["results"])
+                      each.get("rerun", ""), each.get("evidence_lost", False)) for each in row["results"])
     return Requirement(row["id"], row["level"], row["verdict"], row["statement"], tuple(results))
 
 
@@ -63,9 +70,13 @@ def check(backend: Word | None = None, *, only: Words = (), require: Words = (),
     """
     words = flags(backend=backend, only=only, require=require, device=device, seed=seed, strict=strict,
                   full=full, mock=mock, waivers=waivers)
-    report, done = run_for_report("accord-check", [*words, *options], Launch(env, cwd, timeout))
+    report, done = run_for_report("accord-check", [*words, *options], Surroundings(env, cwd, timeout))
+    if report["conformant"] and done.returncode != 0:
+        raise failure("accord-check", done)
     return CheckReport(conformant=report["conformant"], returncode=done.returncode,
                        device_name=report["backend"]["device_name"], interfaces=report["interfaces"],
                        problems=tuple(report["problems"]),
                        requirements={row["id"]: _requirement(row) for row in report["requirements"]},
-                       output=done.stdout + done.stderr, json=report)
+                       output=done.stdout + done.stderr, json=report, standing=report.get("standing", ""),
+                       waivers=sum(any(each["verdict"] == "waived" for each in row["results"])
+                                   for row in report["requirements"]))

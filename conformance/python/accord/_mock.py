@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from ._tools import AccordError, Launch, Word, Words, flags, run_for_report
+from ._tools import AccordError, Surroundings, Word, Words, failure, flags, run_for_report
 
 
 @dataclass(frozen=True)
@@ -69,13 +69,16 @@ def mock(command: Sequence[Word], *, profile: Word | None = None, scenario: Word
         raise AccordError(f"the command must be a list of words, such as [{os.fspath(command)!r}]")
     words = flags(profile=profile, scenario=scenario, schedule=schedule, seed=seed, fault=faults,
                   fail_on=fail_on, quiet=True)
-    launch = Launch(env, cwd, timeout)
-    report, done = run_for_report("accord-mock", [*words, *options, "--", *command], launch)
+    report, done = run_for_report("accord-mock", [*words, *options, "--", *command],
+                                  Surroundings(env, cwd, timeout))
     ending = report["command"]
-    return MockReport(
+    result = MockReport(
         returncode=-ending["signal"] or ending["exit_code"],
         findings=tuple(Finding(each["id"], each["level"], each["message"], tuple(each["details"]),
                                each["cure"], each["count"]) for each in report["findings"]),
         faults=tuple(FaultUse(each["spec"], each["matches"], each["fired"]) for each in report["faults"]),
         virtual_time_ns=report["virtual_time_ns"], replay=report["replay"], devices=tuple(report["devices"]),
         calls=report["calls"], stdout=done.stdout, stderr=done.stderr, json=report)
+    if result.passed and done.returncode != 0:
+        raise failure("accord-mock", done)
+    return result

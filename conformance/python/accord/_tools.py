@@ -19,7 +19,7 @@ _INSTALL = ("Install Accord (cmake -S . -B build && cmake --build build && cmake
 
 
 class AccordError(RuntimeError):
-    """A tool refused its input, or ended without a report."""
+    """A tool refused its input, or ended without a whole report."""
 
 
 class NotInstalledError(AccordError):
@@ -27,7 +27,7 @@ class NotInstalledError(AccordError):
 
 
 @dataclass(frozen=True)
-class Launch:
+class Surroundings:
     """How to start a tool: variables to add, the working folder, and the most seconds to wait."""
 
     env: Mapping[str, str] | None = None
@@ -67,14 +67,15 @@ def flags(**values: Word | Words | float | None) -> list[str]:
     return words
 
 
-def run(tool: str, words: Sequence[Word], launch: Launch = Launch()) -> subprocess.CompletedProcess[str]:
+def run(tool: str, words: Sequence[Word],
+        surroundings: Surroundings = Surroundings()) -> subprocess.CompletedProcess[str]:
     command = [find(tool), *words]
     # A group of its own, so that a timeout or an interrupt also ends what the tool has started.
-    with subprocess.Popen(command, env={**os.environ, **(launch.env or {})}, cwd=launch.cwd, errors="replace",
-                          stdin=subprocess.DEVNULL, stdout=subprocess.PIPE, stderr=subprocess.PIPE,
-                          start_new_session=True) as process:
+    with subprocess.Popen(command, env={**os.environ, **(surroundings.env or {})}, cwd=surroundings.cwd,
+                          errors="replace", stdin=subprocess.DEVNULL, stdout=subprocess.PIPE,
+                          stderr=subprocess.PIPE, start_new_session=True) as process:
         try:
-            stdout, stderr = process.communicate(timeout=launch.timeout)
+            stdout, stderr = process.communicate(timeout=surroundings.timeout)
         except BaseException:
             _end_group(process)
             raise
@@ -101,13 +102,16 @@ def failure(tool: str, done: subprocess.CompletedProcess[str]) -> AccordError:
 
 
 def run_for_report(tool: str, words: Sequence[Word],
-                   launch: Launch) -> tuple[dict[str, Any], subprocess.CompletedProcess[str]]:
+                   surroundings: Surroundings) -> tuple[dict[str, Any], subprocess.CompletedProcess[str]]:
     with tempfile.TemporaryDirectory(prefix="accord-") as folder:
         path = Path(folder, "report.json")
-        done = run(tool, ["--json", path, *words], launch)
+        done = run(tool, ["--json", path, *words], surroundings)
         if not path.exists():
             raise failure(tool, done)
-        report: dict[str, Any] = json.loads(path.read_bytes())
+        try:
+            report: dict[str, Any] = json.loads(path.read_bytes())
+        except ValueError as error:
+            raise AccordError(f"the report of {tool} is cut short: {failure(tool, done)}") from error
     if report.get("format") != _REPORT_FORMAT:
         raise AccordError(f"{tool} writes format {report.get('format')}, and this package reads format "
                           f"{_REPORT_FORMAT}: install both from one release")

@@ -5,6 +5,7 @@ So a test that uses the fixture runs in a pytest of its own under accord-mock, w
 """
 import json
 import os
+import shlex
 import subprocess
 import sys
 import tempfile
@@ -90,6 +91,18 @@ def _failure(item: pytest.Item, text: str) -> pytest.TestReport:
     return pytest.TestReport(item.nodeid, item.location, keywords, "failed", text, "call")
 
 
+def _is_whole(reports: list[pytest.TestReport]) -> bool:
+    phases = [report.when for report in reports]
+    ends = phases[:1] == ["setup"] and phases[-1] == "teardown"
+    return ends and ("call" in phases or not reports[0].passed)
+
+
+def _output(item: pytest.Item, run: MockReport) -> str:
+    """The mock's replay line names this run's temporary folders, so pytest's own command takes its place."""
+    lines = [line for line in (run.stdout + run.stderr).splitlines() if "replay: " not in line]
+    return "\n".join([*lines, f"rerun: pytest {shlex.quote(item.config.cwd_relative_nodeid(item.nodeid))}"])
+
+
 def _run_on_mock(item: pytest.Item) -> list[pytest.TestReport]:
     settings, config = _settings(item), item.config
     expected = settings.pop("expect", [])
@@ -100,7 +113,8 @@ def _run_on_mock(item: pytest.Item) -> list[pytest.TestReport]:
         own = ["-o", f"cache_dir={folder}/cache", f"--basetemp={folder}/tmp"]
         run = mock(_inner_command(item) + own, cwd=config.invocation_params.dir,
                    env={_REPORTS: str(path), _TEST: _name_in_file(item)}, **settings)
-        lines = path.read_text(encoding="utf-8").splitlines()
+        # What follows the last newline was cut short.
+        lines = path.read_text(encoding="utf-8").split("\n")[:-1]
     reports: list[pytest.TestReport] = [
         config.hook.pytest_report_from_serializable(config=config, data=json.loads(line)) for line in lines]
     for report in reports:
@@ -109,9 +123,12 @@ def _run_on_mock(item: pytest.Item) -> list[pytest.TestReport]:
             report.longrepr = tuple(report.longrepr)
 
     failed = any(report.failed for report in reports)
-    if not reports or reports[-1].when != "teardown" or run.returncode != (1 if failed else 0):
-        output = run.stdout + run.stderr
+    if not _is_whole(reports) or run.returncode != (1 if failed else 0):
+        output = _output(item, run)
         return [_failure(item, f"the test's process ended with status {run.returncode}\n{output}")]
+    # Neither a skip nor an expected failure can be trusted without the record.
+    if lost := [str(finding) for finding in run.errors if finding.id == "RECORD-INCOMPLETE"]:
+        return [_failure(item, "\n".join(lost))]
     objections = "\n".join(_objections(run, [expected] if isinstance(expected, str) else expected))
     for report in reports:
         if objections and report.failed:
@@ -128,7 +145,7 @@ def pytest_runtest_protocol(item: pytest.Item, nextitem: pytest.Item | None) -> 
     item.ihook.pytest_runtest_logstart(nodeid=item.nodeid, location=item.location)
     try:
         reports = _run_on_mock(item)
-    except (AccordError, subprocess.TimeoutExpired) as error:
+    except (AccordError, OSError, subprocess.TimeoutExpired) as error:
         reports = [_failure(item, str(error))]
     # The test before this one left up the fixtures that the two share, and the next test may need them gone.
     ending = pytest.CallInfo.from_call(lambda: item.session._setupstate.teardown_exact(nextitem), "teardown")
