@@ -9,6 +9,7 @@ function(accord_mock_layer name)
   target_compile_options(${name} PRIVATE "-include${PROJECT_SOURCE_DIR}/mockdev/no_opencl.hpp")
 endfunction()
 
+add_subdirectory(exact)
 add_subdirectory(config)
 add_subdirectory(core)
 add_subdirectory(checkers)

@@ -1,0 +1,11 @@
+# The exact engine: by itself, and then through the mock.
+if(NOT TARGET accord-kernel-compiler)
+  return()
+endif()
+
+file(GLOB engine_tests CONFIGURE_DEPENDS engine/*.cpp)
+add_executable(mock_engine_tests ${engine_tests})
+target_link_libraries(mock_engine_tests PRIVATE accord_mock_exact accord_support GTest::gmock_main)
+target_compile_definitions(mock_engine_tests PRIVATE KERNEL_COMPILER="$<TARGET_FILE:accord-kernel-compiler>")
+add_test(NAME mock.exact.engine COMMAND mock_engine_tests --gtest_brief=1)
+set_tests_properties(mock.exact.engine PROPERTIES ENVIRONMENT XDG_CACHE_HOME=${CMAKE_CURRENT_BINARY_DIR}/cache)
