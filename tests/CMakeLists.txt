@@ -17,6 +17,7 @@ endfunction()
 
 add_subdirectory(support)
 add_subdirectory(impl)
+add_subdirectory(kernels)
 add_subdirectory(mockdev)
 add_subdirectory(conformance)
 add_subdirectory(mutants)

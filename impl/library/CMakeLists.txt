@@ -19,7 +19,12 @@ add_library(
   api/opencl.cpp
   kernels/blocks.cpp
   kernels/multiply.cpp
+  kernels/path_cpu.cpp
+  kernels/path_portable.cpp
+  kernels/path_simple.cpp
+  kernels/path_tensor.cpp
   kernels/plan.cpp
+  kernels/proof.cpp
   kernels/stacks.cpp
   runtime/background.cpp
   runtime/binary_cache.cpp

@@ -73,6 +73,16 @@ TEST(Brief, RunsOnThePathThatWasAskedFor) {
   EXPECT_EQ(special.rise(), specialize != nullptr && std::string(specialize) == "always" ? 10 : 0);
 }
 
+TEST(Brief, AListOnTheGeneralKernelIsNotCountedAsSpecialized) {
+  const char* path = std::getenv("EXPECTED_PATH");
+  if (path == nullptr) GTEST_SKIP() << "EXPECTED_PATH is not set";
+  const int side = std::string(path) == "cpu" ? 32 : 16;
+  const CounterWatch special("specialized products");
+  const Products<double> products({{side, side, side}}, 2);
+  EXPECT_EQ(launched(products, 1), products.expected());
+  EXPECT_EQ(special.rise(), 0);
+}
+
 TEST(Multiply, ShapesAroundTileEdges) {
   expect_right_products<double>({{1, 1, 1},
                                  {2, 1, 4},
@@ -171,6 +181,15 @@ TEST(Specialization, ComesOnlyToAShapeThatHasEarnedIt) {
   EXPECT_EQ(compiled.rise(), 2);
   EXPECT_EQ(special.rise(), 0);
   expect_right_products<double>({{2, 2, 2}, {2, 2, 3}}, 50);
+  EXPECT_EQ(special.rise(), 50);
+}
+
+TEST(LikeShapes, EarnOneKernelTogether) {
+  const CounterWatch special("specialized products");
+  expect_right_products<double>({{1, 1, 9}, {1, 1, 10}}, 500001);
+  ASSERT_EQ(libsmm_acc_finalize(), 0);  // Waits for the compiler.
+  EXPECT_EQ(special.rise(), 0);
+  expect_right_products<double>({{1, 1, 16}, {1, 1, 17}}, 50);
   EXPECT_EQ(special.rise(), 50);
 }
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "kernels/argument.hpp"
+#include "kernels/proof.hpp"
 #include "runtime/background.hpp"
 #include "runtime/counters.hpp"
 #include "runtime/messages.hpp"
@@ -12,8 +13,8 @@ namespace {
 
 // A kernel of its own is compiled once a workload has come to this many products or operations: about
 // thirty full stacks. A test that touches each of many shapes briefly never gets there.
-constexpr double products_to_specialize = 1e6;
-constexpr double operations_to_specialize = 2e10;
+constexpr double kProductsToSpecialize = 1e6;
+constexpr double kOperationsToSpecialize = 2e10;
 
 struct ChosenKernel {
   Variant variant;
@@ -21,11 +22,18 @@ struct ChosenKernel {
   bool special = false;
 };
 
+Kernel& build(Context& context, KernelSlot& slot, const Variant& variant) {
+  return slot.require([&] { return recipe_of(context.info(), variant); },
+                      [&](Kernel& kernel) {
+                        if (needs_proof(context.info(), variant.path)) prove(context, variant, kernel);
+                      });
+}
+
 /// Builds a kernel that another can stand in for. A failure is said once, and never tried again.
-Kernel* try_build(const DeviceInfo& device, KernelSlot& slot, const Variant& variant, const char* stand_in) {
+Kernel* try_build(Context& context, KernelSlot& slot, const Variant& variant, const char* stand_in) {
   if (slot.abandoned) return nullptr;
   try {
-    return &slot.require([&] { return recipe_of(device, variant); });
+    return &build(context, slot, variant);
   } catch (const std::exception& error) {
     if (!slot.abandoned.exchange(true))
       say(text("using the ", stand_in, " kernel instead, because ", error.what()));
@@ -33,46 +41,59 @@ Kernel* try_build(const DeviceInfo& device, KernelSlot& slot, const Variant& var
   }
 }
 
-ChosenKernel special_kernel(Context& context, KernelPath path, const Workload& work) {
-  const Variant variant = special_variant(context.info(), path, work);
-  KernelSlot& slot = context.kernels().slot(key_of(variant));
-  if (Kernel* kernel = slot.ready()) return {variant, kernel, true};
+/// Null until the workload has earned the kernel and it has been compiled.
+Kernel* special_kernel(Context& context, KernelSlot& slot, const Variant& variant, const Workload& work) {
+  if (Kernel* kernel = slot.ready()) return kernel;
   if (settings().specialize == Specialize::automatic) {
     const double operations = 2.0 * work.shape.m * work.shape.n * work.shape.k;
     const double demand = slot.demand +=
-        work.count * std::max(1 / products_to_specialize, operations / operations_to_specialize);
-    if (demand < 1) return {};
+        work.count * std::max(1 / kProductsToSpecialize, operations / kOperationsToSpecialize);
+    if (demand < 1) return nullptr;
     if (!settings().plain) {
-      if (slot.ordered.exchange(true)) return {};
+      if (slot.ordered.exchange(true)) return nullptr;
       run_in_background([owner = context.shared_from_this(), &slot, variant] {
-        try_build(owner->info(), slot, variant, "general");
+        try_build(*owner, slot, variant, "general");
       });
-      return {};
+      return nullptr;
     }
   }
-  return {variant, try_build(context.info(), slot, variant, "general"), true};
+  return try_build(context, slot, variant, "general");
+}
+
+ChosenKernel choose_special(Context& context, const Variant& general, const Workload& work) {
+  const Variant own = special_variant(context.info(), general.path, work);
+  if (own == general) return {};
+  KernelSlot& slot = context.kernels().slot(own);
+  if (Kernel* kernel = special_kernel(context, slot, own, work)) return {own, kernel, true};
+  if (general.group_size == 0 || own.shape.m == 0 || slot.abandoned) return {};
+  // A group that is too large or too small for the block runs at half the speed. So shapes of like size, none
+  // of which may ever earn a kernel alone, earn the one for lists of that size together.
+  Workload list = work;
+  list.uniform = false;
+  if (slot.ordered) list.count = 0;
+  return choose_special(context, general, list);
 }
 
 ChosenKernel choose_kernel(Context& context, KernelPath path, const Workload& work) {
-  const DeviceInfo& device = context.info();
-  const Variant general = general_variant(device, path, work.type);
-  KernelSlot& slot = context.kernels().slot(key_of(general));
+  const Variant general = general_variant(context.info(), path, work.type);
+  KernelSlot& slot = context.kernels().slot(general);
   if (settings().specialize != Specialize::never && !slot.abandoned) {
-    const ChosenKernel special = special_kernel(context, path, work);
+    const ChosenKernel special = choose_special(context, general, work);
     if (special.kernel != nullptr) return special;
   }
-  if (path == KernelPath::portable)
-    return {general, &slot.require([&] { return recipe_of(device, general); })};
-  if (Kernel* kernel = try_build(device, slot, general, "portable")) return {general, kernel};
-  return choose_kernel(context, KernelPath::portable, work);
+  if (path == KernelPath::simple) return {general, &build(context, slot, general)};
+  if (Kernel* kernel = try_build(context, slot, general, path_name(stand_in(path)))) return {general, kernel};
+  return choose_kernel(context, stand_in(path), work);
 }
 
 void count_products(const ChosenKernel& chosen, int products) {
   const KernelPath path = chosen.variant.path;
-  count(path == KernelPath::tensor ? Counter::tensor_products
-        : path == KernelPath::cpu  ? Counter::cpu_products
-                                   : Counter::portable_products,
+  count(path == KernelPath::tensor   ? Counter::tensor_products
+        : path == KernelPath::cpu    ? Counter::cpu_products
+        : path == KernelPath::matrix ? Counter::matrix_products
+                                     : Counter::portable_products,
         products);
+  if (path == KernelPath::simple) count(Counter::simple_products, products);
   if (chosen.special) count(Counter::specialized_products, products);
 }
 
@@ -92,19 +113,13 @@ void multiply(Stream& stream, const Workload& work, const Operands& operands, do
   const DeviceInfo& device = stream.context().info();
   const ChosenKernel chosen = choose_kernel(stream.context(), choose_path(device, work.type), work);
   const Launch launch = plan_launch(device, chosen.variant, work, chosen.kernel->max_group_size());
-  const cl_ulong4 origin = {{stack.origin, a.origin, b.origin, c.origin}};
-  const cl_int4 sizes = {{shape.m, shape.n, shape.k, work.transposed_up_to}};
-  const cl_int4 split = {{work.count, launch.chunk, launch.parts, 0}};
+  const Buffers buffers = {
+      stack.buffer, a.buffer, b.buffer, c.buffer, {{stack.origin, a.origin, b.origin, c.origin}}};
   stream.submit(
       {"a multiplication",
        {std::move(stack.storage), std::move(a.storage), std::move(b.storage), std::move(c.storage)}},
       [&](cl_command_queue queue, cl_event* event) {
-        const auto enqueue = [&](auto factor) {
-          return chosen.kernel->enqueue(queue, event, WorkSize::of_groups(launch.groups, launch.group_size),
-                                        stack.buffer, a.buffer, b.buffer, c.buffer, origin, sizes, split,
-                                        factor);
-        };
-        return real == sizeof(double) ? enqueue(alpha) : enqueue(static_cast<float>(alpha));
+        return enqueue_products(*chosen.kernel, queue, event, launch, work, buffers, alpha);
       });
   count_products(chosen, work.count);
 }

@@ -14,11 +14,11 @@ struct Total {
 };
 
 // In the order of Counter.
-constinit Total totals[] = {{"bytes uploaded"},       {"bytes downloaded"},  {"bytes copied"},
-                            {"bytes filled"},         {"peak device bytes"}, {"driver allocations"},
-                            {"portable products"},    {"tensor products"},   {"cpu products"},
-                            {"specialized products"}, {"declined products"}, {"kernels compiled"},
-                            {"kernels loaded"}};
+constinit Total totals[] = {{"bytes uploaded"},    {"bytes downloaded"},  {"bytes copied"},
+                            {"bytes filled"},      {"peak device bytes"}, {"driver allocations"},
+                            {"portable products"}, {"tensor products"},   {"cpu products"},
+                            {"matrix products"},   {"simple products"},   {"specialized products"},
+                            {"declined products"}, {"kernels compiled"},  {"kernels loaded"}};
 static_assert(std::size(totals) == static_cast<size_t>(Counter::kernels_loaded) + 1);
 
 }  // namespace

@@ -15,6 +15,8 @@ enum class Counter {
   portable_products,
   tensor_products,
   cpu_products,
+  matrix_products,
+  simple_products,
   specialized_products,
   declined_products,
   kernels_compiled,

@@ -29,7 +29,7 @@ constexpr accord_setting_t kSettingRows[] = {
      "Some drivers crash on that."},
     {"ACCORD_VERBOSE", "0, 1", "0",
      "With 1, names each device when it opens and prints the counters at exit."},
-    {"ACCORD_KERNELS", "auto, portable, tensor, cpu", "auto",
+    {"ACCORD_KERNELS", "auto, portable, tensor, cpu, matrix, simple", "auto",
      "The multiplication kernels. The default follows what the device reports."},
     {"ACCORD_SPECIALIZE", "auto, always, never", "auto",
      "When a block shape gets a kernel of its own. The default waits until the shape has done enough work."},

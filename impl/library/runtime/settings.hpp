@@ -8,7 +8,7 @@
 
 namespace accord::impl {
 
-enum class KernelPath { automatic, portable, tensor, cpu };
+enum class KernelPath { automatic, portable, tensor, cpu, matrix, simple };
 enum class Specialize { automatic, always, never };
 
 struct Settings {

@@ -27,11 +27,17 @@ class KernelSlot {
   Kernel* ready() const { return ready_; }
 
   /// Builds it if need be. Threads that want the same kernel wait for one build, and others do not wait.
-  template <class MakeRecipe>
-  Kernel& require(const MakeRecipe& make_recipe) {
+  /// `accept` sees a new kernel before anyone else does, and throws to refuse it.
+  template <class MakeRecipe, class Accept = void (*)(Kernel&)>
+  Kernel& require(
+      const MakeRecipe& make_recipe, const Accept& accept = [](Kernel&) {}) {
     if (Kernel* kernel = ready_) return *kernel;
     const std::lock_guard lock(building_);
-    if (!kernel_) kernel_ = build_(make_recipe());
+    if (!kernel_) {
+      std::unique_ptr<Kernel> built = build_(make_recipe());
+      accept(*built);
+      kernel_ = std::move(built);
+    }
     return *(ready_ = kernel_.get());
   }
 
