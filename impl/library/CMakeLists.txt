@@ -26,6 +26,7 @@ add_library(
   kernels/plan.cpp
   kernels/proof.cpp
   kernels/stacks.cpp
+  runtime/awaited_ranges.cpp
   runtime/background.cpp
   runtime/binary_cache.cpp
   runtime/context.cpp

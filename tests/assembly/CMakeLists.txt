@@ -19,6 +19,8 @@ add_test(NAME assembly.benchmark COMMAND assembly_laplacian 2)
 set_tests_properties(assembly.pocl assembly.scipy assembly.example assembly.benchmark
                      PROPERTIES ENVIRONMENT ACCORD_BACKEND=opencl_cpu_pocl)
 set_tests_properties(assembly.example PROPERTIES PASS_REGULAR_EXPRESSION "^2 -1\n-1 2 -1\n-1 1\n$")
+# A cold build for narrow vectors draws the most warnings from PoCL's compiler.
+set_property(TEST assembly.example APPEND PROPERTY ENVIRONMENT POCL_KERNEL_CACHE=0 POCL_KERNELLIB_NAME=sse2)
 
 accord_add_mock_test(assembly.mock PROFILE awkward FAIL_ON warning
                      COMMAND assembly_tests --gtest_filter=-WithoutDoubles.*)

@@ -6,14 +6,39 @@ find_program(OCLGRIND oclgrind)
 add_executable(impl_client client.c)
 target_link_libraries(impl_client PRIVATE accord::accord)
 
-add_executable(impl_tests blocks_test.cpp device_features_test.cpp errors_test.cpp memory_test.cpp
-                          multiply_test.cpp opencl_test.cpp process_test.cpp)
-target_link_libraries(impl_tests PRIVATE accord::accord accord_support OpenCL::OpenCL GTest::gmock_main)
+add_library(impl_disguise MODULE disguise.c)
+target_compile_definitions(impl_disguise PRIVATE _GNU_SOURCE CL_TARGET_OPENCL_VERSION=120)
+target_link_libraries(impl_disguise PRIVATE OpenCL::OpenCL ${CMAKE_DL_LIBS})
+
+# The rows of the table of habits, so that a new one is tested without a change here.
+set(library_folder ${PROJECT_SOURCE_DIR}/impl/library)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${library_folder}/runtime/habits.hpp)
+file(STRINGS ${library_folder}/runtime/habits.hpp habits REGEX "\\.driver = ")
+list(TRANSFORM habits REPLACE ".*\"(.*)\".*" "\\1")
+list(JOIN habits " " habits_text)
+
+add_executable(
+  impl_tests
+  blocks_test.cpp
+  device_features_test.cpp
+  errors_test.cpp
+  habits_test.cpp
+  launch_test.cpp
+  memory_test.cpp
+  multiply_test.cpp
+  opencl_test.cpp
+  process_test.cpp
+  scarcity_test.cpp
+  streams_test.cpp)
+target_include_directories(impl_tests PRIVATE ${library_folder})
+target_link_libraries(impl_tests PRIVATE accord::accord accord_common accord_support GTest::gmock_main)
 target_compile_definitions(
-  impl_tests PRIVATE CLIENT="$<TARGET_FILE:impl_client>" INFO="$<TARGET_FILE:accord-info>"
-                     MANUAL="${PROJECT_SOURCE_DIR}/docs/library/reference.md")
+  impl_tests
+  PRIVATE CLIENT="$<TARGET_FILE:impl_client>" INFO="$<TARGET_FILE:accord-info>" MOCK="$<TARGET_FILE:accord-mock>"
+          DISGUISE="$<TARGET_FILE:impl_disguise>" HABITS="${habits_text}"
+          DRIVER_CACHE="${CMAKE_CURRENT_BINARY_DIR}/driver-cache" MANUAL="${PROJECT_SOURCE_DIR}/docs/library/reference.md")
 set_target_properties(impl_tests PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
-add_dependencies(impl_tests impl_client accord-info)
+add_dependencies(impl_tests impl_client impl_disguise accord-info accord-mock)
 
 # The library reads its settings once, so each combination is a process of its own.
 set(on_pocl ACCORD_BACKEND=opencl_cpu_pocl ACCORD_CACHE=off)
@@ -22,10 +47,15 @@ function(add_library_test name filter)
   set_tests_properties(impl.${name} PROPERTIES ENVIRONMENT "${on_pocl};${ARGN}" TIMEOUT 900)
 endfunction()
 
-add_library_test(small Errors.*:OpenCl.*:Heap.*:InFlight.*:Recycling.*)
+add_library_test(small Errors.*:OpenCl.*:Heap.*:Launch.*:InFlight.*:Recycling.*)
 add_library_test(memory Memory.*)
 add_library_test(plain InFlight.*:Memory.*:Recycling.* ACCORD_PLAIN=1)
 add_library_test(process Backends.*:Settings.*:Fallback.*:Cache.*:Exit.*)
+add_library_test(habits Habits.*)
+add_library_test(streams Streams.*)
+add_library_test(streams.plain Streams.One* ACCORD_PLAIN=1)
+add_library_test(streams.nvidia Streams.One* ACCORD_HABITS=nvidia)
+set_tests_properties(impl.streams.plain PROPERTIES LABELS full)
 add_library_test(blocks Blocks.*:LargeBlocks.*)
 add_library_test(growth Growth.* ACCORD_SPECIALIZE=never POCL_MAX_PTHREAD_COUNT=4)
 add_library_test(specialization Specialization.*)
@@ -50,10 +80,31 @@ set_tests_properties(impl.mock.failed_build PROPERTIES ENVIRONMENT ACCORD_SPECIA
 add_library_mock_test(awkward InFlight.*:Memory.L*:Brief.* PROFILE awkward)
 
 add_executable(impl_sweep_client sweep_client.c)
-target_link_libraries(impl_sweep_client PRIVATE accord::accord)
+target_link_libraries(impl_sweep_client PRIVATE accord::accord OpenCL::OpenCL)
+target_compile_definitions(impl_sweep_client PRIVATE CL_TARGET_OPENCL_VERSION=120)
 accord_add_mock_test(impl.sweep COMMAND impl_sweep_client OPTIONS --sweep-faults)
-accord_add_mock_test(impl.sweep.kernels COMMAND impl_sweep_client multiply OPTIONS --sweep-faults --timeout 120)
-set_tests_properties(impl.sweep.kernels PROPERTIES LABELS full)
+set_tests_properties(impl.sweep PROPERTIES ENVIRONMENT ACCORD_PLAIN=0)
+
+# Each row of habits, plain and not. The profile "awkward" starts nothing before a flush.
+set(brief_suite EVENT-WAIT-IS-TRANSITIVE,PINNED-FREE-WAITS-FOR-WORK,STREAM-DESTROY-COMPLETES-WORK,EVENT-*-MAKES-PROGRESS)
+foreach(row IN LISTS habits)
+  foreach(plain 0 1)
+    set(name impl.${row})
+    if(plain)
+      set(name ${name}.plain)
+    endif()
+    set(suite accord-check --strict --mock --profile awkward --schedule lazy)
+    add_test(NAME ${name}.suite COMMAND ${suite} --only ${brief_suite})
+    add_test(NAME ${name}.suite.whole COMMAND ${suite} --require offload,acc,libsmm,dbm)
+    accord_add_mock_test(${name}.scarcity SCENARIO small_memory.toml FAIL_ON leak
+                         COMMAND impl_tests --gtest_filter=Scarce.*:Faulty.*:Streams.Up*)
+    accord_add_mock_test(${name}.sweep FAIL_ON leak COMMAND impl_sweep_client itself)
+    accord_add_mock_test(${name}.sweep.whole COMMAND impl_sweep_client multiply OPTIONS --sweep-faults --timeout 120)
+    set_tests_properties(${name}.suite ${name}.suite.whole ${name}.scarcity ${name}.sweep ${name}.sweep.whole
+                         PROPERTIES ENVIRONMENT "ACCORD_HABITS=${row};ACCORD_PLAIN=${plain};ACCORD_CACHE=off" TIMEOUT 1800)
+    set_tests_properties(${name}.suite.whole ${name}.sweep.whole PROPERTIES LABELS full)
+  endforeach()
+endforeach()
 
 function(add_oclgrind_test name filter)
   cmake_parse_arguments(PARSE_ARGV 2 arg "" "" "ENVIRONMENT;OPTIONS")
@@ -106,4 +157,4 @@ accord_add_mock_test(impl.soak.mock FAIL_ON leak COMMAND impl_soak 5000)
 
 run_under_sanitizers(
   TARGETS impl_soak impl_sweep_client impl_tests
-  TESTS impl.small impl.soak.brief impl.soak.mock impl.sweep impl.mock.failed_command impl.mock.failed_build)
+  TESTS impl.small impl.soak.brief impl.soak.mock impl.sweep impl.nvidia.scarcity impl.mock.failed_command impl.mock.failed_build)

@@ -102,6 +102,17 @@ TEST(Errors, BadStacksAreRefusedWithCUntouched) {
   EXPECT_EQ(c.read(), ones);
 }
 
+TEST(Errors, AddOnsCountAndAbortThroughTheLibrary) {
+  const CounterWatch tasks("grid tasks");
+  EXPECT_EQ(accord_count("grid tasks", 7), 0);
+  EXPECT_EQ(tasks.rise(), 7);
+  EXPECT_THAT(failure(accord_count("grids", 1)), HasSubstr("no counter \"grids\""));
+  EXPECT_THAT(failure(accord_offloads("fft")), HasSubstr("must be grid or pw"));
+  GTEST_FLAG_SET(death_test_style, "threadsafe");
+  EXPECT_EXIT(accord_abort("collocate", "task 3 is bad"), testing::KilledBySignal(SIGABRT),
+              "accord: collocate: task 3 is bad");
+}
+
 TEST(Errors, OffloadPrintsTheReasonAndAborts) {
   GTEST_FLAG_SET(death_test_style, "threadsafe");
   int host = 0;

@@ -12,6 +12,11 @@ namespace accord::test {
 using testing::AllOf;
 using testing::HasSubstr;
 
+inline bool plain_run() {
+  const char* plain = std::getenv("ACCORD_PLAIN");
+  return plain != nullptr && std::string(plain) == "1";
+}
+
 /// The message of a call that must have failed.
 inline std::string failure(int status) {
   EXPECT_LT(status, 0);
@@ -25,6 +30,17 @@ class Stream {
   explicit Stream(const char* name = nullptr) { EXPECT_EQ(c_dbcsr_acc_stream_create(&handle_, name, -1), 0); }
   Stream(const Stream&) = delete;
   ~Stream() { EXPECT_EQ(c_dbcsr_acc_stream_destroy(handle_), 0); }
+  operator void*() const { return handle_; }
+
+ private:
+  void* handle_ = nullptr;
+};
+
+class Event {
+ public:
+  Event() { EXPECT_EQ(c_dbcsr_acc_event_create(&handle_), 0); }
+  Event(const Event&) = delete;
+  ~Event() { EXPECT_EQ(c_dbcsr_acc_event_destroy(handle_), 0); }
   operator void*() const { return handle_; }
 
  private:

@@ -23,7 +23,7 @@ TEST(Recycling, SparesDriverAllocationsUnlessPlain) {
     allocate_touch_and_free(stream, 123456);
     ASSERT_EQ(c_dbcsr_acc_stream_sync(stream), 0);
   }
-  EXPECT_EQ(allocations.rise(), std::getenv("ACCORD_PLAIN") != nullptr ? 20 : 1);
+  EXPECT_EQ(allocations.rise(), plain_run() ? 20 : 1);
 }
 
 TEST(Memory, FreedMemoryComesBackToACallerThatNeverWaits) {

@@ -76,6 +76,22 @@ TEST(OpenCl, InteriorPointerGivesItsBufferAndOffset) {
   EXPECT_THAT(failure(accord_opencl_buffer(&offset, &buffer, &offset)), HasSubstr("not in a live device"));
 }
 
+TEST(OpenCl, ProgramIsBuiltOnceForItsSourceAndOptions) {
+  const char* source = "kernel void run(global int* out) { *out = VALUE; }";
+  const CounterWatch compiled("kernels compiled");
+  cl_program first = nullptr, again = nullptr, other = nullptr;
+  ASSERT_EQ(accord_opencl_program(source, "-DVALUE=1", &first), 0);
+  ASSERT_EQ(accord_opencl_program(source, "-DVALUE=2", &other), 0);
+  ASSERT_EQ(accord_opencl_program(source, "-DVALUE=1", &again), 0);
+  EXPECT_EQ(again, first);
+  EXPECT_NE(other, first);
+  EXPECT_EQ(compiled.rise(), 2);
+  cl_kernel kernel = clCreateKernel(first, "run", nullptr);
+  EXPECT_EQ(clReleaseKernel(kernel), CL_SUCCESS);
+  EXPECT_THAT(failure(accord_opencl_program(source, nullptr, &other)), HasSubstr("VALUE"));
+  EXPECT_EQ(other, nullptr);
+}
+
 TEST(OpenCl, SymbolsAreSeparateAndKeepTheirTails) {
   static const int first[4] = {}, second[4] = {};
   cl_mem buffer = nullptr;

@@ -3,27 +3,10 @@
 #include <fstream>
 #include <thread>
 
-#include "helpers.hpp"
-#include "support/files.hpp"
-#include "support/process.hpp"
+#include "client.hpp"
 
 namespace accord::test {
 namespace {
-
-using Environment = decltype(support::Invocation::environment);
-
-support::Outcome run_with(std::vector<std::string> words, Environment environment = {}) {
-  return support::run(
-      {.words = std::move(words), .environment = std::move(environment), .timeout_seconds = 300});
-}
-
-/// The output of the client, which checks its own product.
-std::string multiply_with(Environment environment, const char* mode = "wait") {
-  environment.emplace("ACCORD_VERBOSE", "1");
-  const support::Outcome outcome = run_with({CLIENT, mode}, std::move(environment));
-  EXPECT_TRUE(outcome.succeeded()) << outcome.cause() << "\n" << outcome.output;
-  return outcome.output;
-}
 
 TEST(Backends, AreNamedAlikeByTheLibraryAndTheTool) {
   std::string names;
@@ -73,6 +56,28 @@ TEST(Settings, IgnoreLetterCaseAndBlanks) {
               AllOf(HasSubstr("device 0 of opencl_cpu_pocl"), HasSubstr("portable products: 1\n")));
 }
 
+TEST(Settings, SwitchesAreDecimalNumbersOrWords) {
+  for (const char* on : {"1", "01", "On", "true", "YES"}) {
+    EXPECT_THAT(run_with({CLIENT, "parts"}, {{"ACCORD_VERBOSE", on}}).output, HasSubstr("bytes uploaded"))
+        << on;
+  }
+  for (const char* off : {"0", "00", "off", "False"}) {
+    EXPECT_EQ(run_with({CLIENT, "parts"}, {{"ACCORD_VERBOSE", off}}).output, "0 0\n") << off;
+  }
+  for (const char* bad : {"010", "0x1", "2", "-1", "0on"}) {
+    EXPECT_EQ(run_with({INFO}, {{"ACCORD_PLAIN", bad}}).exit_code, 2) << bad;
+  }
+}
+
+TEST(Settings, PlaceGridsAndPlaneWavesApart) {
+  EXPECT_EQ(run_with({CLIENT, "parts"}, {{"ACCORD_GRID", "Device"}}).output, "1 0\n");
+  EXPECT_EQ(run_with({CLIENT, "parts"}, {{"ACCORD_PW", "device"}}).output, "0 1\n");
+  const Environment any_backend = {{"ACCORD_BACKEND", std::nullopt}, {"ACCORD_PW", "host"}};
+  EXPECT_THAT(run_with({MOCK, "--", CLIENT, "parts"}, any_backend).output, HasSubstr("1 0\n"));
+  EXPECT_THAT(run_with({MOCK, "--profile", "minimal", "--", CLIENT, "parts"}, any_backend).output,
+              HasSubstr("0 0\n"));
+}
+
 TEST(Settings, VerboseLinesNameTheRank) {
   EXPECT_THAT(
       multiply_with({{"SLURM_PROCID", "3"}}),
@@ -109,8 +114,50 @@ TEST(Cache, SparesTheSecondCompileAndSurvivesDamage) {
   EXPECT_THAT(multiply_with(environment), compiled);
 }
 
+/// The folders that get a kernel from a run in `work` with `home` as HOME, both under one root.
+std::string cache_folders_with(Environment environment) {
+  const support::TemporaryFolder root;
+  std::filesystem::create_directory(root.file("work"));
+  environment.emplace("XDG_CACHE_HOME", std::nullopt);
+  environment.emplace("HOME", root.file("home"));
+  environment.emplace("POCL_CACHE_DIR", DRIVER_CACHE);
+  const support::Outcome outcome =
+      run_with({"env", "-C", root.file("work"), CLIENT, "wait"}, std::move(environment));
+  EXPECT_TRUE(outcome.succeeded()) << outcome.output;
+  std::string folders;
+  for (const auto& entry : std::filesystem::recursive_directory_iterator(root.path())) {
+    if (entry.is_regular_file()) folders += entry.path().parent_path().lexically_relative(root.path());
+  }
+  return folders;
+}
+
+TEST(Cache, FolderIsWhatThePersonMeant) {
+  EXPECT_EQ(cache_folders_with({{"ACCORD_CACHE", "0"}}), "");
+  EXPECT_EQ(cache_folders_with({{"ACCORD_CACHE", "No"}}), "");
+  EXPECT_EQ(cache_folders_with({{"ACCORD_CACHE", "auto"}, {"ACCORD_PLAIN", "1"}}), "");
+  EXPECT_EQ(cache_folders_with({{"ACCORD_CACHE", "1"}, {"XDG_CACHE_HOME", "~/x"}}), "home/.cache/accord");
+  EXPECT_EQ(cache_folders_with({{"ACCORD_CACHE", "~/x"}}), "home/x");
+  EXPECT_EQ(cache_folders_with({{"ACCORD_CACHE", "./0"}}), "work/0");
+  for (const char* unclear : {"2", "-1", "~someone/x", "$HOME/x", "\"x\""}) {
+    EXPECT_THAT(run_with({INFO}, {{"ACCORD_CACHE", unclear}}).output,
+                HasSubstr("must be auto, off or a folder"));
+  }
+  EXPECT_THAT(run_with({INFO}, {{"ACCORD_CACHE", "~"}, {"HOME", std::nullopt}}).output,
+              HasSubstr("HOME names no folder"));
+}
+
 TEST(Cache, FolderThatCannotBeMadeCostsOnlyTime) {
   EXPECT_THAT(multiply_with({{"ACCORD_CACHE", "/dev/null/cache"}}), HasSubstr("kernels compiled: 1\n"));
+}
+
+// PoCL's compiler would count its warnings on stderr. Which it has depends on the width of the processor's
+// vectors.
+TEST(Cache, ColdRunPrintsNothing) {
+  const support::TemporaryFolder empty;
+  const support::Outcome outcome =
+      run_with({CLIENT, "wait"}, {{"POCL_CACHE_DIR", empty.path()}, {"POCL_KERNELLIB_NAME", "sse2"}});
+  EXPECT_TRUE(outcome.succeeded());
+  EXPECT_EQ(outcome.output, "");
 }
 
 TEST(Exit, IsCleanWhileTheDriverAndTheLibraryCompile) {

@@ -1,8 +1,12 @@
 /* A caller for accord-mock --sweep-faults. It accepts any failure that it is told of, and cleans up. A wrong
- * result that it was not told of ends it with SIGTRAP, which the sweep reports as a crash. With an argument
- * it also multiplies, and like DBCSR relies on a refused stack to leave C alone. */
+ * result that it was not told of ends it with SIGTRAP, which the sweep reports as a crash. Its argument is
+ *   multiply   it also multiplies, and like DBCSR relies on a refused stack to leave C alone
+ *   itself     it makes each call and command fail in turn within one process, which is much quicker */
+#include <CL/cl.h>
 #include <accord/libsmm.h>
+#include <accord/mock.h>
 #include <signal.h>
+#include <stdio.h>
 
 static void *first, *second, *event, *pinned, *data;
 static double result[3];
@@ -30,11 +34,12 @@ static int read_device(void) {
          c_dbcsr_acc_event_synchronize(event);
 }
 
-int main(int argc, char** argv) {
-  (void)argv;
+static int run(int multiply) {
+  first = second = event = pinned = data = NULL;
+  result[0] = result[1] = result[2] = -1;
   if (create_all() == 0 && fill_device() == 0) {
     const int entry[7] = {1, 1, 1, 1, 2, 3, 0};
-    const int multiplied = argc > 1 && libsmm_acc_process(entry, NULL, 1, dbcsr_type_real_8, data, data, data,
+    const int multiplied = multiply && libsmm_acc_process(entry, NULL, 1, dbcsr_type_real_8, data, data, data,
                                                           1, 1, 1, 80, 0, first, second) >= 0;
     if (read_device() == 0 && (result[0] != 3 || result[1] != 3 || result[2] != (multiplied ? 9 : 0)))
       raise(SIGTRAP);
@@ -47,4 +52,26 @@ int main(int argc, char** argv) {
   /* A wait that fails for good leaves work pending, and then what it holds cannot be released. */
   if (c_dbcsr_acc_finalize() == 0) return 0;
   return c_dbcsr_acc_finalize() == 0 ? 0 : 1;
+}
+
+static int sweep_itself(void) {
+  const accord_mock_control* mock = accord_mock_find();
+  const char* const kinds[] = {"clCreate*",       "clEnqueue*", "clF*", "clGetEventInfo",
+                               "clWaitForEvents", "command",    "oom"};
+  for (size_t kind = 0; kind < sizeof kinds / sizeof *kinds; ++kind) {
+    for (int nth = 1;; ++nth) {
+      char fault[64];
+      snprintf(fault, sizeof fault, "%s:nth=%d", kinds[kind], nth);
+      if (mock->arm_fault(fault, NULL, 0) != 0 || run(0) != 0) return 1;
+      const int fired = mock->faults_fired() > 0;
+      mock->disarm_faults();
+      if (!fired && (nth == 1 || result[0] != 3)) return 1;
+      if (!fired) break;
+    }
+  }
+  return 0;
+}
+
+int main(int argc, char** argv) {
+  return argc > 1 && strcmp(argv[1], "itself") == 0 ? sweep_itself() : run(argc > 1);
 }

@@ -14,6 +14,8 @@ add_test(NAME paged.example COMMAND paged_example)
 add_test(NAME paged.benchmark COMMAND paged_streaming 1)
 set_tests_properties(paged.pocl paged.example paged.benchmark PROPERTIES ENVIRONMENT ACCORD_BACKEND=opencl_cpu_pocl)
 set_tests_properties(paged.example PROPERTIES PASS_REGULAR_EXPRESSION "^last: 21\nupload for prefetch: 64 pages")
+# A cold build for narrow vectors draws the most warnings from PoCL's compiler.
+set_property(TEST paged.example APPEND PROPERTY ENVIRONMENT POCL_KERNEL_CACHE=0 POCL_KERNELLIB_NAME=sse2)
 
 accord_add_mock_test(paged.mock.lazy FAIL_ON warning COMMAND paged_tests --gtest_filter=${anywhere}:OnMock.*)
 # Under these schedules a kernel can run before the mock follows its pages, which then counts as possibly

@@ -8,10 +8,10 @@
 #define ACCORD_PASS(view) view##_pages, view##_slots, view##_shape
 
 #define ACCORD_SIZE(view) (view##_shape.y)
-#define ACCORD_AT(view, index) (view##_pages[accord_paged_place(view##_slots, view##_shape, index)])
+#define ACCORD_AT(view, index) (view##_pages[accord_paged_place(view##_slots, view##_shape.z, view##_shape.x + (index))])
 
 // shape: the first element's offset, the view's size, and the page size, or 0 if the pages lie in a row.
-ulong accord_paged_place(global const uint* slots, ulong4 shape, ulong index) {
-  index += shape.x;
-  return shape.z == 0 ? index : slots[index / shape.z] * shape.z + index % shape.z;
+// Passing all of it to a function would draw a warning on a processor with narrower vectors.
+ulong accord_paged_place(global const uint* slots, ulong page_size, ulong index) {
+  return page_size == 0 ? index : slots[index / page_size] * page_size + index % page_size;
 }

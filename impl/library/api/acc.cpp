@@ -19,18 +19,15 @@ void* offset_address(void* address, size_t bytes) {
 void c_dbcsr_acc_clear_errors(void) { stored_error().clear(); }
 
 int c_dbcsr_acc_init(void) {
-  return status_of(__func__, [&] { library(); });
+  return status_of(__func__, [] {});
 }
 
 int c_dbcsr_acc_finalize(void) {
-  return status_of(__func__, [&] {
-    if (LibraryState* state = library_if_started()) state->finalize();
-  });
+  if (library_if_started() == nullptr) return 0;
+  return status_of(__func__, [] { library().finalize(); });
 }
 
-int c_dbcsr_acc_get_ndevices(int* ndevices) {
-  return status_of(__func__, [&] { store_device_count(ndevices); });
-}
+int c_dbcsr_acc_get_ndevices(int* ndevices) { return count_devices(__func__, ndevices); }
 
 int c_dbcsr_acc_set_active_device(int device_id) {
   return status_of(__func__, [&] { library().activate(device_id); });
@@ -42,14 +39,15 @@ int c_dbcsr_acc_device_synchronize(void) {
 
 int c_dbcsr_acc_stream_priority_range(int* least, int* greatest) {
   return status_of(__func__, [&] {
-    // OpenCL 1.2 queues have one priority, to which every request is clamped.
-    if (least != nullptr) *least = 0;
-    if (greatest != nullptr) *greatest = 0;
+    const bool offered =
+        !library().devices().empty() && library().active().info().create_queue_with_priority != nullptr;
+    if (least != nullptr) *least = offered ? kLeastPriority : 0;
+    if (greatest != nullptr) *greatest = offered ? kGreatestPriority : 0;
   });
 }
 
-int c_dbcsr_acc_stream_create(void** stream_p, const char* name, int /*priority*/) {
-  return status_of(__func__, [&] { store_new(stream_p, [&] { return library().create_stream(name); }); });
+int c_dbcsr_acc_stream_create(void** stream_p, const char* name, int priority) {
+  return status_of_new(__func__, stream_p, [&] { return library().create_stream(name, priority); });
 }
 
 int c_dbcsr_acc_stream_destroy(void* stream) {
@@ -65,7 +63,7 @@ int c_dbcsr_acc_stream_wait_event(void* stream, void* event) {
 }
 
 int c_dbcsr_acc_event_create(void** event_p) {
-  return status_of(__func__, [&] { store_new(event_p, [] { return library().create_event(); }); });
+  return status_of_new(__func__, event_p, [] { return library().create_event(); });
 }
 
 int c_dbcsr_acc_event_destroy(void* event) {
@@ -77,10 +75,8 @@ int c_dbcsr_acc_event_record(void* event, void* stream) {
 }
 
 int c_dbcsr_acc_event_query(void* event, c_dbcsr_acc_bool_t* has_occurred) {
-  return status_of(__func__, [&] {
-    output(has_occurred, "has_occurred") = 0;
-    if (library().latest_record(event).reached()) *has_occurred = 1;
-  });
+  return status_of_result(__func__, has_occurred, "has_occurred",
+                          [&] { return library().latest_record(event).reached() ? 1 : 0; });
 }
 
 int c_dbcsr_acc_event_synchronize(void* event) {
@@ -88,8 +84,8 @@ int c_dbcsr_acc_event_synchronize(void* event) {
 }
 
 int c_dbcsr_acc_dev_mem_allocate(void** dev_mem, size_t nbytes) {
-  return status_of(__func__,
-                   [&] { store_new(dev_mem, [&] { return library().allocate(Place::device, nbytes); }); });
+  return status_of_new({__func__, nbytes}, dev_mem,
+                       [&] { return library().allocate(Place::device, nbytes); });
 }
 
 int c_dbcsr_acc_dev_mem_deallocate(void* dev_mem) {
@@ -97,12 +93,12 @@ int c_dbcsr_acc_dev_mem_deallocate(void* dev_mem) {
 }
 
 int c_dbcsr_acc_dev_mem_set_ptr(void** dev_mem, void* other, size_t lb) {
-  return status_of(__func__, [&] { output(dev_mem, "dev_mem") = offset_address(other, lb); });
+  return translate_errors(__func__, [&] { output(dev_mem, "dev_mem") = offset_address(other, lb); });
 }
 
 int c_dbcsr_acc_host_mem_allocate(void** host_mem, size_t nbytes, void* /*stream*/) {
-  return status_of(__func__,
-                   [&] { store_new(host_mem, [&] { return library().allocate(Place::pinned, nbytes); }); });
+  return status_of_new({__func__, nbytes}, host_mem,
+                       [&] { return library().allocate(Place::pinned, nbytes); });
 }
 
 int c_dbcsr_acc_host_mem_deallocate(void* host_mem, void* /*stream*/) {
@@ -110,19 +106,19 @@ int c_dbcsr_acc_host_mem_deallocate(void* host_mem, void* /*stream*/) {
 }
 
 int c_dbcsr_acc_memcpy_h2d(const void* host_mem, void* dev_mem, size_t nbytes, void* stream) {
-  return status_of(__func__, [&] { upload(stream, dev_mem, host_mem, nbytes); });
+  return status_of({__func__, nbytes}, [&] { upload(stream, dev_mem, host_mem, nbytes); });
 }
 
 int c_dbcsr_acc_memcpy_d2h(const void* dev_mem, void* host_mem, size_t nbytes, void* stream) {
-  return status_of(__func__, [&] { download(stream, host_mem, dev_mem, nbytes); });
+  return status_of({__func__, nbytes}, [&] { download(stream, host_mem, dev_mem, nbytes); });
 }
 
 int c_dbcsr_acc_memcpy_d2d(const void* devmem_src, void* devmem_dst, size_t nbytes, void* stream) {
-  return status_of(__func__, [&] { copy(stream, devmem_dst, devmem_src, nbytes); });
+  return status_of({__func__, nbytes}, [&] { copy(stream, devmem_dst, devmem_src, nbytes); });
 }
 
 int c_dbcsr_acc_memset_zero(void* dev_mem, size_t offset, size_t nbytes, void* stream) {
-  return status_of(__func__, [&] {
+  return status_of({__func__, nbytes}, [&] {
     // Checked from dev_mem, so that a large offset cannot reach into the next allocation.
     if (nbytes > 0) library().memory().locate(dev_mem, offset, "destination");
     fill(stream, offset_address(dev_mem, offset), 0, nbytes);

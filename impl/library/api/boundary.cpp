@@ -12,6 +12,12 @@ StoredError& stored_error() {
   return error;
 }
 
+void CallScope::enter(const accord_annotations& table, const EntryPoint& call) {
+  if (table.enter_call(call.name, call.bytes) == 0) return;
+  table.leave_call();
+  throw Error(CL_OUT_OF_RESOURCES, "the driver has injected a fault");
+}
+
 int report_exception(const char* call) noexcept {
   StoredError& stored = stored_error();
   const auto store = [&](int code, const char* reason) {

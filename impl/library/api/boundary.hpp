@@ -14,6 +14,8 @@
 #include <accord/opencl.h>
 #pragma GCC visibility pop
 
+#include "runtime/state.hpp"
+
 namespace accord::impl {
 
 struct StoredError {
@@ -34,8 +36,9 @@ StoredError& stored_error();
 /// way to read a reason, so stderr is the only place where they will see one.
 int report_exception(const char* call) noexcept;
 
+/// For the calls that must not start the library.
 template <class Body>
-int status_of(const char* call, const Body& body) noexcept {
+int translate_errors(const char* call, const Body& body) noexcept {
   try {
     body();
     return 0;
@@ -44,8 +47,38 @@ int status_of(const char* call, const Body& body) noexcept {
   }
 }
 
+/// An entry point and its size argument, if it has one.
+struct EntryPoint {
+  EntryPoint(const char* function, size_t size = 0) : name(function), bytes(size) {}
+  const char* name;
+  size_t bytes;
+};
+
+/// Starts the library, and lets a checking driver name the call in its findings, or make it fail.
+class CallScope {
+ public:
+  explicit CallScope(const EntryPoint& call) {
+    library();
+    if (const accord_annotations* table = driver_annotations.load(std::memory_order_relaxed))
+      enter(*table, call);
+  }
+  CallScope(const CallScope&) = delete;
+  ~CallScope() { annotate<&accord_annotations::leave_call>(); }
+
+ private:
+  static void enter(const accord_annotations& table, const EntryPoint& call);
+};
+
 template <class Body>
-void or_abort(const char* call, const Body& body) noexcept {
+int status_of(const EntryPoint& call, const Body& body) noexcept {
+  return translate_errors(call.name, [&] {
+    const CallScope scope(call);
+    body();
+  });
+}
+
+template <class Body>
+void or_abort(const EntryPoint& call, const Body& body) noexcept {
   if (status_of(call, body) != 0) std::abort();
 }
 

@@ -15,10 +15,10 @@ constexpr int kDeclinedType = -10;
 }  // namespace
 
 int libsmm_acc_init(void) {
-  return status_of(__func__, [] { library(); });
+  return status_of(__func__, [] {});
 }
 
-int libsmm_acc_finalize(void) { return status_of(__func__, finish_background); }
+int libsmm_acc_finalize(void) { return translate_errors(__func__, finish_background); }
 
 int libsmm_acc_transpose(const int* dev_trs_stack, int offset, int stack_size, void* dev_data,
                          libsmm_acc_data_t datatype, int m, int n, int max_kernel_dim, void* stream) {

@@ -11,7 +11,7 @@ const char* offloadGetErrorName(offloadError_t error) { return error_name(error)
 offloadError_t offloadGetLastError(void) { return stored_error().clear(); }
 
 void offloadStreamCreate(offloadStream_t* stream) {
-  or_abort(__func__, [&] { store_new(stream, [] { return library().create_stream(nullptr); }); });
+  new_or_abort(__func__, stream, [] { return library().create_stream(nullptr); });
 }
 
 void offloadStreamDestroy(offloadStream_t stream) {
@@ -27,7 +27,7 @@ void offloadStreamWaitEvent(offloadStream_t stream, offloadEvent_t event) {
 }
 
 void offloadEventCreate(offloadEvent_t* event) {
-  or_abort(__func__, [&] { store_new(event, [] { return library().create_event(); }); });
+  new_or_abort(__func__, event, [] { return library().create_event(); });
 }
 
 void offloadEventDestroy(offloadEvent_t event) {
@@ -50,7 +50,7 @@ bool offloadEventQuery(offloadEvent_t event) {
 }
 
 void offloadMalloc(void** ptr, size_t size) {
-  or_abort(__func__, [&] { store_new(ptr, [&] { return library().allocate(Place::device, size); }); });
+  new_or_abort({__func__, size}, ptr, [&] { return library().allocate(Place::device, size); });
 }
 
 void offloadFree(void* ptr) {
@@ -58,7 +58,7 @@ void offloadFree(void* ptr) {
 }
 
 void offloadMallocHost(void** ptr, size_t size) {
-  or_abort(__func__, [&] { store_new(ptr, [&] { return library().allocate(Place::pinned, size); }); });
+  new_or_abort({__func__, size}, ptr, [&] { return library().allocate(Place::pinned, size); });
 }
 
 void offloadFreeHost(void* ptr) {
@@ -66,31 +66,31 @@ void offloadFreeHost(void* ptr) {
 }
 
 void offloadMemcpyAsyncHtoD(void* ptr_dev, const void* ptr_hst, size_t size, offloadStream_t stream) {
-  or_abort(__func__, [&] { upload(stream, ptr_dev, ptr_hst, size); });
+  or_abort({__func__, size}, [&] { upload(stream, ptr_dev, ptr_hst, size); });
 }
 
 void offloadMemcpyAsyncDtoH(void* ptr_hst, const void* ptr_dev, size_t size, offloadStream_t stream) {
-  or_abort(__func__, [&] { download(stream, ptr_hst, ptr_dev, size); });
+  or_abort({__func__, size}, [&] { download(stream, ptr_hst, ptr_dev, size); });
 }
 
 void offloadMemcpyAsyncDtoD(void* dst, const void* src, size_t size, offloadStream_t stream) {
-  or_abort(__func__, [&] { copy(stream, dst, src, size); });
+  or_abort({__func__, size}, [&] { copy(stream, dst, src, size); });
 }
 
 void offloadMemsetAsync(void* ptr, int val, size_t size, offloadStream_t stream) {
-  or_abort(__func__, [&] { fill(stream, ptr, static_cast<unsigned char>(val), size); });
+  or_abort({__func__, size}, [&] { fill(stream, ptr, static_cast<unsigned char>(val), size); });
 }
 
 void offloadMemcpyHtoD(void* ptr_dev, const void* ptr_hst, size_t size) {
-  or_abort(__func__, [&] { upload(nullptr, ptr_dev, ptr_hst, size); });
+  or_abort({__func__, size}, [&] { upload(nullptr, ptr_dev, ptr_hst, size); });
 }
 
 void offloadMemcpyDtoH(void* ptr_hst, const void* ptr_dev, size_t size) {
-  or_abort(__func__, [&] { download(nullptr, ptr_hst, ptr_dev, size); });
+  or_abort({__func__, size}, [&] { download(nullptr, ptr_hst, ptr_dev, size); });
 }
 
 void offloadMemset(void* ptr, int val, size_t size) {
-  or_abort(__func__, [&] { fill(nullptr, ptr, static_cast<unsigned char>(val), size); });
+  or_abort({__func__, size}, [&] { fill(nullptr, ptr, static_cast<unsigned char>(val), size); });
 }
 
 void offloadDeviceSynchronize(void) {
@@ -98,20 +98,18 @@ void offloadDeviceSynchronize(void) {
 }
 
 void offloadMemcpyToSymbol(const void* symbol, const void* src, size_t count) {
-  or_abort(__func__, [&] { copy_to_symbol(symbol, src, count); });
+  or_abort({__func__, count}, [&] { copy_to_symbol(symbol, src, count); });
 }
 
 void offloadEnsureMallocHeapSize(size_t required_size) {
-  or_abort(__func__, [&] { ensure_heap(required_size); });
+  or_abort({__func__, required_size}, [&] { ensure_heap(required_size); });
 }
 
 int libxstream_init(void) {
-  return status_of(__func__, [&] { library(); });
+  return status_of(__func__, [] {});
 }
 
-int libxstream_device_count(int* ndevices) {
-  return status_of(__func__, [&] { store_device_count(ndevices); });
-}
+int libxstream_device_count(int* ndevices) { return count_devices(__func__, ndevices); }
 
 int libxstream_device_set_active(int device_id) {
   return status_of(__func__, [&] { library().activate(device_id); });

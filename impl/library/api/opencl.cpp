@@ -1,5 +1,5 @@
 // <accord/opencl.h>
-#include "api/boundary.hpp"
+#include "api/outputs.hpp"
 #include "runtime/globals.hpp"
 #include "runtime/state.hpp"
 #include "sources.hpp"
@@ -11,6 +11,13 @@ int accord_opencl_context(cl_context* context, cl_device_id* device) {
     Device& active = library().active();
     if (context != nullptr) *context = active.open()->handle();
     if (device != nullptr) *device = active.info().device.get();
+  });
+}
+
+int accord_opencl_program(const char* source, const char* options, cl_program* program) {
+  return status_of_result(__func__, program, "program", [&] {
+    return library().active().open()->programs().require(&output(source, "source"),
+                                                         options != nullptr ? options : "");
   });
 }
 

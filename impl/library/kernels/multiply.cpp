@@ -115,6 +115,11 @@ void multiply(Stream& stream, const Workload& work, const Operands& operands, do
   const Launch launch = plan_launch(device, chosen.variant, work, chosen.kernel->max_group_size());
   const Buffers buffers = {
       stack.buffer, a.buffer, b.buffer, c.buffer, {{stack.origin, a.origin, b.origin, c.origin}}};
+  // DBM keeps the tasks of all threads in one allocation, where a checker that follows pages would see them
+  // race.
+  if (stack.buffer != a.buffer && stack.buffer != b.buffer && stack.buffer != c.buffer) {
+    annotate<&accord_annotations::narrow_launch>(stack.buffer, stack.origin * sizeof(int), stack_bytes);
+  }
   stream.submit(
       {"a multiplication",
        {std::move(stack.storage), std::move(a.storage), std::move(b.storage), std::move(c.storage)}},

@@ -8,7 +8,6 @@
 #include "kernels/argument.hpp"
 #include "kernels/blocks.hpp"
 #include "runtime/counters.hpp"
-#include "runtime/settings.hpp"
 
 namespace accord::impl {
 namespace {
@@ -57,21 +56,6 @@ OwnedMemory new_task_list(const Stream& stream, size_t bytes) {
   return OwnedMemory(state.memory().allocate(state.device_of(stream), Place::device, std::bit_ceil(bytes)));
 }
 
-/// DBM keeps the tasks of all threads in one allocation. A checker cannot tell which of its bytes a kernel
-/// reads, but a copy names them.
-OwnedMemory copy_of_tasks(Stream& stream, const void* tasks, int size) {
-  const size_t bytes = size * sizeof(dbm_task_t);
-  const Argument source = argument(stream, tasks, bytes, sizeof(int), "stack");
-  OwnedMemory list = new_task_list(stream, bytes);
-  const Location target = library().memory().locate(list.get(), bytes, "task list");
-  stream.submit({"the copy of a batch", {source.storage, target.storage}},
-                [&](cl_command_queue queue, cl_event* event) {
-                  return clEnqueueCopyBuffer(queue, source.buffer, target.buffer(),
-                                             source.origin * sizeof(int), 0, bytes, 0, nullptr, event);
-                });
-  return list;
-}
-
 /// The device stack has no shapes and another order, so a mixed stack is rebuilt from the host's.
 void multiply_mixed(Stream& stream, const Stack& stack, ElementType type) {
   if (stack.host_entries == nullptr)
@@ -107,7 +91,7 @@ bool process_stack(const Stack& stack, void* stack_stream, void* c_stream) {
   const std::shared_ptr<Stream> other =
       c_stream != nullptr && c_stream != stack_stream ? state.stream(c_stream) : nullptr;
   bool accepted = false;
-  state.on_stream(stack_stream, [&](Stream& stream) {
+  const auto work = [&](Stream& stream) {
     const std::optional<ElementType> type = supported_type(stream.context().info(), stack.type);
     if (!type) return count(Counter::declined_products, stack.size);
     if (other) stream.wait_for(other->record());
@@ -118,7 +102,12 @@ bool process_stack(const Stack& stack, void* stack_stream, void* c_stream) {
     }
     accepted = true;
     if (other) other->report_later([&] { order_after(*other, stream); });
-  });
+  };
+  if (stack_stream == nullptr) {
+    state.active().run_alone_at_most_once(work);
+  } else {
+    work(*state.stream(stack_stream));
+  }
   return accepted;
 }
 
@@ -157,9 +146,7 @@ void process_batch(void* stream, double alpha, int size, const dbm_task_t* host_
     const DeviceInfo& device = target.context().info();
     if (!device.has_doubles)
       throw Error(CL_INVALID_OPERATION, text(device.name, " has no double precision, which DBM needs"));
-    if (!settings().plain) return multiply(target, work, operands, alpha);
-    const OwnedMemory tasks = copy_of_tasks(target, operands.stack, size);
-    multiply(target, work, {tasks.get(), operands.a, operands.b, operands.c}, alpha);
+    multiply(target, work, operands, alpha);
   });
 }
 

@@ -22,13 +22,24 @@ void await_command(const cl::Event& event, const char* action) {
 
 }  // namespace
 
-Context::Context(const DeviceInfo& info) : info_(info), context_(open_context(info)), service_(new_queue()) {}
+Context::Context(const DeviceInfo& info) : info_(info), context_(open_context(info)), service_(new_queue()) {
+  mark_as_own(handle());
+  mark_as_own(service_.get());
+}
 
 Context::~Context() { release_spares(); }
 
-cl::CommandQueue Context::new_queue() const {
-  return create<cl::CommandQueue>("clCreateCommandQueue", clCreateCommandQueue, handle(), info_.device.get(),
-                                  cl_command_queue_properties{0});
+cl::CommandQueue Context::new_queue(int priority) const {
+  if (priority < kGreatestPriority || info_.create_queue_with_priority == nullptr) {
+    return create<cl::CommandQueue>("clCreateCommandQueue", clCreateCommandQueue, handle(),
+                                    info_.device.get(), cl_command_queue_properties{0});
+  }
+  constexpr cl_queue_priority_khr kHints[] = {CL_QUEUE_PRIORITY_HIGH_KHR, CL_QUEUE_PRIORITY_MED_KHR,
+                                              CL_QUEUE_PRIORITY_LOW_KHR};
+  const cl_queue_properties_khr properties[] = {
+      CL_QUEUE_PRIORITY_KHR, kHints[std::min(priority, kLeastPriority) - kGreatestPriority], 0};
+  return create<cl::CommandQueue>("clCreateCommandQueueWithPropertiesKHR", info_.create_queue_with_priority,
+                                  handle(), info_.device.get(), properties);
 }
 
 std::optional<DriverBuffer> Context::take_spare(Place place, size_t size) {
@@ -41,17 +52,27 @@ std::optional<DriverBuffer> Context::take_spare(Place place, size_t size) {
   DriverBuffer memory = std::move(*found);
   spares_.erase(std::next(found).base());
   spare_bytes_ -= memory.size;
+  surplus_bytes_ -= memory.size;
   return memory;
 }
 
+cl_mem_flags Context::buffer_flags(Place place) const {
+  if (place == Place::device) return CL_MEM_READ_WRITE;
+  const bool forced =
+      info_.habits.pins_in_device_memory && info_.has_extension("cl_intel_mem_force_host_memory");
+  return CL_MEM_READ_WRITE | CL_MEM_ALLOC_HOST_PTR | (forced ? CL_MEM_FORCE_HOST_MEMORY_INTEL : 0);
+}
+
 DriverBuffer Context::new_buffer(Place place, size_t size) {
-  DriverBuffer memory{{}, size};
-  if (place == Place::pinned && info_.pins_any_pages && size >= kMinOwnPages)
-    memory.buffer = buffer_on_own_pages(handle(), size);
+  const bool own_pages =
+      place == Place::pinned && size >= kMinOwnPages && (info_.habits.pins_any_pages || info_.is_cpu);
+  DriverBuffer memory{own_pages ? buffer_on_own_pages(handle(), size) : cl::Buffer(), size};
   const std::lock_guard lock(service_mutex_);
-  const cl_mem_flags flags = CL_MEM_READ_WRITE | (place == Place::pinned ? CL_MEM_ALLOC_HOST_PTR : 0);
-  if (memory.buffer.get() == nullptr)
-    memory.buffer = create<cl::Buffer>("clCreateBuffer", clCreateBuffer, handle(), flags, size, nullptr);
+  const OwnWaits own;
+  if (!own_pages) {
+    memory.buffer =
+        create<cl::Buffer>("clCreateBuffer", clCreateBuffer, handle(), buffer_flags(place), size, nullptr);
+  }
   cl_mem buffer = memory.buffer.get();
   if (place == Place::pinned) {
     cl_int code = CL_SUCCESS;
@@ -68,9 +89,7 @@ DriverBuffer Context::new_buffer(Place place, size_t size) {
 
 void Context::commit(cl_mem buffer) {
   const char* const action = "committing the memory";
-  if (info_.self_reporting) {
-    // NVIDIA's driver crashes when threads migrate buffers at once. A write is the path that every program
-    // takes.
+  if (info_.habits.migration_crashes) {
     static const char kByte = 0;
     check(clEnqueueWriteBuffer(service_.get(), buffer, CL_FALSE, 0, 1, &kByte, 0, nullptr, nullptr), action);
     return check(clFinish(service_.get()), action);
@@ -83,9 +102,10 @@ void Context::commit(cl_mem buffer) {
   await_command(event, action);
 }
 
-void Context::give_back(DriverBuffer memory, bool reusable) {
+void Context::give_back(DriverBuffer memory, bool exposed) {
+  if (exposed) exposed_release_ = true;
   const size_t limit = std::min(kMaxSpareBytes, info_.memory / kSpareShare);
-  if (!reusable || !keeps_spares_ || memory.size > limit) return release(std::move(memory));
+  if (exposed || !keeps_spares_ || memory.size > limit) return release(std::move(memory));
   std::vector<DriverBuffer> evicted;
   {
     const std::lock_guard lock(mutex_);
@@ -100,7 +120,7 @@ void Context::give_back(DriverBuffer memory, bool reusable) {
   for (DriverBuffer& old : evicted) release(std::move(old));
 }
 
-bool Context::release_spares() {
+void Context::release_spares() {
   std::deque<DriverBuffer> spares;
   {
     const std::lock_guard lock(mutex_);
@@ -108,20 +128,22 @@ bool Context::release_spares() {
     spare_bytes_ = 0;
   }
   for (DriverBuffer& spare : spares) release(std::move(spare));
-  return !spares.empty();
 }
 
 void Context::release(DriverBuffer memory) {
-  if (memory.host == nullptr) {
-    held_bytes_ -= memory.size;
-    return;
+  if (memory.host != nullptr) {
+    const std::lock_guard lock(service_mutex_);
+    const OwnWaits own;
+    // The contents no longer matter, and releasing the buffer ends the mapping even if this fails.
+    if (clEnqueueUnmapMemObject(service_.get(), memory.buffer.get(), memory.host, 0, nullptr, nullptr) ==
+        CL_SUCCESS) {
+      clFinish(service_.get());
+    }
   }
-  const std::lock_guard lock(service_mutex_);
-  // The contents no longer matter, and releasing the buffer ends the mapping even if this fails.
-  if (clEnqueueUnmapMemObject(service_.get(), memory.buffer.get(), memory.host, 0, nullptr, nullptr) ==
-      CL_SUCCESS) {
-    clFinish(service_.get());
-  }
+  memory.buffer = nullptr;  // Before the totals say so: an allocation may be waiting for them.
+  if (memory.host == nullptr) held_bytes_ -= memory.size;
+  ++releases_;
+  surplus_bytes_ -= memory.size;
 }
 
 }  // namespace accord::impl

@@ -1,5 +1,6 @@
 #include "runtime/counters.hpp"
 
+#include <algorithm>
 #include <atomic>
 
 #include "common/error.hpp"
@@ -18,7 +19,8 @@ constinit Total totals[] = {{"bytes uploaded"},    {"bytes downloaded"},  {"byte
                             {"bytes filled"},      {"peak device bytes"}, {"driver allocations"},
                             {"portable products"}, {"tensor products"},   {"cpu products"},
                             {"matrix products"},   {"simple products"},   {"specialized products"},
-                            {"declined products"}, {"kernels compiled"},  {"kernels loaded"}};
+                            {"declined products"}, {"grid tasks"},        {"pw transforms"},
+                            {"kernels compiled"},  {"kernels loaded"}};
 static_assert(std::size(totals) == static_cast<size_t>(Counter::kernels_loaded) + 1);
 
 }  // namespace
@@ -32,6 +34,12 @@ void count_peak(Counter counter, long long value) {
   long long seen = peak.load();
   while (seen < value && !peak.compare_exchange_weak(seen, value)) {
   }
+}
+
+void count_by_name(std::string_view name, long long amount) {
+  const auto total = std::ranges::find(totals, name, &Total::name);
+  if (total == std::end(totals)) throw Error(text("there is no counter \"", name, "\""));
+  total->value.fetch_add(amount, std::memory_order_relaxed);
 }
 
 long long counter_value(std::string_view name) {

@@ -19,12 +19,17 @@ enum class Counter {
   simple_products,
   specialized_products,
   declined_products,
+  grid_tasks,
+  pw_transforms,
   kernels_compiled,
   kernels_loaded,
 };
 
 void count(Counter counter, long long amount = 1);
 void count_peak(Counter counter, long long value);
+
+/// Throws for an unknown name.
+void count_by_name(std::string_view name, long long amount);
 
 /// -1 for an unknown name.
 long long counter_value(std::string_view name);

@@ -1,5 +1,8 @@
 #include "runtime/device.hpp"
 
+#include <chrono>
+#include <thread>
+
 #include "runtime/counters.hpp"
 #include "runtime/messages.hpp"
 #include "runtime/settings.hpp"
@@ -7,8 +10,11 @@
 namespace accord::impl {
 namespace {
 
-// Even a plain run has to poll in the end, or a caller that never waits would pile up queues.
-constexpr size_t kMaxUnpolledClosedStreams = 16;
+// Freed memory lingers until a wait shows its work to have ended. Past this share of the device, an
+// allocation polls for it.
+constexpr size_t kLingeringShare = 16;
+// How long an allocation that found no room waits for other threads to finish giving memory back.
+constexpr auto kReclaimPatience = std::chrono::seconds(1);
 
 }  // namespace
 
@@ -18,7 +24,10 @@ std::shared_ptr<Context> Device::open() {
   opened_ = context_.lock();
   if (!opened_) {
     context_ = opened_ = std::make_shared<Context>(info_);
-    if (settings().verbose) say(text("device ", number_, " of ", chosen_group()->name, ": ", info_.name));
+    if (settings().verbose) {
+      say(text("device ", number_, " of ", chosen_group()->name, ": ", info_.name, ", with ",
+               info_.habits.driver, " habits"));
+    }
   }
   opened_->keep_spares(!settings().plain);
   return opened_;
@@ -44,14 +53,15 @@ void Device::release_own_objects() {
   if (own) close_stream(own);
 }
 
-std::shared_ptr<Stream> Device::new_stream(const char* name) {
+std::shared_ptr<Stream> Device::new_stream(const char* name, int priority) {
   std::shared_ptr<Context> context = open();
   std::unique_lock lock(mutex_);
   const std::uint64_t number = ++streams_made_;
-  const bool crowded = closed_streams_.size() >= kMaxUnpolledClosedStreams;
+  // Only once their number has doubled, so that streams which stay busy cost each new one a constant time.
+  const bool due = closed_streams_.size() >= std::max(settings().poll_threshold(1), 2 * closed_after_sweep_);
   lock.unlock();
-  forget_finished_streams(crowded || !settings().plain);
-  auto stream = std::make_shared<Stream>(std::move(context), number, name);
+  if (due) forget_finished_streams(true);
+  auto stream = std::make_shared<Stream>(std::move(context), deferred_, number, name, priority);
   lock.lock();
   streams_.emplace(number, stream);
   return stream;
@@ -61,7 +71,8 @@ std::shared_ptr<Stream> Device::own_stream() {
   std::unique_lock lock(mutex_);
   if (own_stream_) return own_stream_;
   lock.unlock();
-  std::shared_ptr<Stream> made = new_stream("default");
+  std::shared_ptr<Stream> made = new_stream("default", kDefaultPriority);
+  made->mark_queue_as_own();
   lock.lock();
   if (own_stream_) {
     streams_.erase(made->number());  // Another thread was quicker.
@@ -88,12 +99,13 @@ void Device::forget_finished_streams(bool poll) {
   for (const std::uint64_t number : closed_streams_) closed.push_back(streams_.at(number));
   lock.unlock();
   std::erase_if(closed, [&](const std::shared_ptr<Stream>& stream) {
-    if (poll) stream->poll();
+    if (poll) stream->report_later([&] { stream->poll(); });
     return !stream->finished();
   });
   lock.lock();
   for (const std::shared_ptr<Stream>& stream : closed) streams_.erase(stream->number());
   std::erase_if(closed_streams_, [&](std::uint64_t number) { return !streams_.contains(number); });
+  closed_after_sweep_ = closed_streams_.size();
 }
 
 std::vector<std::shared_ptr<Stream>> Device::streams() {
@@ -112,11 +124,16 @@ void Device::synchronize() {
     std::optional<Error> failure = stream->take_failure();
     if (!first) first = std::move(failure);
   }
+  if (driver_annotations != nullptr) {
+    if (const std::shared_ptr<Context> context = context_if_open())
+      annotate<&accord_annotations::caller_waited>(context->handle());
+  }
   forget_finished_streams(false);
   if (first) throw Error(*first);
+  deferred_.throw_if_stored();
 }
 
-std::shared_ptr<Storage> Device::allocate(Place place, size_t size) {
+std::shared_ptr<Storage> Device::allocate(Place place, size_t size, Owner owner) {
   const char* const kind = place == Place::pinned ? "pinned" : "device";
   if (size > info_.max_allocation) {
     throw Error(CL_MEM_OBJECT_ALLOCATION_FAILURE,
@@ -127,7 +144,11 @@ std::shared_ptr<Storage> Device::allocate(Place place, size_t size) {
   const size_t budget = place == Place::device ? size : 0;
   reserve(budget);
   try {
-    return std::make_shared<Storage>(context, obtain(*context, place, size));
+    // To a checker, a spare is part of a pool for good, and what is handed out of it is the caller's.
+    std::optional<DriverBuffer> spare =
+        owner == Owner::caller ? context->take_spare(place, size) : std::nullopt;
+    return std::make_shared<Storage>(context, spare ? std::move(*spare) : obtain(*context, place, size), size,
+                                     owner);
   } catch (const Error& error) {
     deduct_freed(budget);
     throw Error(error.code(),
@@ -150,27 +171,53 @@ void Device::reserve(size_t size) {
 }
 
 DriverBuffer Device::obtain(Context& context, Place place, size_t size) {
-  if (std::optional<DriverBuffer> spare = context.take_spare(place, size)) return std::move(*spare);
-  // Freed memory lingers until a wait shows its work to have ended. Do not let much of it pile up.
-  const size_t held = context.held_bytes() + (place == Place::device ? size : 0);
-  if (held > info_.memory) {
-    reclaim(context);
-  } else if (held > allocated_bytes_ + info_.memory / 16 && !settings().plain) {
-    for (const std::shared_ptr<Stream>& stream : streams()) stream->poll();
+  if (place == Place::device && context.held_bytes() + size > info_.memory) {
+    reclaim();
+  } else if (context.surplus_bytes() > settings().poll_threshold(info_.memory / kLingeringShare)) {
+    for (const std::shared_ptr<Stream>& stream : streams()) stream->report_later([&] { stream->poll(); });
   }
+  const std::uint64_t releases = releases_for(place);
   try {
     return context.new_buffer(place, size);
   } catch (const Error&) {
-    if (!reclaim(context)) throw;
+    bool exposed = false;
+    for (Device& device : all_) {
+      if (!shares_memory_with(device, place)) continue;
+      exposed = device.reclaim() || exposed;
+    }
+    if (!exposed && releases_for(place) == releases) throw;
   }
   return context.new_buffer(place, size);
 }
 
-/// Gives the driver back all memory that the caller has freed, and returns whether there was any.
-bool Device::reclaim(Context& context) {
-  const size_t before = context.held_bytes();
-  for (const std::shared_ptr<Stream>& stream : streams()) stream->drain();
-  return context.release_spares() || context.held_bytes() < before;
+std::shared_ptr<Context> Device::context_if_open() {
+  const std::lock_guard lock(mutex_);
+  return context_.lock();
+}
+
+std::uint64_t Device::releases_for(Place place) {
+  std::uint64_t releases = 0;
+  for (Device& device : all_) {
+    const std::shared_ptr<Context> context =
+        shares_memory_with(device, place) ? device.context_if_open() : nullptr;
+    if (context) releases += context->releases();
+  }
+  return releases;
+}
+
+/// Gives the driver back all memory that the caller has freed. Returns whether the driver may have held some
+/// of it for the caller's own commands, which have now ended too.
+bool Device::reclaim() {
+  const std::shared_ptr<Context> context = context_if_open();
+  if (!context) return false;
+  const OwnWaits own;
+  const auto deadline = std::chrono::steady_clock::now() + kReclaimPatience;
+  for (;; std::this_thread::sleep_for(std::chrono::milliseconds(1))) {
+    for (const std::shared_ptr<Stream>& stream : streams()) stream->report_later([&] { stream->drain(); });
+    context->release_spares();
+    if (context->surplus_bytes() == 0 || std::chrono::steady_clock::now() > deadline) break;
+  }
+  return context->take_exposed_release();
 }
 
 }  // namespace accord::impl

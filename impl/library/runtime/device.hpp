@@ -2,6 +2,7 @@
 #pragma once
 
 #include <atomic>
+#include <deque>
 #include <map>
 #include <memory>
 #include <mutex>
@@ -14,19 +15,21 @@ namespace accord::impl {
 
 class Device {
  public:
-  Device(int number, const DeviceInfo& info) : number_(number), info_(info) {}
+  /// `all` is the list that it is in.
+  Device(int number, const DeviceInfo& info, std::deque<Device>& all)
+      : number_(number), info_(info), all_(all) {}
 
   int number() const { return number_; }
   const DeviceInfo& info() const { return info_; }
 
   /// Opens the device on first use, so that nothing is held on one that is only counted or chosen.
   std::shared_ptr<Context> open();
-  /// Waits for all work and lets go of all that the caller holds no handle to.
+  /// Waits for all work and releases all that the caller holds no handle to.
   void close();
   /// The same without the wait.
   void release_own_objects();
 
-  std::shared_ptr<Stream> new_stream(const char* name);
+  std::shared_ptr<Stream> new_stream(const char* name, int priority);
   /// Does not wait. synchronize() covers the stream until its work has ended.
   void close_stream(const std::shared_ptr<Stream>& stream);
   std::vector<std::shared_ptr<Stream>> streams();
@@ -41,7 +44,27 @@ class Device {
     stream->synchronize();
   }
 
-  std::shared_ptr<Storage> allocate(Place place, size_t size);
+  /// The same for work that its caller does again if told of a failure, as DBCSR does with a stack. It throws
+  /// only if the work is not queued. A failed wait, before or after, is for the caller's next wait to report.
+  template <class Work>
+  void run_alone_at_most_once(const Work& work) {
+    try {
+      synchronize();
+    } catch (const Error& error) {
+      deferred_.store(error);
+      throw;
+    }
+    const std::shared_ptr<Stream> stream = own_stream();
+    work(*stream);
+    try {
+      stream->synchronize();
+    } catch (const Error& error) {
+      deferred_.store(error);
+      stream->report_later([&] { stream->drain(); });  // A wait that fails may not have waited.
+    }
+  }
+
+  std::shared_ptr<Storage> allocate(Place place, size_t size, Owner owner);
   /// The caller has freed device memory, though queued work may hold it a little longer.
   void deduct_freed(size_t size) { allocated_bytes_ -= size; }
   size_t free_bytes() const { return info_.memory - allocated_bytes_; }
@@ -49,12 +72,20 @@ class Device {
  private:
   std::shared_ptr<Stream> own_stream();
   void forget_finished_streams(bool poll);
+  std::shared_ptr<Context> context_if_open();
   void reserve(size_t size);
   DriverBuffer obtain(Context& context, Place place, size_t size);
-  bool reclaim(Context& context);
+  /// Pinned memory is the host's, so all devices draw on the same.
+  bool shares_memory_with(const Device& other, Place place) const {
+    return place == Place::pinned || &other == this;
+  }
+  bool reclaim();
+  std::uint64_t releases_for(Place place);
 
   const int number_;
   const DeviceInfo& info_;
+  std::deque<Device>& all_;
+  DeferredFailure deferred_;
   std::atomic<size_t> allocated_bytes_ = 0;
   std::mutex mutex_;                 ///< Guards the rest, and is never held during a wait.
   std::shared_ptr<Context> opened_;  ///< Keeps the context between open() and close().
@@ -62,6 +93,7 @@ class Device {
   std::shared_ptr<Stream> own_stream_;
   std::map<std::uint64_t, std::shared_ptr<Stream>> streams_;  ///< By age, so that waits come in one order.
   std::vector<std::uint64_t> closed_streams_;
+  size_t closed_after_sweep_ = 0;
   std::uint64_t streams_made_ = 0;
 };
 

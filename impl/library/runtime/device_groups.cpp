@@ -45,9 +45,11 @@ DeviceInfo describe_device(cl_platform_id platform, cl_device_id id, const std::
         static_cast<int>(10 * device_property<cl_uint>(device, CL_DEVICE_COMPUTE_CAPABILITY_MAJOR_NV) +
                          device_property<cl_uint>(device, CL_DEVICE_COMPUTE_CAPABILITY_MINOR_NV));
   }
-  info.self_reporting = driver == "nvidia";
-  info.pins_any_pages = driver == "nvidia" || info.is_cpu;
-  info.reloads_wider_kernels = driver == "pocl";
+  info.habits = habits_of(settings().habits.empty() ? driver : settings().habits);
+  if (info.has_extension("cl_khr_priority_hints") && info.has_extension("cl_khr_create_command_queue")) {
+    info.create_queue_with_priority = reinterpret_cast<decltype(info.create_queue_with_priority)>(
+        clGetExtensionFunctionAddressForPlatform(platform, "clCreateCommandQueueWithPropertiesKHR"));
+  }
   return info;
 }
 

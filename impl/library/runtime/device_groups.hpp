@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "common/opencl.hpp"
+#include "runtime/habits.hpp"
 
 namespace accord::impl {
 
@@ -25,12 +26,9 @@ struct DeviceInfo {
   bool has_doubles = false;
   bool has_long_atomics = false;
   int compute_capability = 0;  ///< 90 for NVIDIA's 9.0, and 0 for other makers' devices.
-  /// NVIDIA's driver submits commands unasked and reports a failed one from every later wait. That spares
-  /// an event and a flush for each command, which would cost as much as the command itself.
-  bool self_reporting = false;
-  /// Whether copies from a mapped CL_MEM_USE_HOST_PTR buffer are known to be as fast as from pinned memory.
-  bool pins_any_pages = false;
-  bool reloads_wider_kernels = false;  ///< See LaunchGate.
+  Habits habits;
+  /// Null unless the driver has queue priorities.
+  decltype(&clCreateCommandQueueWithPropertiesKHR) create_queue_with_priority = nullptr;
 
   bool has_extension(const std::string& extension) const { return lists_extension(extensions, extension); }
 };

@@ -33,7 +33,8 @@ Globals& globals() {
 }
 
 Global new_global(size_t bytes, size_t size) {
-  return {OwnedMemory(library().allocate(Place::device, bytes)), size};
+  return {OwnedMemory(library().memory().allocate(library().active(), Place::device, bytes, Owner::library)),
+          size};
 }
 
 bool heap_in_use(const Global& heap) {

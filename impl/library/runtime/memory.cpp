@@ -22,14 +22,15 @@ void check_fits(const void* pointer, size_t size, size_t offset, size_t limit, c
 
 }  // namespace
 
-void* Memory::allocate(Device& device, Place place, size_t size) {
+void* Memory::allocate(Device& device, Place place, size_t size, Owner owner) {
   if (size == 0) return nullptr;
-  const std::shared_ptr<Storage> storage = device.allocate(place, size);
+  const std::shared_ptr<Storage> storage = device.allocate(place, size, owner);
   const std::unique_lock lock(mutex_);
   const bool on_device = place == Place::device;
   const std::uintptr_t address = on_device ? next_address(size) : address_of(storage->host());
   if (address == 0) {
     device.deduct_freed(size);
+    storage->retire();
     throw Error(CL_OUT_OF_HOST_MEMORY,
                 text("cannot reserve ", size, " bytes of address space (see ulimit -v)"));
   }
@@ -71,6 +72,7 @@ void Memory::free(Place place, void* pointer) {
                      " allocation, which can only be freed by its start"));
   }
   if (place == Place::device) found->second.device->deduct_freed(found->second.size);
+  found->second.storage->retire();
   freed = allocations_.extract(address_of(pointer));
 }
 

@@ -23,8 +23,8 @@ struct Location {
 /// a stretch of reserved, inaccessible host addresses, which also makes a host access to it fault at once.
 class Memory {
  public:
-  /// Null for a size of 0.
-  void* allocate(Device& device, Place place, size_t size);
+  /// Null for a size of 0. Owner::library is for memory that may never be freed.
+  void* allocate(Device& device, Place place, size_t size, Owner owner = Owner::caller);
   /// Accepts null, and does not wait for queued work.
   void free(Place place, void* pointer);
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "runtime/annotations.hpp"
 #include "runtime/binary_cache.hpp"
 #include "runtime/counters.hpp"
 #include "runtime/settings.hpp"
@@ -70,8 +71,24 @@ cl::Program obtain_program(cl_context context, const DeviceInfo& device, const R
 }  // namespace
 
 std::unique_ptr<Kernel> build_kernel(cl_context context, const DeviceInfo& device, const Recipe& recipe) {
-  return std::make_unique<Kernel>(obtain_program(context, device, recipe), recipe.name, device.device,
-                                  device.reloads_wider_kernels);
+  cl::Program program = obtain_program(context, device, recipe);
+  mark_as_own(program.get());
+  auto kernel = std::make_unique<Kernel>(std::move(program), recipe.name, device.device,
+                                         device.habits.reloads_wider_kernels);
+  mark_as_own(kernel->handle());
+  return kernel;
+}
+
+cl_program ProgramTable::require(const std::string& source, const std::string& options) {
+  std::unique_lock lock(mutex_);
+  Slot& slot = slots_[{options, source}];
+  lock.unlock();
+  const std::lock_guard building(slot.building);
+  if (slot.program.get() == nullptr) {
+    slot.program = obtain_program(context_, device_, {"source", source, options});
+    mark_as_own(slot.program.get());
+  }
+  return slot.program.get();
 }
 
 }  // namespace accord::impl

@@ -23,7 +23,8 @@ LibraryState* library_if_started() { return started_state; }
 LibraryState::LibraryState() {
   if (const DeviceGroup* group = chosen_group()) {
     for (const DeviceInfo& info : group->devices)
-      devices_.emplace_back(static_cast<int>(devices_.size()), info);
+      devices_.emplace_back(static_cast<int>(devices_.size()), info, devices_);
+    driver_annotations = accord_annotations_find(group->devices.front().platform);
   }
   prepare_for_exit();
 }
@@ -63,9 +64,9 @@ void LibraryState::finalize() {
   for (Device& device : devices_) device.close();
 }
 
-void* LibraryState::create_stream(const char* name) {
+void* LibraryState::create_stream(const char* name, int priority) {
   Device& device = active();
-  return streams_.add({&device, device.new_stream(name)});
+  return streams_.add({&device, device.new_stream(name, priority)});
 }
 
 void LibraryState::destroy_stream(void* handle) {
@@ -90,7 +91,7 @@ void LibraryState::destroy_event(void* handle) {
 
 void LibraryState::record_event(void* event, void* stream) {
   const std::shared_ptr<Event> target = events_.get(event);
-  on_stream(stream, [&](Stream& source) { target->set(source.record()); });
+  on_stream(stream, [&](Stream& source) { target->set(source.record(Owner::caller)); });
 }
 
 void LibraryState::wait_for_event(void* stream, void* event) {

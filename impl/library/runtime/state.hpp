@@ -23,7 +23,7 @@ class LibraryState {
   /// Waits for all work, and closes each device on which the caller has no stream or memory left.
   void finalize();
 
-  void* create_stream(const char* name);
+  void* create_stream(const char* name, int priority = kDefaultPriority);
   void destroy_stream(void* handle);
   std::shared_ptr<Stream> stream(void* handle) const { return streams_.get(handle).stream; }
 

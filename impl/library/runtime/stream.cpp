@@ -1,6 +1,6 @@
 #include "runtime/stream.hpp"
 
-#include <vector>
+#include <utility>
 
 #include "runtime/settings.hpp"
 
@@ -8,18 +8,14 @@ namespace accord::impl {
 namespace {
 
 // A caller's waits normally empty the list of pending commands. These bound it for one that never waits.
-constexpr std::uint64_t kCommandsBetweenPolls = 1024;
+constexpr size_t kCommandsBetweenPolls = 1024;
 constexpr size_t kStagedBytesBetweenPolls = size_t{64} << 20;
-
-SharedEvent share_event(cl_event event) {
-  return event != nullptr ? std::make_shared<cl::Event>(event) : nullptr;
-}
 
 }  // namespace
 
 bool Record::reached() const {
   if (!stream) return true;
-  stream->submit_marker();
+  stream->flush_up_to(position);
   const cl_int status = event_status(*marker);
   if (status > CL_COMPLETE) return false;
   stream->conclude(position, status);
@@ -34,11 +30,15 @@ void Record::wait() const {
   check(code, "clWaitForEvents");
 }
 
-Stream::Stream(std::shared_ptr<Context> context, std::uint64_t number, const char* name)
+Stream::Stream(std::shared_ptr<Context> context, DeferredFailure& deferred, std::uint64_t number,
+               const char* name, int priority)
     : context_(std::move(context)),
+      deferred_(deferred),
       number_(number),
       name_(name != nullptr && *name != 0 ? text("stream \"", name, "\"") : text("stream ", number)),
-      queue_(context_->new_queue()) {}
+      queue_(context_->new_queue(priority)) {
+  if (name != nullptr && *name != 0) annotate<&accord_annotations::name_queue>(queue_.get(), name);
+}
 
 cl_command_queue Stream::expose() {
   const std::lock_guard lock(mutex_);
@@ -46,68 +46,53 @@ cl_command_queue Stream::expose() {
   return queue_.get();
 }
 
-void Stream::append(Submission command, cl_event event, std::unique_lock<std::mutex>& lock) {
-  Pending* const last = pending_.empty() ? nullptr : &pending_.back();
-  if (event == nullptr && last != nullptr && !last->event && !last->awaited.stream &&
-      last->command.holds == command.holds) {
-    last->position = ++submitted_;  // One entry serves a run of commands that hold the same.
-  } else {
-    pending_.push_back({++submitted_, std::move(command), share_event(event), {}});
-  }
-  const bool due = poll_is_due();
+void Stream::follow_up(std::unique_lock<std::mutex>& lock, bool flush) {
+  const std::uint64_t position = submitted_;
+  const size_t unpolled = std::min<size_t>(pending_.size(), submitted_ - polled_at_);
   lock.unlock();
   report_later([&] {
     // Some drivers start nothing until a flush, and the caller expects work to overlap with its own.
-    if (!context_->info().self_reporting) flush();
-    if (due) poll();
+    if (flush) flush_up_to(position);
+    if (unpolled >= settings().poll_threshold(kCommandsBetweenPolls)) poll();
   });
 }
 
-bool Stream::poll_is_due() const {
-  return pending_.size() >= kCommandsBetweenPolls && submitted_ - polled_at_ >= kCommandsBetweenPolls &&
-         !settings().plain;
-}
-
-SharedEvent Stream::enqueue_marker() {
-  cl_event event = nullptr;
-  // In an in-order queue the two mean the same, but NVIDIA's marker also waits for other queues' kernels.
+SharedEvent Stream::enqueue_marker(Owner owner) {
   const auto enqueue =
-      context_->info().self_reporting ? clEnqueueBarrierWithWaitList : clEnqueueMarkerWithWaitList;
-  check(enqueue(queue_.get(), 0, nullptr, &event), "enqueuing a marker");
-  pending_.push_back({++submitted_, {"an event record"}, share_event(event), {}});
-  if (!context_->info().self_reporting) flush();
+      habits().marker_waits_for_other_queues ? clEnqueueBarrierWithWaitList : clEnqueueMarkerWithWaitList;
+  Submission marker{"an event record"};
+  add(marker, {}, true, owner,
+      [&](cl_command_queue queue, cl_event* event) { return enqueue(queue, 0, nullptr, event); });
   return pending_.back().event;
 }
 
-/// OpenCL promises no progress to a query or to another queue's wait without a flush. Other drivers had
-/// theirs with the marker, but here it would slow down the commonest case, a record and a wait on the host.
-void Stream::submit_marker() {
-  if (context_->info().self_reporting) flush();
+/// OpenCL promises no progress to a query or to another queue's wait without a flush, so those flush on every
+/// driver. One flush is enough, however often a caller asks.
+void Stream::flush_up_to(std::uint64_t position) {
+  if (flushed_.load(std::memory_order_acquire) >= position) return;
+  check(clFlush(queue_.get()), "clFlush");
+  flushed_.store(position, std::memory_order_release);
 }
 
-void Stream::flush() { check(clFlush(queue_.get()), "clFlush"); }
-
-Record Stream::record() {
+Record Stream::record(Owner owner) {
   std::unique_lock lock(mutex_);
-  SharedEvent marker = enqueue_marker();
+  SharedEvent marker = enqueue_marker(owner);
   Record record{shared_from_this(), submitted_, std::move(marker)};
-  const bool due = poll_is_due();
-  lock.unlock();
-  if (due) poll();
+  follow_up(lock, !habits().submits_unasked);
   return record;
 }
 
 void Stream::wait_for(const Record& record) {
   if (!record.stream || record.stream.get() == this) return;
   if (record.stream->context_ != context_) return record.wait();  // Events do not cross OpenCL contexts.
-  record.stream->submit_marker();
-  const std::lock_guard lock(mutex_);
-  cl_event marker = record.marker->get();
-  cl_event event = nullptr;
-  check(clEnqueueBarrierWithWaitList(queue_.get(), 1, &marker,
-                                     context_->info().self_reporting ? nullptr : &event),
-        "clEnqueueBarrierWithWaitList");
-  pending_.push_back({++submitted_, {"a wait for an event"}, share_event(event), record});
+  record.stream->flush_up_to(record.position);
+  Submission wait{"a wait for an event"};
+  std::unique_lock lock(mutex_);
+  add(wait, record, !habits().waits_report_failures, Owner::library,
+      [&](cl_command_queue queue, cl_event* event) {
+        return clEnqueueBarrierWithWaitList(queue, 1, &(*record.marker)(), event);
+      });
+  follow_up(lock, false);
 }
 
 void Stream::drain() {
@@ -133,26 +118,30 @@ std::optional<Error> Stream::take_failure() {
 
 void Stream::synchronize() {
   drain();
+  annotate<&accord_annotations::caller_waited>(queue_.get());
   if (const std::optional<Error> failure = take_failure()) throw Error(*failure);
+  deferred_.throw_if_stored();
 }
 
 void Stream::poll() {
+  const OwnWaits own;
   std::unique_lock lock(mutex_);
   if (pending_.empty()) return;
   if (!pending_.back().event) enqueue_marker();
   const std::uint64_t position = polled_at_ = submitted_;
   staged_bytes_ = 0;
   lock.unlock();
-  submit_marker();
+  flush_up_to(position);
   collect(position, false);
 }
 
 void Stream::count_staged(size_t bytes) {
   std::unique_lock lock(mutex_);
   staged_bytes_ = (pending_.size() > 1 ? staged_bytes_ : 0) + bytes;
-  const bool due = staged_bytes_ >= kStagedBytesBetweenPolls && staged_bytes_ > bytes;
+  const bool due =
+      staged_bytes_ >= settings().poll_threshold(kStagedBytesBetweenPolls) && staged_bytes_ > bytes;
   lock.unlock();
-  if (due && !settings().plain) poll();
+  if (due) poll();
 }
 
 bool Stream::idle() {
@@ -163,9 +152,11 @@ bool Stream::idle() {
 void Stream::close() {
   const std::lock_guard lock(mutex_);
   closed_ = true;
+  mark_queue_as_own();
   // From here on the marker stands for the caller's own commands too.
   if (exposed_ || (!pending_.empty() && !pending_.back().event)) enqueue_marker();
   exposed_ = false;
+  if (!pending_.empty() && !habits().submits_unasked) flush_up_to(submitted_);
 }
 
 bool Stream::finished() {
@@ -174,35 +165,55 @@ bool Stream::finished() {
 }
 
 void Stream::collect(std::uint64_t position, bool reached) {
-  std::vector<Pending> ended;  // Releasing memory may wait for the driver, so it happens after the lock.
-  {
-    const std::lock_guard lock(mutex_);
-    const bool trusted = reached && context_->info().self_reporting;
-    size_t size = 0;
-    for (size_t i = 0; i < pending_.size() && pending_[i].position <= position; ++i) {
-      const Pending& entry = pending_[i];
-      if (!trusted && !entry.event) continue;  // A later marker speaks for it.
-      const cl_int status = trusted ? CL_COMPLETE : event_status(*entry.event);
-      if (status > CL_COMPLETE && !reached) break;
-      if (status < CL_COMPLETE) {
-        store_failure(Error(status, text(entry.command.name, " on ", name_, " failed on the device with ",
-                                         error_name(status), " (", status, ")")),
-                      entry.position);
-      }
-      size = i + 1;
+  // Depth first, so that a failure is known on a stream before those that waited for it ask. The path is on
+  // the heap, since a chain of streams may be of any length.
+  Ended ended = take_ended(position, reached);
+  std::vector<Ended> consumers;
+  for (;;) {
+    while (ended.next < ended.entries.size() && !ended.entries[ended.next].awaited.stream) ++ended.next;
+    if (ended.next < ended.entries.size()) {
+      const Record& awaited = ended.entries[ended.next].awaited;
+      Ended producer = awaited.stream->take_ended(awaited.position, ended.succeeded);
+      consumers.push_back(std::exchange(ended, std::move(producer)));
+    } else if (consumers.empty()) {
+      return;
+    } else {
+      ended = std::move(consumers.back());
+      consumers.pop_back();
+      ended.stream->inherit_failure(ended.entries[ended.next++]);
     }
-    const auto end = pending_.begin() + static_cast<std::ptrdiff_t>(size);
-    ended.assign(std::make_move_iterator(pending_.begin()), std::make_move_iterator(end));
-    pending_.erase(pending_.begin(), end);
   }
-  for (const Pending& entry : ended) {
-    const Record& awaited = entry.awaited;
-    if (!awaited.stream) continue;
-    awaited.stream->collect(awaited.position, true);
-    if (const std::optional<Error> failure = awaited.stream->failure_before(awaited.position)) {
-      const std::lock_guard lock(mutex_);
-      store_failure(*failure, entry.position);
+}
+
+/// Releasing memory may wait for the driver, so the entries are destroyed by the caller, after the lock.
+Stream::Ended Stream::take_ended(std::uint64_t position, bool reached) {
+  const std::lock_guard lock(mutex_);
+  const bool trusted = reached && habits().waits_report_failures;
+  bool succeeded = true;
+  size_t size = 0;
+  for (size_t i = 0; i < pending_.size() && pending_[i].position <= position; ++i) {
+    const Pending& entry = pending_[i];
+    if (!trusted && !entry.event) continue;  // A later marker speaks for it.
+    const cl_int status = trusted ? CL_COMPLETE : event_status(*entry.event);
+    if (status > CL_COMPLETE && !reached) break;
+    if (status < CL_COMPLETE) {
+      succeeded = false;
+      store_failure(Error(status, text(entry.submission.name, " on ", name_, " failed on the device with ",
+                                       error_name(status), " (", status, ")")),
+                    entry.position);
     }
+    size = i + 1;
+  }
+  const auto end = pending_.begin() + static_cast<std::ptrdiff_t>(size);
+  Ended ended{this, {std::make_move_iterator(pending_.begin()), std::make_move_iterator(end)}, succeeded};
+  pending_.erase(pending_.begin(), end);
+  return ended;
+}
+
+void Stream::inherit_failure(const Pending& wait) {
+  if (const std::optional<Error> failure = wait.awaited.stream->failure_before(wait.awaited.position)) {
+    const std::lock_guard lock(mutex_);
+    store_failure(*failure, wait.position);
   }
 }
 
@@ -222,6 +233,7 @@ void Stream::conclude(std::uint64_t position, cl_int marker_status) {
   collect(position, marker_status == CL_COMPLETE);
   if (const std::optional<Error> failure = failure_before(position)) throw Error(*failure);
   check(marker_status, "the work before the event");
+  deferred_.throw_if_stored();
 }
 
 }  // namespace accord::impl

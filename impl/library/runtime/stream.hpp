@@ -1,14 +1,17 @@
 // An in-order queue that remembers its unfinished commands: what they hold, and whether one failed.
 #pragma once
 
-#include <array>
+#include <atomic>
 #include <cstdint>
 #include <deque>
 #include <memory>
 #include <mutex>
 #include <optional>
+#include <vector>
 
 #include "runtime/context.hpp"
+#include "runtime/deferred_failure.hpp"
+#include "runtime/submission.hpp"
 
 namespace accord::impl {
 
@@ -25,14 +28,10 @@ struct Record {
   void wait() const;
 };
 
-struct Submission {
-  const char* name;                                    ///< A literal, for error messages.
-  std::array<std::shared_ptr<const void>, 4> holds{};  ///< What must outlive the command.
-};
-
 class Stream : public std::enable_shared_from_this<Stream> {
  public:
-  Stream(std::shared_ptr<Context> context, std::uint64_t number, const char* name);
+  Stream(std::shared_ptr<Context> context, DeferredFailure& deferred, std::uint64_t number, const char* name,
+         int priority);
 
   Context& context() const { return *context_; }
   std::uint64_t number() const { return number_; }
@@ -40,13 +39,14 @@ class Stream : public std::enable_shared_from_this<Stream> {
   /// For the caller's own commands. The stream then never counts as idle without a wait.
   cl_command_queue expose();
 
-  /// enqueue(queue, event) makes one driver call and returns its code.
+  void mark_queue_as_own() const { mark_as_own(queue_.get()); }
+
+  /// enqueue(queue, event) makes one driver call and returns its code. If submit throws, nothing is queued.
   template <class Enqueue>
-  void submit(Submission command, const Enqueue& enqueue) {
+  void submit(Submission submission, const Enqueue& enqueue) {
     std::unique_lock lock(mutex_);
-    cl_event event = nullptr;
-    check(enqueue(queue_.get(), context_->info().self_reporting ? nullptr : &event), command.name);
-    append(std::move(command), event, lock);
+    add(submission, {}, !habits().waits_report_failures, Owner::library, enqueue);
+    follow_up(lock, !habits().submits_unasked);
   }
 
   /// Runs a step of a call that has already taken effect, and keeps an error for the next wait. If a launch
@@ -58,10 +58,14 @@ class Stream : public std::enable_shared_from_this<Stream> {
     } catch (const Error& error) {
       const std::lock_guard lock(mutex_);
       store_failure(error, submitted_);
+    } catch (const std::bad_alloc&) {
+      const std::lock_guard lock(mutex_);
+      store_failure(Error(CL_OUT_OF_HOST_MEMORY, "the host is out of memory"), submitted_);
     }
   }
 
-  Record record();
+  /// Owner::caller is for the record of an event, whose Event later hands it over to the library.
+  Record record(Owner owner = Owner::library);
   /// Later commands wait for the record. The host does not, unless the record is on another device.
   void wait_for(const Record& record);
 
@@ -71,9 +75,9 @@ class Stream : public std::enable_shared_from_this<Stream> {
   std::optional<Error> take_failure();
   void synchronize();
 
-  /// Lets go of the commands that have ended, without waiting.
+  /// Forgets the commands that have ended, without waiting.
   void poll();
-  /// Notes a staged upload, and polls when many bytes have been staged since the last poll.
+  /// Counts a staged upload, and polls when many bytes have been staged since the last poll.
   void count_staged(size_t bytes);
   /// Whether nothing is known to be queued.
   bool idle();
@@ -87,9 +91,17 @@ class Stream : public std::enable_shared_from_this<Stream> {
 
   struct Pending {
     std::uint64_t position;
-    Submission command;
-    SharedEvent event;  ///< Null for most commands of a self-reporting driver.
+    Submission submission;
+    SharedEvent event;  ///< Null for most commands where waits report failures.
     Record awaited;     ///< Set for a wait, whose producer's failure is this stream's too.
+  };
+
+  /// Entries that have left a stream's list, and how far collect() has come through them.
+  struct Ended {
+    Stream* stream;
+    std::vector<Pending> entries;
+    bool succeeded;
+    size_t next = 0;
   };
 
   /// Records from first to last stand for failed work. last is open until the failure is taken.
@@ -99,21 +111,48 @@ class Stream : public std::enable_shared_from_this<Stream> {
     std::optional<std::uint64_t> last;
   };
 
-  void append(Submission command, cl_event event, std::unique_lock<std::mutex>& lock);
-  SharedEvent enqueue_marker();
-  void submit_marker();
-  void flush();
-  bool poll_is_due() const;
-  /// Lets go of the ended commands up to a position. reached says that a wait has covered them.
+  const Habits& habits() const { return context_->info().habits; }
+
+  /// Enqueues a command and lists it. All that can throw comes before the driver has the command.
+  template <class Enqueue>
+  void add(Submission& submission, Record awaited, bool with_event, Owner event_owner,
+           const Enqueue& enqueue) {
+    // One entry serves a run of commands that have no event and hold the same.
+    const bool joins = !with_event && !awaited.stream && !pending_.empty() && !pending_.back().event &&
+                       !pending_.back().awaited.stream &&
+                       pending_.back().submission.holds == submission.holds;
+    const auto event = with_event ? std::make_shared<cl::Event>() : nullptr;
+    if (!joins) pending_.push_back({0, {submission.name}, event, {}});
+    try {
+      check(enqueue(queue_.get(), event ? &(*event)() : nullptr), submission.name);
+    } catch (...) {
+      if (!joins) pending_.pop_back();
+      throw;
+    }
+    if (event && event_owner == Owner::library) mark_as_own(event->get());
+    if (!joins) pending_.back() = {0, std::move(submission), event, std::move(awaited)};
+    pending_.back().position = ++submitted_;
+  }
+
+  /// Unlocks, flushes if asked to, and polls if that is due.
+  void follow_up(std::unique_lock<std::mutex>& lock, bool flush);
+  SharedEvent enqueue_marker(Owner owner = Owner::library);
+  void flush_up_to(std::uint64_t position);
+  /// Forgets the ended commands up to a position, and those that they waited for on other streams. `reached`
+  /// says that a wait has covered them.
   void collect(std::uint64_t position, bool reached);
+  Ended take_ended(std::uint64_t position, bool reached);
+  void inherit_failure(const Pending& wait);
   void store_failure(const Error& error, std::uint64_t position);
   std::optional<Error> failure_before(std::uint64_t position);
   void conclude(std::uint64_t position, cl_int marker_status);
 
   std::shared_ptr<Context> context_;
+  DeferredFailure& deferred_;
   std::uint64_t number_;
   std::string name_;
   cl::CommandQueue queue_;
+  std::atomic<std::uint64_t> flushed_ = 0;
   std::mutex mutex_;  ///< Guards the rest, and is never held during a wait.
   std::deque<Pending> pending_;
   std::uint64_t submitted_ = 0;
@@ -127,9 +166,12 @@ class Stream : public std::enable_shared_from_this<Stream> {
 /// What an event handle stands for: its latest record, if any.
 class Event {
  public:
+  ~Event() { set({}); }
+
   void set(Record record) {
     const std::lock_guard lock(mutex_);
-    std::swap(record_, record);  // The old record goes once the lock is free.
+    std::swap(record_, record);                            // The old record goes once the lock is free.
+    if (record.marker) mark_as_own(record.marker->get());  // Streams may keep it longer.
   }
   Record get() {
     const std::lock_guard lock(mutex_);

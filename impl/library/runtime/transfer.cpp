@@ -2,9 +2,9 @@
 
 #include <algorithm>
 #include <cstring>
-#include <list>
 #include <utility>
 
+#include "runtime/awaited_ranges.hpp"
 #include "runtime/counters.hpp"
 #include "runtime/state.hpp"
 
@@ -16,44 +16,12 @@ constexpr size_t kMaxCommandBytes = size_t{1} << 30;
 constexpr size_t kMaxPattern = 128;
 constexpr size_t kMinSplitFill = size_t{64} << 10;
 
-/// The pageable host ranges that queued downloads have yet to write.
-class AwaitedRanges {
- public:
-  static AwaitedRanges& get() {
-    static auto* const instance = new AwaitedRanges;
-    return *instance;
-  }
-
-  /// The range is listed for as long as the result lives.
-  std::shared_ptr<const void> add(const void* start, size_t size) {
-    std::unique_lock lock(mutex_);
-    const auto entry = ranges_.emplace(ranges_.end(), reinterpret_cast<std::uintptr_t>(start), size);
-    lock.unlock();
-    return {start, [this, entry](const void*) {
-              const std::lock_guard removing(mutex_);
-              ranges_.erase(entry);
-            }};
-  }
-
-  bool overlap(const void* start, size_t size) {
-    const auto first = reinterpret_cast<std::uintptr_t>(start);
-    const std::lock_guard lock(mutex_);
-    return std::any_of(ranges_.begin(), ranges_.end(), [&](const auto& range) {
-      return first < range.first + range.second && range.first < first + size;
-    });
-  }
-
- private:
-  std::mutex mutex_;
-  std::list<std::pair<std::uintptr_t, size_t>> ranges_;
-};
-
 /// enqueue(queue, done, bytes, event) enqueues one piece, after `done` bytes in earlier pieces.
 template <class Enqueue>
-void submit_in_pieces(Stream& stream, Submission command, size_t size, const Enqueue& enqueue) {
+void submit_in_pieces(Stream& stream, Submission submission, size_t size, const Enqueue& enqueue) {
   for (size_t done = 0; done < size; done += kMaxCommandBytes) {
     const bool last = size - done <= kMaxCommandBytes;
-    stream.submit({command.name, last ? std::exchange(command.holds, {}) : command.holds},
+    stream.submit({submission.name, last ? std::exchange(submission.holds, {}) : submission.holds},
                   [&](cl_command_queue queue, cl_event* event) {
                     return enqueue(queue, done, std::min(size - done, kMaxCommandBytes), event);
                   });
@@ -75,6 +43,33 @@ void fill_range(Stream& stream, const Location& target, size_t offset, size_t si
                    });
 }
 
+void enqueue_upload(Stream& stream, Location to, const char* from, size_t size,
+                    std::shared_ptr<const void> held) {
+  cl_mem buffer = to.buffer();
+  submit_in_pieces(stream, {"an upload", {std::move(to.storage), std::move(held)}}, size,
+                   [&](cl_command_queue queue, size_t done, size_t bytes, cl_event* event) {
+                     return clEnqueueWriteBuffer(queue, buffer, CL_FALSE, to.offset + done, bytes,
+                                                 from + done, 0, nullptr, event);
+                   });
+}
+
+/// A pageable source must be free on return. Copying it aside spares a wait for the whole stream, unless a
+/// download has yet to bring the data.
+void upload_staged(Stream& stream, const Location& to, const char* from, size_t size) {
+  if (overlaps_awaited_range(from, size)) {
+    const OwnWaits own;
+    stream.drain();
+  }
+  for (size_t done = 0; done < size; done += kMaxCommandBytes) {
+    const size_t bytes = std::min(size - done, kMaxCommandBytes);
+    const std::shared_ptr<char[]> staging(new char[bytes]);
+    annotate<&accord_annotations::stage>(from + done, bytes);
+    std::memcpy(staging.get(), from + done, bytes);
+    enqueue_upload(stream, {to.storage, to.offset + done}, staging.get(), bytes, staging);
+    stream.count_staged(bytes);
+  }
+}
+
 }  // namespace
 
 void upload(void* handle, void* target, const void* source, size_t size) {
@@ -82,24 +77,10 @@ void upload(void* handle, void* target, const void* source, size_t size) {
   LibraryState& state = library();
   state.on_stream(handle, [&](Stream& stream) {
     Location to = state.memory().locate(stream, target, size, "destination");
-    cl_mem buffer = to.buffer();
-    std::shared_ptr<const void> held = state.memory().pinned(source, size, "source");
+    std::shared_ptr<const void> pinned = state.memory().pinned(source, size, "source");
     const auto* from = static_cast<const char*>(source);
-    // A pageable source must be free on return. Copying it aside spares a wait for the whole stream, unless
-    // a download has yet to bring the data.
-    const bool staged = !held && handle != nullptr;
-    if (staged && AwaitedRanges::get().overlap(source, size)) stream.drain();
-    if (staged) {
-      const std::shared_ptr<char[]> staging(new char[size]);
-      from = static_cast<const char*>(std::memcpy(staging.get(), source, size));
-      held = staging;
-    }
-    submit_in_pieces(stream, {"an upload", {std::move(to.storage), std::move(held)}}, size,
-                     [&](cl_command_queue queue, size_t done, size_t bytes, cl_event* event) {
-                       return clEnqueueWriteBuffer(queue, buffer, CL_FALSE, to.offset + done, bytes,
-                                                   from + done, 0, nullptr, event);
-                     });
-    if (staged) stream.count_staged(size);
+    if (!pinned && handle != nullptr) return upload_staged(stream, to, from, size);
+    enqueue_upload(stream, std::move(to), from, size, std::move(pinned));
   });
   count(Counter::bytes_uploaded, size);
 }
@@ -110,7 +91,7 @@ void download(void* handle, void* target, const void* source, size_t size) {
   state.on_stream(handle, [&](Stream& stream) {
     const Location from = state.memory().locate(stream, source, size, "source");
     std::shared_ptr<const void> held = state.memory().pinned(target, size, "destination");
-    if (!held) held = AwaitedRanges::get().add(target, size);
+    if (!held) held = await_range(target, size);
     submit_in_pieces(stream, {"a download", {from.storage, std::move(held)}}, size,
                      [&](cl_command_queue queue, size_t done, size_t bytes, cl_event* event) {
                        return clEnqueueReadBuffer(queue, from.buffer(), CL_FALSE, from.offset + done, bytes,

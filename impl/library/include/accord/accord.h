@@ -41,6 +41,18 @@ const accord_setting_t* accord_setting(int index);
 /* The running total of a counter, such as "bytes uploaded", or -1 if no counter has that name. */
 long long accord_counter(const char* name);
 
+/* The rest is for libraries that are built on this one. */
+
+/* Adds to a counter. Returns 0, or a negative code if none has that name. */
+int accord_count(const char* name, long long amount);
+
+/* Whether a part, "grid" or "pw", is to run on the active device: 1 or 0, as ACCORD_GRID or ACCORD_PW
+ * decides. Negative for a bad name or setting. */
+int accord_offloads(const char* part);
+
+/* Ends the process as a failed offload call does, after one line on stderr. */
+void accord_abort(const char* function, const char* message);
+
 #ifdef __cplusplus
 }
 #endif

@@ -20,6 +20,10 @@ extern "C" {
  * lasts until ACC's finalize, and beyond that while any stream or memory is alive on the device. */
 int accord_opencl_context(cl_context* context, cl_device_id* device);
 
+/* A program on that context, built once for each source and options, and kept in ACCORD_CACHE. It lasts as
+ * long as the context. options may be NULL. The compiler's warnings are off. */
+int accord_opencl_program(const char* source, const char* options, cl_program* program);
+
 /* The in-order queue of an offload or ACC stream. Events, stream waits and device waits cover what you
  * enqueue on it. */
 int accord_opencl_queue(void* stream, cl_command_queue* queue);
