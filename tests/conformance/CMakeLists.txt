@@ -8,15 +8,17 @@ target_compile_definitions(unruly PRIVATE _GNU_SOURCE)
 target_link_options(unruly PRIVATE LINKER:--no-as-needed)
 target_link_libraries(unruly PRIVATE accord::accord)
 
-add_library(partial MODULE partial.c)
-target_link_libraries(partial PRIVATE accord::spec)
+foreach(name barely_begun partial)
+  add_library(${name} MODULE ${name}.c)
+  target_link_libraries(${name} PRIVATE accord::spec)
+endforeach()
 
 add_executable(headers_program headers.c)
 target_link_libraries(headers_program PRIVATE accord::spec)
 set_target_properties(headers_program PROPERTIES C_EXTENSIONS OFF)
 
-add_executable(suite_tests contract_test.cpp evidence_test.cpp files_test.cpp stopping_test.cpp usage_test.cpp
-                           verdicts_test.cpp)
+add_executable(suite_tests contract_test.cpp evidence_test.cpp files_test.cpp porting_test.cpp stopping_test.cpp
+                           usage_test.cpp verdicts_test.cpp)
 target_link_libraries(suite_tests PRIVATE accord_checks accord_runner accord_failing_writes GTest::gmock_main)
 target_compile_definitions(
   suite_tests
@@ -24,7 +26,8 @@ target_compile_definitions(
           REFERENCE="$<TARGET_FILE:accord>" HEADERS_PROGRAM="$<TARGET_FILE:headers_program>"
           C_COMPILER="${CMAKE_C_COMPILER}" C_FLAGS="${CMAKE_C_FLAGS}" SOURCE_FOLDER="${PROJECT_SOURCE_DIR}")
 target_compile_options(suite_tests PRIVATE -O0)
-add_dependencies(suite_tests accord-check accord-mock headers_program inline_adapter partial static_adapter unruly)
+add_dependencies(suite_tests accord-check accord-mock barely_begun headers_program inline_adapter partial
+                 static_adapter unruly)
 file(GLOB test_sources *_test.cpp)
 foreach(source IN LISTS test_sources)
   file(READ ${source} text)
@@ -33,13 +36,18 @@ foreach(source IN LISTS test_sources)
     add_dependencies(suite_tests ${used_mutants})
   endif()
 endforeach()
-foreach(group Contract Evidence Files Stopping Usage Verdicts)
+foreach(group Contract Evidence Files Porting Stopping Usage Verdicts)
   add_test(NAME suite.${group} COMMAND suite_tests --gtest_filter=${group}.*-*.Slow*)
 endforeach()
 add_test(NAME suite.slow COMMAND suite_tests --gtest_filter=Evidence.Slow*)
 set_tests_properties(suite.slow PROPERTIES LABELS full)
 add_test(NAME suite.fuzz COMMAND suite_tests --gtest_filter=Files.ReadersSurviveDamage)
 set_tests_properties(suite.fuzz PROPERTIES LABELS full ENVIRONMENT FUZZ_ROUNDS=50000)
+
+add_test(NAME suite.vendor
+         COMMAND ${CMAKE_COMMAND} -DMODULE=${PROJECT_SOURCE_DIR}/cmake/modules/AccordConformanceTests.cmake
+                 -DTOOL=$<TARGET_FILE:accord-check> -DLIBRARY=$<TARGET_FILE:mutant_free_null_fails>
+                 -DFOLDER=${CMAKE_CURRENT_BINARY_DIR}/vendor -P ${CMAKE_CURRENT_SOURCE_DIR}/vendor_test.cmake)
 
 add_executable(double_tests double_test.cpp ${PROJECT_SOURCE_DIR}/docs/examples/double_test.cpp)
 target_link_libraries(double_tests PRIVATE accord::double GTest::gmock_main)
@@ -75,7 +83,10 @@ add_test(NAME conform.sample.mock COMMAND accord-check --strict --mock --profile
                                           FAILED-CALL-REPORTED)
 set_tests_properties(conform.sample PROPERTIES FIXTURES_SETUP sample_report ENVIRONMENT ACCORD_CACHE=off)
 set_tests_properties(conform.sample.compare PROPERTIES FIXTURES_REQUIRED sample_report)
-run_under_sanitizers(TARGETS accord-check TESTS conform.sample conform.sample.compare conform.sample.mock)
+# The thread sanitizer does not see the barriers of GCC's OpenMP runtime, and would take each team for a race.
+if(NOT CMAKE_CXX_FLAGS MATCHES "-fsanitize=thread")
+  run_under_sanitizers(TARGETS accord-check TESTS conform.sample conform.sample.compare conform.sample.mock)
+endif()
 
 add_test(NAME conform.synchronous COMMAND accord-check --backend $<TARGET_FILE:inline_adapter> --only !*4GIB)
 set_tests_properties(conform.synchronous PROPERTIES LABELS full)

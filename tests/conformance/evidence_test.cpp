@@ -36,7 +36,7 @@ class Evidence : public Tool {
     std::string text;
     for (const Entry entry : entries) text += {static_cast<char>('a' + static_cast<int>(entry)), '\0'};
     support::write_file(folder.path() + kEntriesFile, text);
-    const WorkerState state{counted, {}};
+    const WorkerState state{counted, {}, {}};
     support::write_file(folder.path() + kWorkerStateFile,
                         {reinterpret_cast<const char*>(&state), sizeof state});
     support::Outcome aborted;

@@ -29,9 +29,15 @@ CHECK(ProbeMock, "", .cold = true) {
 }
 
 CHECK(ProbeExports, "", .cold = true) {
+  std::vector<std::string> missing;
   for (const Interface interface : {Interface::offload, Interface::acc, Interface::libsmm, Interface::dbm}) {
-    if (api().offers(interface)) fact(name_of(interface), "offered");
+    if (!api().offers(interface)) continue;
+    fact(name_of(interface), "offered");
+    for (const Symbol* function : api().functions_of(interface)) {
+      if (!function->exported()) missing.emplace_back(function->name());
+    }
   }
+  if (!missing.empty()) fact("missing", support::join(missing, ","));
   if (api().has_device_calls()) fact("device-calls", "offered");
 }
 

@@ -1,14 +1,17 @@
 #include "harness/job.hpp"
 
+#include <fmt/format.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
 #include <unistd.h>
 
 #include <chrono>
+#include <condition_variable>
 #include <csignal>
 #include <iomanip>
 #include <sstream>
 #include <system_error>
+#include <thread>
 
 #include "harness/check.hpp"
 #include "harness/journal.hpp"
@@ -69,10 +72,28 @@ support::Invocation worker_invocation(const Job& job, const WorkerSetup& setup,
   return invocation;
 }
 
+support::Outcome run_watched(const support::Invocation& invocation, const Job& job,
+                             const WorkerSetup& setup) {
+  if (!setup.while_running) return support::run(invocation);
+  const std::jthread watcher([&](const std::stop_token& stop) {
+    const auto begin = std::chrono::steady_clock::now();
+    std::mutex mutex;
+    std::unique_lock lock(mutex);
+    std::condition_variable_any never;
+    while (
+        !never.wait_for(lock, stop, std::chrono::milliseconds(500), [&] { return stop.stop_requested(); })) {
+      const std::chrono::duration<double> elapsed = std::chrono::steady_clock::now() - begin;
+      setup.while_running(fmt::format("{:.0f} s{}", elapsed.count(), read_progress(job.folder)));
+    }
+  });
+  return support::run(invocation);
+}
+
 JobResult run_and_read(Job& job, const WorkerSetup& setup) {
   const support::TemporaryFolder folder;
   job.folder = folder.path();
-  const support::Outcome outcome = support::run(worker_invocation(job, setup, folder.file("mock.json")));
+  const support::Outcome outcome =
+      run_watched(worker_invocation(job, setup, folder.file("mock.json")), job, setup);
   if (setup.mock_arguments.empty()) return read_journal(job.folder, outcome);
 
   const MockReport mock = read_mock_report(folder.file("mock.json"), outcome);

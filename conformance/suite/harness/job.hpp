@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <map>
 #include <optional>
 #include <string>
@@ -59,6 +60,8 @@ struct WorkerSetup {
   std::map<std::string, std::optional<std::string>> environment;
   std::vector<std::string> mock_arguments;  // not empty: start it under accord-mock
   double time_factor = 1;
+  // Called twice a second, from another thread, with how far the check has got.
+  std::function<void(const std::string&)> while_running = {};
 };
 
 // Runs the job in a new process, which may crash, exit, hang or flood its output.

@@ -21,6 +21,7 @@ namespace accord::check {
 namespace {
 
 std::string journal_path;
+std::mutex journal_mutex;
 WorkerState* worker_state = nullptr;
 
 // With --in-process, each job's file takes the place of the last one's, to which threads may still refer.
@@ -67,8 +68,7 @@ bool journal_is_open() { return worker_state != nullptr; }
 void journal(Entry entry, const std::string& text) {
   const std::string record =
       static_cast<char>('a' + static_cast<int>(entry)) + support::printable(text) + '\0';
-  static std::mutex mutex;
-  const std::lock_guard lock(mutex);
+  const std::lock_guard lock(journal_mutex);
   ++worker_state->entries;
   if (entry == Entry::stop_needs_message) {
     std::fflush(nullptr);
@@ -77,6 +77,11 @@ void journal(Entry entry, const std::string& text) {
   }
   // Opened for each entry, because a backend may close descriptors that it does not own.
   std::ofstream(journal_path, std::ios::app) << record;
+}
+
+void report_progress(const std::string& text) {
+  const std::lock_guard lock(journal_mutex);
+  std::strncpy(worker_state->progress.data(), text.c_str(), worker_state->progress.size() - 1);
 }
 
 CallInFlight& this_threads_call() {

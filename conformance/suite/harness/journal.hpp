@@ -49,11 +49,15 @@ struct CallInFlight {
 void open_journal(const std::string& folder);
 bool journal_is_open();
 void journal(Entry entry, const std::string& text = "");
+// How far a long check has got, such as "40 of 300 shapes". It is shown while the check runs, and is cheap.
+void report_progress(const std::string& text);
 CallInFlight& this_threads_call();
 // Ends the worker as timed out once a single call of one of these functions has lasted this long.
 void watch_for_hangs(const std::vector<std::string>& functions, double seconds);
 
 // The runner's side: the verdict that follows from a journal and from how its process ended.
 JobResult read_journal(const std::string& folder, const support::Outcome& outcome);
+// What a running worker last reported, and the calls that it is in. Each part starts with ", ".
+std::string read_progress(const std::string& folder);
 
 }  // namespace accord::check

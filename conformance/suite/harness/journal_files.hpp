@@ -15,6 +15,7 @@ inline constexpr const char* kWorkerStateFile = "/state";
 struct WorkerState {
   // Counted before each is written. The journal is whole only if it holds as many.
   std::uint64_t entries;
+  std::array<char, 120> progress;
   std::array<CallInFlight, 256> calls;
 };
 

@@ -147,6 +147,15 @@ class JournalReading {
 
 }  // namespace
 
+std::string read_progress(const std::string& folder) {
+  const std::unique_ptr<WorkerState> state = read_worker_state(folder);
+  if (!state) return "";
+  state->progress.back() = '\0';
+  std::string text = state->progress[0] == '\0' ? "" : ", " + support::one_line(state->progress.data());
+  for (const auto& call : calls_in_flight(state.get())) text += ", in " + call.first;
+  return text;
+}
+
 JobResult read_journal(const std::string& folder, const support::Outcome& outcome) {
   const std::vector<JournalEntry> entries = journal_entries(folder);
   const std::unique_ptr<WorkerState> state = read_worker_state(folder);

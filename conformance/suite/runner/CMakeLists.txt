@@ -19,3 +19,5 @@ add_executable(accord::accord-check ALIAS accord-check)
 target_link_libraries(accord-check PRIVATE accord_checks accord_runner CLI11::CLI11)
 add_dependencies(accord-check accord)
 install(TARGETS accord-check EXPORT accord-targets)
+
+include(${PROJECT_SOURCE_DIR}/cmake/modules/AccordConformanceTests.cmake)

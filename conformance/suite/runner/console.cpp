@@ -3,8 +3,10 @@
 #include <fmt/format.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <set>
 
+#include "runner/gaps.hpp"
 #include "support/console.hpp"
 #include "support/text.hpp"
 
@@ -14,10 +16,9 @@ namespace {
 constexpr std::size_t kMostResultsShown = 3;
 constexpr std::size_t kMostOutputLines = 5;
 constexpr int kLongestOutputLine = 400;
-
-void show(const std::string& text) {
-  support::print_output((isatty(STDOUT_FILENO) != 0 ? "\r\033[K" : "") + text);
-}
+constexpr std::size_t kMostSkipsNamed = 4;
+constexpr std::size_t kMostFunctionsNamed = 8;
+constexpr double kLongestSilence = 10;  // seconds
 
 std::string indented(const std::string& prefix, const std::string& text) {
   std::string result;
@@ -50,54 +51,92 @@ std::string failure_details(const Row& row) {
   return text + "      rerun: " + support::printable(row.worst().rerun) + "\n";
 }
 
+std::string first_names(std::vector<std::string> names, std::size_t most, const std::string& separator) {
+  const std::size_t count = names.size();
+  if (count <= most) return support::join(names, separator);
+  names.resize(most - 1);
+  return fmt::format("{}{}and {} more", support::join(names, separator), separator, count - names.size());
+}
+
+std::string what_to_do(const Report& report) {
+  std::vector<std::string> to_fix;
+  for (const Row& row : report.rows) {
+    if (report.fails(row)) to_fix.push_back(row.id);
+  }
+  std::string text = to_fix.empty() ? "" : "to fix:  " + support::join(to_fix, ", ") + "\n";
+  if (!report.missing.empty() && report.standing() != Standing::conformant)
+    text += "write next: " + first_names(functions_to_write(report), kMostFunctionsNamed, "\n            ") +
+            "\n";
+  return text;
+}
+
 }  // namespace
 
-void print_heading(const Report& report) {
+// Whoever sets a short time limit expects short checks, and hears of a long one sooner.
+Console::Console(const Options& options)
+    : quiet_(options.quiet),
+      on_terminal_(isatty(STDOUT_FILENO) != 0),
+      longest_silence_(std::clamp(options.timeout / 6, 1.0, kLongestSilence)) {}
+
+void Console::print(const std::string& text) {
+  const std::lock_guard lock(mutex_);
+  support::print_output((on_terminal_ ? "\r\033[K" : "") + text);
+  last_printed_ = std::chrono::steady_clock::now();
+}
+
+void Console::print_heading(const Report& report) {
+  if (quiet_) return;
   const std::string device = report.mock ? "the mock device" : fmt::format("device {}", report.device);
-  show(fmt::format("Checking {} on {}{}\n", support::one_line(report.label), device,
-                   report.device_name.empty() ? "" : " (" + report.device_name + ")"));
+  print(fmt::format("Checking {} on {}{}\n", support::one_line(report.label), device,
+                    report.device_name.empty() ? "" : " (" + report.device_name + ")"));
 }
 
-void print_progress(std::size_t number, std::size_t total, const std::string& what) {
-  if (isatty(STDOUT_FILENO) != 0) show(fmt::format("[{}/{}] {:.66}", number, total, what));
+void Console::print_progress(const std::string& what) {
+  const std::lock_guard lock(mutex_);
+  if (on_terminal_) {
+    print(fmt::format("{:.79}", what));
+  } else if (!quiet_ && std::chrono::steady_clock::now() - last_printed_ >= longest_silence_) {
+    print("...   " + what + "\n");
+  }
 }
 
-void print_row(const Report& report, const Row& row) {
+void Console::print_row(const Report& report, const Row& row) {
   const Result& worst = row.worst();
+  if (worst.verdict == Verdict::skip) return;
   const std::string start = fmt::format("{:5} {}", report.headline(worst), row.id);
   if (row.needs_attention()) {
-    return show(
+    return print(
         fmt::format("{} ({})  {}\n{}", start, name_of(worst.level), row.statement, failure_details(row)));
   }
+  if (quiet_) return;
   std::string remark;
   if (worst.verdict == Verdict::waived) remark = "  " + support::one_line(worst.waiver);
   if (row.level == Level::observed) remark = " (observed)  " + row.statement;
-  if (worst.verdict == Verdict::skip) remark = "  " + support::one_line(report.skip_reason(row));
   std::set<std::string> notes;
   for (const Result& result : row.results) notes.insert(result.notes.begin(), result.notes.end());
   std::string text = start + remark + "\n";
   for (const std::string& note : notes) text += indented("", note);
-  show(text);
+  print(text);
 }
 
-void print_summary(const Report& report) {
-  std::string text = "\n";
+void Console::print_summary(const Report& report) {
+  std::string text;
+  for (const SkipGroup& group : skip_groups(report)) {
+    if (quiet_ && !group.applies) continue;
+    text += fmt::format("{}  {}  {}\n", group.applies ? "SKIP" : "skip",
+                        first_names(group.ids, kMostSkipsNamed, ", "), support::one_line(group.reason));
+  }
+  if (!quiet_) text += "\n";
   for (const std::string& problem : report.problems) text += "FAIL  " + support::one_line(problem) + "\n";
-  for (std::size_t i = 0; i < kInterfaceNames.size(); ++i) {
+  for (std::size_t i = 0; i < kInterfaceNames.size() && !quiet_; ++i)
     text += fmt::format("{:8} {}\n", kInterfaceNames[i], report.standing_text(static_cast<Interface>(i)));
-  }
-  std::vector<std::string> to_fix;
-  for (const Row& row : report.rows) {
-    if (is_failure(row.worst().verdict) && report.judges(row.worst().level)) to_fix.push_back(row.id);
-  }
-  if (!to_fix.empty()) text += "to fix:  " + support::join(to_fix, ", ") + "\n";
-  const char* scope = report.interrupted    ? " (interrupted)"
-                      : report.only.empty() ? ""
-                                            : " (on the selected requirements)";
+  const char* scope = report.interrupted     ? " (interrupted)"
+                      : report.stopped_early ? " (stopped at the first failure)"
+                      : report.only.empty()  ? ""
+                                             : " (on the selected requirements)";
   const std::string standing = name_of(report.standing());
-  show(text + fmt::format("{}{}{}: {} in {:.1f} s\n", support::upper(standing),
-                          report.standing_text().substr(standing.size()), scope, report.tally(),
-                          report.seconds));
+  print(fmt::format("{}{}{}{}{}: {} in {:.1f} s\n", text, what_to_do(report), support::upper(standing),
+                    report.standing_text().substr(standing.size()), scope, report.tally(), report.seconds));
 }
 
 }  // namespace accord::check

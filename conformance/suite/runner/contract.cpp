@@ -1,12 +1,9 @@
 #include "runner/contract.hpp"
 
-#include <fnmatch.h>
-
 #include <algorithm>
 
 #include "embedded_files.hpp"
 #include "support/config.hpp"
-#include "support/error.hpp"
 #include "support/text.hpp"
 
 namespace accord::check {
@@ -95,33 +92,6 @@ const std::vector<Requirement>& contract() {
 
 const Requirement& find_requirement(const std::string& id) {
   return contract()[support::choose_word("requirement", id, requirement_ids())];
-}
-
-std::vector<const Requirement*> select_requirements(const std::vector<std::string>& patterns) {
-  const auto excludes = [](const std::string& pattern) { return support::trim(pattern).starts_with('!'); };
-  std::vector<bool> included(contract().size(), std::all_of(patterns.begin(), patterns.end(), excludes));
-  std::vector<bool> excluded(contract().size(), false);
-  for (const std::string& pattern : patterns) {
-    const std::string written(support::trim(pattern).substr(excludes(pattern) ? 1 : 0));
-    std::string glob = support::upper(written);
-    std::replace(glob.begin(), glob.end(), '_', '-');
-    bool matched = false;
-    for (std::size_t i = 0; i < contract().size(); ++i) {
-      if (fnmatch(glob.c_str(), contract()[i].id.c_str(), 0) != 0) continue;
-      (excludes(pattern) ? excluded : included)[i] = matched = true;
-    }
-    if (!matched) {
-      throw support::InputError(
-          "--only: " + support::unknown_word("requirement", written, requirement_ids()) +
-          " A pattern matches whole ids, with * for any text.");
-    }
-  }
-  std::vector<const Requirement*> selected;
-  for (std::size_t i = 0; i < contract().size(); ++i) {
-    if (included[i] && !excluded[i]) selected.push_back(&contract()[i]);
-  }
-  if (selected.empty()) throw support::InputError("--only: the patterns leave no requirement");
-  return selected;
 }
 
 }  // namespace accord::check

@@ -41,7 +41,5 @@ struct Requirement {
 const std::vector<Requirement>& contract();
 // Any letter case. Throws InputError with the nearest id.
 const Requirement& find_requirement(const std::string& id);
-// Those that match a pattern and no pattern that starts with '!'. Throws if a pattern matches nothing.
-std::vector<const Requirement*> select_requirements(const std::vector<std::string>& patterns);
 
 }  // namespace accord::check

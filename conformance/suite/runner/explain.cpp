@@ -47,9 +47,9 @@ std::string contract_row(const Requirement& requirement) {
 
 }  // namespace
 
-std::string list_requirements(const std::vector<const Requirement*>& requirements) {
+std::string list_requirements(const std::vector<Selected>& selection) {
   std::string text;
-  for (const Requirement* requirement : requirements) {
+  for (const auto& [requirement, interfaces] : selection) {
     text +=
         fmt::format("{:34} {:12} {}\n", requirement->id, name_of(requirement->level), requirement->statement);
   }

@@ -4,11 +4,11 @@
 #include <string>
 #include <vector>
 
-#include "runner/contract.hpp"
+#include "runner/selection.hpp"
 
 namespace accord::check {
 
-std::string list_requirements(const std::vector<const Requirement*>& requirements);
+std::string list_requirements(const std::vector<Selected>& selection);
 std::string explain_requirement(const Requirement& requirement);
 // The manual's page, in Markdown.
 std::string contract_page();

@@ -5,6 +5,7 @@
 
 #include "embedded_files.hpp"
 #include "runner/formats.hpp"
+#include "runner/gaps.hpp"
 #include "support/text.hpp"
 
 namespace accord::check {
@@ -53,7 +54,8 @@ std::string header_html(const Report& report) {
       report.strict ? "strict" : "",
       report.full ? "full" : "",
       report.only.empty() ? "" : "only " + support::join(report.only, ","),
-      report.interrupted ? "interrupted" : ""};
+      report.interrupted ? "interrupted" : "",
+      report.stopped_early ? "stopped at the first failure" : ""};
   std::erase(facts, "");
   html += fmt::format("<p class=\"quiet\">{}</p>\n<div class=\"standings\">",
                       markup_escaped(support::join(facts, " \u00B7 ")));
@@ -64,21 +66,46 @@ std::string header_html(const Report& report) {
   return html + fmt::format("</div>\n<p>{} requirements: {}.</p>\n", report.rows.size(), report.tally());
 }
 
-std::string findings_html(const Report& report, const char* heading, bool judged) {
-  std::string html;
-  for (const std::string& problem : judged ? report.problems : std::vector<std::string>()) {
-    html += fmt::format("<article><p class=\"bad\">{}</p></article>\n", markup_escaped(problem));
-  }
+std::string section_html(const char* heading, const std::string& body) {
+  return body.empty() ? "" : fmt::format("<h2>{}</h2>\n{}", heading, body);
+}
+
+std::string finding_html(const Report& report, const Row& row) {
+  std::string html = fmt::format(
+      "<article><p><b><code>{}</code></b> ({}) {}</p><p class=\"quiet\">Without it: {}</p>", row.id,
+      name_of(row.worst().level), markup_escaped(row.statement), markup_escaped(row.impact));
+  for (const Result& result : row.results)
+    html += result.needs_attention() ? result_html(report, result) : "";
+  return html + "</article>\n";
+}
+
+// Failures first, then what else keeps the backend from being conformant.
+std::string findings_html(const Report& report) {
+  std::string failures;
+  std::string undecided;
+  std::string warnings;
+  std::string functions;
+  std::string skips;
   for (const Row& row : report.rows) {
-    if (!row.needs_attention() || report.counts_against(row.worst()) != judged) continue;
-    html += fmt::format("<article><p><b><code>{}</code></b> ({}) {}</p><p class=\"quiet\">Without it: {}</p>",
-                        row.id, name_of(row.worst().level), markup_escaped(row.statement),
-                        markup_escaped(row.impact));
-    for (const Result& result : row.results)
-      html += result.needs_attention() ? result_html(report, result) : "";
-    html += "</article>\n";
+    if (!row.needs_attention() || row.worst().verdict == Verdict::skip) continue;
+    std::string& section = report.fails(row)                    ? failures
+                           : report.counts_against(row.worst()) ? undecided
+                                                                : warnings;
+    section += finding_html(report, row);
   }
-  return html.empty() ? "" : fmt::format("<h2>{}</h2>\n{}", heading, html);
+  for (const std::string& problem : report.problems)
+    failures += fmt::format("<article><p class=\"bad\">{}</p></article>\n", markup_escaped(problem));
+  for (const std::string& function : functions_to_write(report))
+    functions += "<li>" + markup_escaped(function) + "</li>\n";
+  for (const SkipGroup& group : skip_groups(report)) {
+    (group.applies ? undecided : skips) +=
+        fmt::format("<details><summary>{} skipped: {}</summary><code>{}</code></details>\n", group.ids.size(),
+                    markup_escaped(group.reason), support::join(group.ids, ", "));
+  }
+  return section_html("What to fix", failures) +
+         section_html("What to write next", functions.empty() ? "" : "<ol>\n" + functions + "</ol>\n") +
+         section_html("No verdict", undecided) + section_html("Warnings", warnings) +
+         section_html("Not applicable", skips);
 }
 
 std::string rules_html(const Report& report) {
@@ -102,8 +129,7 @@ std::string rules_html(const Report& report) {
 }  // namespace
 
 std::string as_html(const Report& report) {
-  return page("Accord: " + report.label, header_html(report) + findings_html(report, "What to fix", true) +
-                                             findings_html(report, "Warnings", false) + rules_html(report));
+  return page("Accord: " + report.label, header_html(report) + findings_html(report) + rules_html(report));
 }
 
 std::string as_html(const Comparison& comparison) {

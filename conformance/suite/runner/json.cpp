@@ -103,6 +103,8 @@ void describe(auto io, Report& report) {
   backend.key("version", report.backend_version);
   backend.key("device", report.device);
   backend.key("device_name", report.device_name);
+  backend.unless_empty("driver", report.driver);
+  backend.unless_empty("missing", report.missing);
 
   auto run = io.object("run");
   run.key("accord", report.tool_version);
@@ -112,6 +114,7 @@ void describe(auto io, Report& report) {
   run.key("mock", report.mock);
   run.key("only", report.only);
   run.key("interrupted", report.interrupted);
+  run.unless_empty("stopped_early", report.stopped_early);
   run.key("seconds", report.seconds);
 
   auto interfaces = io.object("interfaces");

@@ -5,6 +5,7 @@
 #include "harness/job.hpp"
 #include "runner/explain.hpp"
 #include "runner/formats.hpp"
+#include "runner/rerun.hpp"
 #include "runner/run.hpp"
 #include "support/console.hpp"
 #include "support/error.hpp"
@@ -39,7 +40,7 @@ double parse_timeout(const std::string& text) {
 }
 
 CLI::Option* add_list(CLI::App& app, const char* flag, std::vector<std::string>& values, const char* type,
-                      const char* help) {
+                      const std::string& help) {
   return app.add_option(flag, values, help)->delimiter(',')->allow_extra_args(false)->type_name(type);
 }
 
@@ -51,8 +52,10 @@ void add_run_options(CLI::App& app, Options& options, std::vector<std::string>& 
   add_integer(app, "--device", options.device, 0, 1 << 16, "The device number (default: 0)");
   add_list(app, "--require", required, "INTERFACES",
            "Fail unless these are offered: offload, acc, libsmm, dbm");
-  add_list(app, "--only", options.only, "PATTERN",
-           "Requirement ids, with * for any text; a leading ! leaves them out");
+  add_list(
+      app, "--only", options.only, "PATTERN",
+      "Requirement ids with * for any text, interfaces or topics; a leading ! leaves them out. Topics: " +
+          support::join(topic_names(), ", "));
   add_integer(app, "--seed", options.seed, 0, UINT64_MAX, "The seed of all random choices (default: 1)");
   app.add_option_function<std::string>(
          "--timeout", [&](const std::string& text) { options.timeout = parse_timeout(text); },
@@ -60,6 +63,8 @@ void add_run_options(CLI::App& app, Options& options, std::vector<std::string>& 
       ->type_name("S");
   app.add_flag("--full", options.full, "Every shape, size, order and mock setting");
   app.add_flag("--strict", options.strict, "Judge recommended requirements as required ones");
+  app.add_flag("--fail-fast", options.fail_fast, "Stop at the first failure that counts");
+  app.add_flag("--quiet", options.quiet, "Print only what needs attention, and the verdict");
   app.add_option("--waivers", options.waivers, "A TOML file of known failures, with reasons")
       ->type_name("FILE");
   CLI::Option* mock =
@@ -101,6 +106,11 @@ int run_command_line(int argc, char** argv) {
   app.footer(kExitHelp);
   app.set_version_flag("--version", "accord-check " ACCORD_VERSION);
   add_run_options(app, options, required);
+  std::string earlier;
+  app.add_option("--rerun-failed", earlier,
+                 "Only the requirements that failed or had no verdict in this JSON report, with its backend, "
+                 "device, seed and mode unless those are given")
+      ->type_name("REPORT");
   const CLI::Option* list =
       app.add_flag("--list")->description("List the requirements, or those that --only selects");
   std::string id;
@@ -127,6 +137,19 @@ int run_command_line(int argc, char** argv) {
   for (const std::string& name : required) {
     options.required_interfaces.push_back(
         static_cast<Interface>(support::choose_word("interface", name, kInterfaceNames)));
+  }
+
+  if (!earlier.empty()) {
+    // --json may replace it, since it has been read by then.
+    support::require_report_files({{"--junit", options.junit}, {"--html", options.html}},
+                                  {{"--rerun-failed", earlier}});
+    const Report report = load_report(earlier);
+    if (!narrow_to_failed(options, report, [&](const char* flag) { return app.count(flag) > 0; })) {
+      support::print_error(
+          fmt::format("accord-check: nothing failed in {}, so nothing is run and that report stands\n",
+                      support::one_line(earlier)));
+      return write_reports(options, report) ? 0 : kUsageError;
+    }
   }
 
   if (*compare) {

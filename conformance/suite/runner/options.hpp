@@ -22,6 +22,8 @@ struct Options {
   bool in_process = false;
   bool full = false;
   bool strict = false;
+  bool fail_fast = false;
+  bool quiet = false;
   bool mock = false;
   std::vector<std::string> profiles;
   std::vector<std::string> schedules;

@@ -41,10 +41,15 @@ const Result& Row::worst() const {
 
 bool Report::offers(Interface interface) const { return std::ranges::count(offered, interface) > 0; }
 
+bool Report::fails(const Row& row) const {
+  return std::ranges::any_of(
+      row.results, [&](const Result& result) { return is_failure(result.verdict) && judges(result.level); });
+}
+
 Standing Report::standing(Interface interface) const {
   if (!offers(interface)) return Standing::not_offered;
   bool checked = false;
-  bool undecided = interrupted;
+  bool undecided = interrupted || stopped_early;
   for (const Row& row : rows) {
     for (const Result& result : row.results) {
       if (result.interface != interface || !result.applies) continue;
@@ -107,13 +112,17 @@ std::string Report::skip_reason(const Row& row) const {
   int most = 0;
   for (const Result& result : row.results) most = std::max(most, weight(result));
   std::vector<std::string> reasons;
+  if (most == 0) {
+    for (const Interface interface : offered) reasons.push_back(name_of(interface));
+    return "the backend offers only " + support::join(reasons, ", ");
+  }
   std::vector<std::string> placed;
   for (const Result& result : row.results) {
     if (weight(result) != most || std::ranges::count(reasons, result.messages[0]) > 0) continue;
     reasons.push_back(result.messages[0]);
     placed.push_back(fmt::format("{}: {}", result.where(), reasons.back()));
   }
-  return support::join(reasons.size() == 1 || most == 0 ? reasons : placed, "; ");
+  return support::join(reasons.size() == 1 ? reasons : placed, "; ");
 }
 
 std::string Report::tally() const {

@@ -61,6 +61,7 @@ struct Report {
   std::string tool_version;
   std::string label;
   std::string library;
+  std::string driver;  // the name that --backend gave for the reference library on one driver
   std::string backend_version;
   std::string device_name;
   int device = 0;
@@ -69,8 +70,10 @@ struct Report {
   bool full = false;
   bool mock = false;
   bool interrupted = false;
+  bool stopped_early = false;  // by --fail-fast
   std::vector<std::string> only;
   std::vector<Interface> offered;
+  std::vector<std::string> missing;  // the functions of those that are not exported
   std::vector<Row> rows;
   // Failures of the run as a whole: stale waivers, and interfaces that were required and are not offered.
   std::vector<std::string> problems;
@@ -85,6 +88,8 @@ struct Report {
   bool counts_against(const Result& result) const {
     return result.evidence_lost || (judges(result.level) && result.needs_attention());
   }
+  // Whether it has a failure that counts.
+  bool fails(const Row& row) const;
   Standing standing(Interface interface) const;
   Standing standing() const;
   // The requirements with a waived result, on one interface or on any.

@@ -135,7 +135,12 @@ JobResult Survey::probe(const char* check, const WorkerSetup& setup, Interface i
   // A short --timeout is meant for the checks, and should not make the backend look unusable.
   probe.timeout = std::max(job.timeout, 20.0);
   JobResult result = run_in_worker(probe, setup);
-  if (result.evidence_lost) throw InputError(probe_failure(result));
+  if (result.evidence_lost) {
+    // After a loss, accord-mock's findings mislead. A tool's own complaint names the cause.
+    const std::string first_line = result.output.substr(0, result.output.find('\n'));
+    result.output = first_line.starts_with("accord-") ? first_line : "";
+    throw InputError(probe_failure(result));
+  }
   return result;
 }
 
@@ -150,7 +155,7 @@ void Survey::choose_by_name(const std::string& name, WorkerSetup& setup) {
                                  names.empty() ? "no OpenCL device opens on this machine"
                                                : "the names here are: " + support::join(names, ", ")));
   }
-  setup.environment["ACCORD_BACKEND"] = label = *found;
+  setup.environment["ACCORD_BACKEND"] = label = driver = *found;
 }
 
 void Survey::find_interfaces(const WorkerSetup& setup) {
@@ -159,6 +164,7 @@ void Survey::find_interfaces(const WorkerSetup& setup) {
   for (std::size_t i = 0; i < kInterfaceNames.size(); ++i) {
     if (exports.facts.contains(kInterfaceNames[i])) offered.push_back(static_cast<Interface>(i));
   }
+  if (exports.facts.contains("missing")) missing = support::split(exports.facts.at("missing"), ',');
   device_calls = exports.facts.contains("device-calls");
   if (!offers(Interface::offload) && !offers(Interface::acc)) {
     throw InputError(
@@ -178,11 +184,13 @@ void Survey::count_devices(Platform& platform) const {
     if (platform.devices == 0 || job.device >= platform.devices) return;
   }
   std::string failure;
+  bool can_ask = missing.empty();
   for (const Interface interface : {Interface::acc, Interface::offload}) {
     for (const char* check : {"ProbeDevicesFirst", "ProbeDevicesAfterInit"}) {
       if (!offers(interface)) continue;
       JobResult result = probe(check, platform.setup, interface);
       platform.devices = result.facts.contains("devices") ? std::stoi(result.facts["devices"]) : 0;
+      can_ask = can_ask || result.verdict != Verdict::skip;
       if (platform.devices <= 0) {
         if (failure.empty()) failure = probe_failure(result);
       } else if (job.on_mock && !result.facts.contains("used-mock")) {
@@ -195,6 +203,9 @@ void Survey::count_devices(Platform& platform) const {
       }
     }
   }
+  // It lacks the functions to say. The checks will tell its author which to write.
+  platform.devices = 1;
+  if (!can_ask) return;
   throw InputError(fmt::format("the backend finds no device{}{}",
                                job.on_mock ? " on the mock's profile " + platform.profile : "",
                                failure.empty() ? "" : ": " + failure));

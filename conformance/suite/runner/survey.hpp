@@ -34,9 +34,11 @@ struct Survey {
 
   Job job;  // what all jobs share
   std::string label;
+  std::string driver;  // if --backend is a name
   std::string version;
   std::string device_name;
   std::vector<Interface> offered;
+  std::vector<std::string> missing;  // the functions of those that are not exported
   bool device_calls = false;
   std::vector<Platform> platforms;
 
