@@ -28,7 +28,7 @@ std::vector<SkipGroup> skip_groups(const Report& report) {
     if (group == groups.end()) group = groups.insert(group, wanted);
     group->ids.push_back(row.id);
   }
-  std::ranges::stable_partition(groups, &SkipGroup::applies);
+  std::stable_partition(groups.begin(), groups.end(), [](const SkipGroup& group) { return group.applies; });
   return groups;
 }
 
