@@ -87,15 +87,21 @@ set_tests_properties(impl.sweep PROPERTIES ENVIRONMENT ACCORD_PLAIN=0)
 
 # Each row of habits, plain and not. The profile "awkward" starts nothing before a flush.
 set(brief_suite EVENT-WAIT-IS-TRANSITIVE,PINNED-FREE-WAITS-FOR-WORK,STREAM-DESTROY-COMPLETES-WORK,EVENT-*-MAKES-PROGRESS)
+# No habit changes what a kernel computes, so the whole suite is run without its long series of shapes.
+set(whole_suite !KERNEL-*-SHAPES,!KERNEL-LARGE-*,!*4GIB)
 foreach(row IN LISTS habits)
+  set(fitting_profile awkward)
+  if(row MATCHES "nvidia|amd") # They do not flush, and so nothing would overlap.
+    set(fitting_profile h100)
+  endif()
   foreach(plain 0 1)
     set(name impl.${row})
     if(plain)
       set(name ${name}.plain)
     endif()
-    set(suite accord-check --strict --mock --profile awkward --schedule lazy)
-    add_test(NAME ${name}.suite COMMAND ${suite} --only ${brief_suite})
-    add_test(NAME ${name}.suite.whole COMMAND ${suite} --require offload,acc,libsmm,dbm)
+    set(suite accord-check --strict --mock --schedule lazy)
+    add_test(NAME ${name}.suite COMMAND ${suite} --profile awkward --only ${brief_suite})
+    add_test(NAME ${name}.suite.whole COMMAND ${suite} --profile ${fitting_profile} --only ${whole_suite})
     accord_add_mock_test(${name}.scarcity SCENARIO small_memory.toml FAIL_ON leak
                          COMMAND impl_tests --gtest_filter=Scarce.*:Faulty.*:Streams.Up*)
     accord_add_mock_test(${name}.sweep FAIL_ON leak COMMAND impl_sweep_client itself)

@@ -23,7 +23,7 @@ int c_dbcsr_acc_init(void) {
 }
 
 int c_dbcsr_acc_finalize(void) {
-  if (library_if_started() == nullptr) return 0;
+  if (started_library == nullptr) return 0;
   return status_of(__func__, [] { library().finalize(); });
 }
 

@@ -34,7 +34,7 @@ void await_cpu_work(Device& device) {
 void quiesce() {
   // A forked child has the parent's lists but none of its driver threads.
   if (owning_process != getpid() || quiesced.exchange(true)) return;
-  LibraryState* const state = library_if_started();
+  LibraryState* const state = started_library;
   if (state == nullptr) return;
   stop_background();
   try {

@@ -8,17 +8,14 @@
 namespace accord::impl {
 namespace {
 
-std::atomic<LibraryState*> started_state = nullptr;
 thread_local int thread_choice = -1;
 
 }  // namespace
 
-LibraryState& library() {
-  static LibraryState* const state = started_state = new LibraryState;
+LibraryState& start_library() {
+  static LibraryState* const state = started_library = new LibraryState;
   return *state;
 }
-
-LibraryState* library_if_started() { return started_state; }
 
 LibraryState::LibraryState() {
   if (const DeviceGroup* group = chosen_group()) {

@@ -60,9 +60,14 @@ class LibraryState {
 };
 
 /// Made on first use and never destroyed, since drivers may be gone before static destructors run.
-LibraryState& library();
-/// Null if nothing has used the library yet.
-LibraryState* library_if_started();
+LibraryState& start_library();
+/// Null until then.
+inline std::atomic<LibraryState*> started_library = nullptr;
+
+inline LibraryState& library() {
+  LibraryState* const state = started_library.load(std::memory_order_acquire);
+  return state != nullptr ? *state : start_library();
+}
 
 struct FreeOnDevice {
   void operator()(void* pointer) const { library().memory().free(Place::device, pointer); }

@@ -33,6 +33,8 @@ void Record::wait() const {
 Stream::Stream(std::shared_ptr<Context> context, DeferredFailure& deferred, std::uint64_t number,
                const char* name, int priority)
     : context_(std::move(context)),
+      habits_(context_->info().habits),
+      commands_between_polls_(settings().poll_threshold(kCommandsBetweenPolls)),
       deferred_(deferred),
       number_(number),
       name_(name != nullptr && *name != 0 ? text("stream \"", name, "\"") : text("stream ", number)),
@@ -48,20 +50,21 @@ cl_command_queue Stream::expose() {
 
 void Stream::follow_up(std::unique_lock<std::mutex>& lock, bool flush) {
   const std::uint64_t position = submitted_;
-  const size_t unpolled = std::min<size_t>(pending_.size(), submitted_ - polled_at_);
+  const bool due =
+      submitted_ - polled_at_ >= commands_between_polls_ && pending_.size() >= commands_between_polls_;
   lock.unlock();
+  if (!flush && !due) return;
   report_later([&] {
     // Some drivers start nothing until a flush, and the caller expects work to overlap with its own.
     if (flush) flush_up_to(position);
-    if (unpolled >= settings().poll_threshold(kCommandsBetweenPolls)) poll();
+    if (due) poll();
   });
 }
 
 SharedEvent Stream::enqueue_marker(Owner owner) {
   const auto enqueue =
-      habits().marker_waits_for_other_queues ? clEnqueueBarrierWithWaitList : clEnqueueMarkerWithWaitList;
-  Submission marker{"an event record"};
-  add(marker, {}, true, owner,
+      habits_.marker_waits_for_other_queues ? clEnqueueBarrierWithWaitList : clEnqueueMarkerWithWaitList;
+  add({"an event record"}, nullptr, true, owner,
       [&](cl_command_queue queue, cl_event* event) { return enqueue(queue, 0, nullptr, event); });
   return pending_.back().event;
 }
@@ -78,7 +81,7 @@ Record Stream::record(Owner owner) {
   std::unique_lock lock(mutex_);
   SharedEvent marker = enqueue_marker(owner);
   Record record{shared_from_this(), submitted_, std::move(marker)};
-  follow_up(lock, !habits().submits_unasked);
+  follow_up(lock, !habits_.submits_unasked);
   return record;
 }
 
@@ -86,9 +89,8 @@ void Stream::wait_for(const Record& record) {
   if (!record.stream || record.stream.get() == this) return;
   if (record.stream->context_ != context_) return record.wait();  // Events do not cross OpenCL contexts.
   record.stream->flush_up_to(record.position);
-  Submission wait{"a wait for an event"};
   std::unique_lock lock(mutex_);
-  add(wait, record, !habits().waits_report_failures, Owner::library,
+  add({"a wait for an event"}, &record, !habits_.waits_report_failures, Owner::library,
       [&](cl_command_queue queue, cl_event* event) {
         return clEnqueueBarrierWithWaitList(queue, 1, &(*record.marker)(), event);
       });
@@ -156,7 +158,7 @@ void Stream::close() {
   // From here on the marker stands for the caller's own commands too.
   if (exposed_ || (!pending_.empty() && !pending_.back().event)) enqueue_marker();
   exposed_ = false;
-  if (!pending_.empty() && !habits().submits_unasked) flush_up_to(submitted_);
+  if (!pending_.empty() && !habits_.submits_unasked) flush_up_to(submitted_);
 }
 
 bool Stream::finished() {
@@ -170,11 +172,14 @@ void Stream::collect(std::uint64_t position, bool reached) {
   Ended ended = take_ended(position, reached);
   std::vector<Ended> consumers;
   for (;;) {
-    while (ended.next < ended.entries.size() && !ended.entries[ended.next].awaited.stream) ++ended.next;
-    if (ended.next < ended.entries.size()) {
+    if (ended.find_wait()) {
       const Record& awaited = ended.entries[ended.next].awaited;
       Ended producer = awaited.stream->take_ended(awaited.position, ended.succeeded);
-      consumers.push_back(std::exchange(ended, std::move(producer)));
+      if (producer.find_wait()) {
+        consumers.push_back(std::exchange(ended, std::move(producer)));
+      } else {
+        ended.stream->inherit_failure(ended.entries[ended.next++]);
+      }
     } else if (consumers.empty()) {
       return;
     } else {
@@ -188,7 +193,7 @@ void Stream::collect(std::uint64_t position, bool reached) {
 /// Releasing memory may wait for the driver, so the entries are destroyed by the caller, after the lock.
 Stream::Ended Stream::take_ended(std::uint64_t position, bool reached) {
   const std::lock_guard lock(mutex_);
-  const bool trusted = reached && habits().waits_report_failures;
+  const bool trusted = reached && habits_.waits_report_failures;
   bool succeeded = true;
   size_t size = 0;
   for (size_t i = 0; i < pending_.size() && pending_[i].position <= position; ++i) {

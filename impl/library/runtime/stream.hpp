@@ -43,10 +43,10 @@ class Stream : public std::enable_shared_from_this<Stream> {
 
   /// enqueue(queue, event) makes one driver call and returns its code. If submit throws, nothing is queued.
   template <class Enqueue>
-  void submit(Submission submission, const Enqueue& enqueue) {
+  void submit(Submission&& submission, const Enqueue& enqueue) {
     std::unique_lock lock(mutex_);
-    add(submission, {}, !habits().waits_report_failures, Owner::library, enqueue);
-    follow_up(lock, !habits().submits_unasked);
+    add(std::move(submission), nullptr, !habits_.waits_report_failures, Owner::library, enqueue);
+    follow_up(lock, !habits_.submits_unasked);
   }
 
   /// Runs a step of a call that has already taken effect, and keeps an error for the next wait. If a launch
@@ -90,10 +90,15 @@ class Stream : public std::enable_shared_from_this<Stream> {
   friend struct Record;
 
   struct Pending {
-    std::uint64_t position;
+    Pending(Submission&& work, bool with_event, const Record* record)
+        : submission(std::move(work)),
+          event(with_event ? std::make_shared<cl::Event>() : nullptr),
+          awaited(record != nullptr ? *record : Record()) {}
+
+    std::uint64_t position = 0;
     Submission submission;
-    SharedEvent event;  ///< Null for most commands where waits report failures.
-    Record awaited;     ///< Set for a wait, whose producer's failure is this stream's too.
+    std::shared_ptr<cl::Event> event;  ///< Null for most commands where waits report failures.
+    Record awaited;                    ///< Set for a wait, whose producer's failure is this stream's too.
   };
 
   /// Entries that have left a stream's list, and how far collect() has come through them.
@@ -102,6 +107,12 @@ class Stream : public std::enable_shared_from_this<Stream> {
     std::vector<Pending> entries;
     bool succeeded;
     size_t next = 0;
+
+    /// Moves on to the next wait for an event. False if there is none.
+    bool find_wait() {
+      while (next < entries.size() && !entries[next].awaited.stream) ++next;
+      return next < entries.size();
+    }
   };
 
   /// Records from first to last stand for failed work. last is open until the failure is taken.
@@ -111,27 +122,26 @@ class Stream : public std::enable_shared_from_this<Stream> {
     std::optional<std::uint64_t> last;
   };
 
-  const Habits& habits() const { return context_->info().habits; }
-
   /// Enqueues a command and lists it. All that can throw comes before the driver has the command.
   template <class Enqueue>
-  void add(Submission& submission, Record awaited, bool with_event, Owner event_owner,
+  void add(Submission&& submission, const Record* awaited, bool with_event, Owner event_owner,
            const Enqueue& enqueue) {
+    const char* const name = submission.name;
     // One entry serves a run of commands that have no event and hold the same.
-    const bool joins = !with_event && !awaited.stream && !pending_.empty() && !pending_.back().event &&
+    const bool joins = !with_event && awaited == nullptr && !pending_.empty() && !pending_.back().event &&
                        !pending_.back().awaited.stream &&
                        pending_.back().submission.holds == submission.holds;
-    const auto event = with_event ? std::make_shared<cl::Event>() : nullptr;
-    if (!joins) pending_.push_back({0, {submission.name}, event, {}});
+    Pending& entry =
+        joins ? pending_.back() : pending_.emplace_back(std::move(submission), with_event, awaited);
+    cl_event* const event = with_event ? &(*entry.event)() : nullptr;
     try {
-      check(enqueue(queue_.get(), event ? &(*event)() : nullptr), submission.name);
+      check(enqueue(queue_.get(), event), name);
     } catch (...) {
       if (!joins) pending_.pop_back();
       throw;
     }
-    if (event && event_owner == Owner::library) mark_as_own(event->get());
-    if (!joins) pending_.back() = {0, std::move(submission), event, std::move(awaited)};
-    pending_.back().position = ++submitted_;
+    entry.position = ++submitted_;
+    if (with_event && event_owner == Owner::library) mark_as_own(*event);
   }
 
   /// Unlocks, flushes if asked to, and polls if that is due.
@@ -148,6 +158,8 @@ class Stream : public std::enable_shared_from_this<Stream> {
   void conclude(std::uint64_t position, cl_int marker_status);
 
   std::shared_ptr<Context> context_;
+  const Habits habits_;
+  const size_t commands_between_polls_;
   DeferredFailure& deferred_;
   std::uint64_t number_;
   std::string name_;

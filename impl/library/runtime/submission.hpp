@@ -13,20 +13,24 @@ class Holds {
 
  public:
   template <std::convertible_to<Share>... Shares>
-  Holds(Shares&&... shares) {
-    if constexpr (sizeof...(shares) <= kInPlace) {
-      shares_ = {Share(std::forward<Shares>(shares))...};
-    } else {
-      using All = std::array<Share, sizeof...(shares)>;
-      shares_[0] = std::make_shared<All>(All{Share(std::forward<Shares>(shares))...});
-    }
-  }
+  Holds(Shares&&... shares) : shares_(pack(std::forward<Shares>(shares)...)) {}
 
   bool operator==(const Holds&) const = default;
 
  private:
   static constexpr size_t kInPlace = 4;
-  std::array<Share, kInPlace> shares_{};
+
+  template <class... Shares>
+  static std::array<Share, kInPlace> pack(Shares&&... shares) {
+    if constexpr (sizeof...(shares) <= kInPlace) {
+      return {Share(std::forward<Shares>(shares))...};
+    } else {
+      using All = std::array<Share, sizeof...(shares)>;
+      return {std::make_shared<All>(All{Share(std::forward<Shares>(shares))...})};
+    }
+  }
+
+  std::array<Share, kInPlace> shares_;
 };
 
 struct Submission {

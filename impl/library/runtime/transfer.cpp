@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cstring>
-#include <utility>
 
 #include "runtime/awaited_ranges.hpp"
 #include "runtime/counters.hpp"
@@ -18,13 +17,13 @@ constexpr size_t kMinSplitFill = size_t{64} << 10;
 
 /// enqueue(queue, done, bytes, event) enqueues one piece, after `done` bytes in earlier pieces.
 template <class Enqueue>
-void submit_in_pieces(Stream& stream, Submission submission, size_t size, const Enqueue& enqueue) {
+void submit_in_pieces(Stream& stream, Submission&& submission, size_t size, const Enqueue& enqueue) {
   for (size_t done = 0; done < size; done += kMaxCommandBytes) {
-    const bool last = size - done <= kMaxCommandBytes;
-    stream.submit({submission.name, last ? std::exchange(submission.holds, {}) : submission.holds},
-                  [&](cl_command_queue queue, cl_event* event) {
-                    return enqueue(queue, done, std::min(size - done, kMaxCommandBytes), event);
-                  });
+    const auto piece = [&](cl_command_queue queue, cl_event* event) {
+      return enqueue(queue, done, std::min(size - done, kMaxCommandBytes), event);
+    };
+    if (size - done <= kMaxCommandBytes) return stream.submit(std::move(submission), piece);
+    stream.submit(Submission(submission), piece);
   }
 }
 
@@ -43,8 +42,8 @@ void fill_range(Stream& stream, const Location& target, size_t offset, size_t si
                    });
 }
 
-void enqueue_upload(Stream& stream, Location to, const char* from, size_t size,
-                    std::shared_ptr<const void> held) {
+void enqueue_upload(Stream& stream, Location&& to, const char* from, size_t size,
+                    std::shared_ptr<const void>&& held) {
   cl_mem buffer = to.buffer();
   submit_in_pieces(stream, {"an upload", {std::move(to.storage), std::move(held)}}, size,
                    [&](cl_command_queue queue, size_t done, size_t bytes, cl_event* event) {
@@ -62,10 +61,11 @@ void upload_staged(Stream& stream, const Location& to, const char* from, size_t 
   }
   for (size_t done = 0; done < size; done += kMaxCommandBytes) {
     const size_t bytes = std::min(size - done, kMaxCommandBytes);
-    const std::shared_ptr<char[]> staging(new char[bytes]);
+    std::shared_ptr<char[]> staging = std::make_shared_for_overwrite<char[]>(bytes);
+    char* const copy = staging.get();
     annotate<&accord_annotations::stage>(from + done, bytes);
-    std::memcpy(staging.get(), from + done, bytes);
-    enqueue_upload(stream, {to.storage, to.offset + done}, staging.get(), bytes, staging);
+    std::memcpy(copy, from + done, bytes);
+    enqueue_upload(stream, {to.storage, to.offset + done}, copy, bytes, std::move(staging));
     stream.count_staged(bytes);
   }
 }

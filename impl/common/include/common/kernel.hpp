@@ -50,7 +50,7 @@ class Kernel {
       Value bytes{};
       std::memcpy(bytes.data(), &value, sizeof(T));
       std::optional<Value>& known = values_[index];
-      if (known == bytes) return CL_SUCCESS;
+      if (known && std::memcmp(known->data(), bytes.data(), sizeof(T)) == 0) return CL_SUCCESS;
       const cl_int code = set_argument(handle(), index, value);
       known = code == CL_SUCCESS ? std::optional(bytes) : std::nullopt;
       return code;
