@@ -2,34 +2,18 @@
 
 #include <algorithm>
 #include <cstring>
-#include <string_view>
 
 namespace accord::mock {
 namespace {
 
-using Ranges = decltype(StorageHistory::written);
-
-// Of a larger source, this much is hashed, in evenly spread pieces.
-constexpr std::size_t kMostHashed = 4 << 20;
-constexpr std::size_t kHashedPiece = 4096;
-
-void add_range(Ranges& ranges, const std::byte* start, const std::byte* end) {
-  auto next = ranges.upper_bound(start);
-  auto range = next != ranges.begin() && std::prev(next)->second >= start
-                   ? std::prev(next)
-                   : ranges.emplace_hint(next, start, end);
-  range->second = std::max(range->second, end);
-  for (; next != ranges.end() && next->first <= range->second; next = ranges.erase(next)) {
-    range->second = std::max(range->second, next->second);
-  }
-}
-
 // The first stretch of the range that is not covered; empty if there is none.
-std::pair<const std::byte*, const std::byte*> first_gap(const Ranges& ranges, const std::byte* start,
+std::pair<const std::byte*, const std::byte*> first_gap(const SpanSet& ranges, const std::byte* start,
                                                         const std::byte* end) {
-  const auto next = ranges.upper_bound(start);
-  if (next != ranges.begin()) start = std::clamp(std::prev(next)->second, start, end);
-  return {start, next != ranges.end() ? std::min(next->first, end) : end};
+  for (const Span& covered : overlapping(ranges, Span(start, end))) {
+    if (covered.lower() > start) return {start, covered.lower()};
+    start = std::min(covered.upper(), end);
+  }
+  return {start, end};
 }
 
 bool tracks_writes(const Storage* storage) {
@@ -43,13 +27,11 @@ bool pass_on_unwritten(const Command& command) {
   const Access& source = command.accesses[source_first ? 0 : 1];
   const Access& target = command.accesses[source_first ? 1 : 0];
   if (!tracks_writes(source.storage) || !tracks_writes(target.storage)) return false;
-  const std::byte* const end = source.data + source.size;
-  for (const std::byte* at = source.data; at < end;) {
-    const auto [gap, gap_end] = first_gap(history_of(*source.storage).written, at, end);
-    if (gap > at)
-      add_range(history_of(*target.storage).written, target.data + (at - source.data),
-                target.data + (gap - source.data));
-    at = gap_end;
+  // A copy, since the two may be one buffer.
+  const SpanSet written = history_of(*source.storage).written & span_of(source.data, source.size);
+  for (const Span& part : written) {
+    history_of(*target.storage)
+        .written.add(span_of(target.data + (part.lower() - source.data), size_of(part)));
   }
   return true;
 }
@@ -67,7 +49,7 @@ void check_unwritten(Journal& journal, const Command& command) {
         continue;
       StorageHistory& history = history_of(*storage);
       if (writes) {
-        add_range(history.written, access.data, access.data + access.size);
+        history.written.add(span_of(access.data, access.size));
         continue;
       }
       const auto [start, end] = first_gap(history.written, access.data, access.data + access.size);
@@ -87,7 +69,7 @@ void check_overrun(Journal& journal, const Command& command) {
   const Operation& operation = operation_of(command);
   for (const Access& access : command.accesses) {
     if (!access.write || !access.storage->pages || access.storage->freed) continue;
-    std::byte* guard = access.storage->data + access.storage->size;
+    std::byte* guard = access.storage->data + access.storage->extent;
     if (guard[0] == kNewPoison && std::memcmp(guard, guard + 1, Pages::kGuard - 1) == 0) continue;
     const auto changed = [](std::byte value) { return value != kNewPoison; };
     std::byte* start = std::find_if(guard, guard + Pages::kGuard, changed);
@@ -99,38 +81,6 @@ void check_overrun(Journal& journal, const Command& command) {
     finding.cure = "They lie behind the buffer. Check the kernel's bounds against the size of the launch.";
     if (!operation.muted) journal.report(finding);
   }
-}
-
-bool is_host_side(const Command& command, const Access& access) {
-  const CommandKind direction = access.write ? CommandKind::download : CommandKind::upload;
-  return command.kind == direction && access.by_pointer && access.exact && !command.blocking;
-}
-
-std::uint64_t hash_of_source(const Command& command) {
-  std::uint64_t hash = 0;
-  for (const Access& access : command.accesses) {
-    if (!is_host_side(command, access)) continue;
-    const std::string_view bytes(reinterpret_cast<const char*>(access.data), access.size);
-    const std::size_t stride = kHashedPiece * (1 + access.size / (kMostHashed + 1));
-    for (std::size_t at = 0; at < bytes.size(); at += stride) {
-      hash = hash * 31 + std::hash<std::string_view>()(bytes.substr(at, kHashedPiece));
-    }
-  }
-  return hash;
-}
-
-void check_source(Journal& journal, const Command& command) {
-  const Operation& operation = operation_of(command);
-  if (!operation.source_hash || command.failure != 0 || *operation.source_hash == hash_of_source(command))
-    return;
-  const Access& source = *std::find_if(command.accesses.begin(), command.accesses.end(),
-                                       [&](const Access& access) { return is_host_side(command, access); });
-  // That has a finding of its own.
-  if (source.storage != nullptr && source.storage->freed) return;
-  Finding finding = finding_about("HAZARD-SOURCE-CHANGED", history_or_null(source.storage), source.data,
-                                  source.data + source.size, {operation.step("read")});
-  finding.cure = "The host changed them while the upload was pending. Wait for it before reusing its source.";
-  journal.report(finding);
 }
 
 }  // namespace accord::mock

@@ -1,5 +1,4 @@
-// Checks that look at what memory holds: bytes never written, a write past the end, and a source that the
-// host changes under an upload.
+// Checks of what memory holds: bytes never written, and a write past the end.
 #pragma once
 
 #include "checkers/operation.hpp"
@@ -11,11 +10,5 @@ namespace accord::mock {
 void check_unwritten(Journal& journal, const Command& command);
 // After a kernel has run.
 void check_overrun(Journal& journal, const Command& command);
-
-// Whether this is the host's side of a transfer that returns before it is over.
-bool is_host_side(const Command& command, const Access& access);
-std::uint64_t hash_of_source(const Command& command);
-// Just before an upload reads its source.
-void check_source(Journal& journal, const Command& command);
 
 }  // namespace accord::mock

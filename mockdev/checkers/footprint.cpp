@@ -35,7 +35,7 @@ Following& following() {
 }
 
 // A first fault makes the page readable. If the access was a write, it faults once more.
-bool record_page_fault(std::byte* address) {
+bool record_page_fault(std::byte* address, ucontext_t&) {
   Following& state = following();
   for (FollowedStorage& storage : state.storages) {
     if (!storage.holds(address)) continue;

@@ -1,11 +1,11 @@
 #include "checkers/hazards.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
+#include <bit>
 #include <utility>
 
 #include "checkers/contents.hpp"
+#include "checkers/pools.hpp"
 #include "checkers/races.hpp"
 
 namespace accord::mock {
@@ -13,19 +13,30 @@ namespace {
 
 // Poisoning more would make a large download cost its memory twice over, or touch pages that it spares.
 constexpr std::size_t kMostPoisoned = 16 << 20;
+// A kernel may use a small part of a large array. Past this, only its 2^n-th launches have the array hashed.
+constexpr std::size_t kMostHashedForKernels = 1 << 30;
 
-QueueOrder& order_of(Queue& queue) {
-  if (!queue.checker_state) queue.checker_state = std::make_shared<QueueOrder>();
-  return *static_cast<QueueOrder*>(queue.checker_state.get());
+struct QueueHistory {
+  QueueOrder order;
+  Clock known_to_library;
+};
+
+QueueHistory& queue_history(Queue& queue) {
+  if (!queue.checker_state) queue.checker_state = std::make_shared<QueueHistory>();
+  return *static_cast<QueueHistory*>(queue.checker_state.get());
 }
+
+bool worth_hashing_for_kernel(const Access& access) {
+  const std::size_t launches = ++history_of(*access.storage).launches;
+  return access.size <= kMostHashedForKernels / launches || std::has_single_bit(launches);
+}
+
+bool every_hold(const Hold&) { return true; }
 
 }  // namespace
 
-Hazards::Hazards(const Settings& settings, Journal& journal, const char* (*current_call)(),
-                 HostGuard::Locker locked)
-    : journal_(journal), current_call_(current_call) {
-  if (settings.hazards.guard_host) guard_.emplace(journal, order_, locked);
-}
+Hazards::Hazards(const Settings& settings, Journal& journal, const HostView& host)
+    : journal_(journal), host_(host), host_memory_(settings, journal, order_, host) {}
 
 void Hazards::allocated(Storage& storage) {
   const auto history = std::make_shared<StorageHistory>();
@@ -33,29 +44,55 @@ void Hazards::allocated(Storage& storage) {
   history->name = storage.name();
   history->data = storage.data;
   history->size = storage.size;
-  history->call = current_call_();
+  history->call = host_.current_call();
   history->site = current_site();
   storage.checker_state = history;
-  if (storage.pages) shadow_.forget(storage.data, storage.data + storage.size);
+  if (storage.pages) shadow_.forget(span_of(storage.data, storage.size));
+}
+
+// A buffer's own commands keep it alive. Those that were given an address do not.
+bool Hazards::report_freed_in_use(const Storage& storage) {
+  if (storage.kind != Storage::Kind::pinned && storage.kind != Storage::Kind::shared) return false;
+  const StorageHistory& history = history_of(storage);
+  const auto user = shadow_.find_pending(span_of(storage.data, storage.size), [&](const PastAccess& past) {
+    return past.by_pointer && !past.operation->muted &&
+           !order_.before(past.operation->point.stamp, history.last_holder);
+  });
+  if (!user) return false;
+  Finding finding = finding_about("HAZARD-FREED-IN-USE", &history, user->start, user->end,
+                                  {user->operation->step(user->write ? "write" : "read"),
+                                   {"free", "by the host", host_.current_call(), current_site()->frames()}});
+  finding.cure = "Freeing does not wait for commands that were given an address. Wait for them first.";
+  journal_.report(finding);
+  return true;
 }
 
 void Hazards::freed(const Storage& storage) {
-  const StorageHistory& history = history_of(storage);
-  if (guard_) guard_->release(&storage);
-  // A buffer's own commands keep it alive. Those that were given an address do not.
-  const bool addressable = storage.kind == Storage::Kind::pinned || storage.kind == Storage::Kind::shared;
-  for (const PastAccess& past :
-       shadow_.unseen(storage.data, storage.data + (addressable ? storage.size : 0))) {
-    const Operation& user = *past.operation;
-    if (!past.by_pointer || user.muted || order_.before(user.point.stamp, history.last_holder)) continue;
-    Finding finding = finding_about("HAZARD-FREED-IN-USE", &history, past.start, past.end,
-                                    {user.step(past.write ? "write" : "read"),
-                                     {"free", "by the host", current_call_(), current_site()->frames()}});
-    finding.cure = "Freeing does not wait for commands that were given an address. Wait for them first.";
-    journal_.report(finding);
-    break;
-  }
-  shadow_.forget(storage.data, storage.data + storage.size);
+  const Span range = span_of(storage.data, storage.size);
+  mappings_.freed(storage, report_freed_in_use(storage));
+  // The program gets its own array back by a wait, or by a callback that says that the buffer is gone.
+  if (storage.kind != Storage::Kind::borrowed || storage.end_is_announced)
+    host_memory_.drop(range, every_hold);
+  shadow_.forget(range);
+}
+
+void Hazards::discarded(const std::byte* data, std::size_t size) {
+  host_memory_.drop(span_of(data, size), every_hold);
+  shadow_.forget(span_of(data, size));
+}
+
+void Hazards::handed_out(Storage& storage, const std::byte* data, std::size_t size) {
+  host_memory_.drop(span_of(data, size),
+                    [this](const Hold& hold) { return order_.known(hold.operation->point.stamp); });
+  hand_out_piece(storage, span_of(data, size), shadow_, host_.current_call());
+}
+
+void Hazards::taken_back(const Storage& storage, const std::byte* data) {
+  take_back_piece(storage, data, host_.current_call());
+}
+
+void Hazards::staging(const std::byte* data, std::size_t size) {
+  host_memory_.allow_staging(span_of(data, size));
 }
 
 void Hazards::accepted(Command& command) {
@@ -65,31 +102,55 @@ void Hazards::accepted(Command& command) {
   operation->kind = command.kind;
   operation->kernel = command.kernel;
   operation->queue = command.queue->id;
+  operation->queue_noun = command.queue->noun;
+  operation->queue_name = command.queue->name;
+  operation->sequence = command.id;
   operation->call = command.call;
   operation->site = current_site();
   operation->atomic = command.atomic;
   operation->muted = journal_.paused();
-  if (!try_to_place(command)) gated_.push_back(&command);
+  operation->failed = command.failure != 0;
+  check_pieces(journal_, command);
+  // What the host sees before it sets a user event also comes before the commands behind that event.
+  for (const Command::Dependency& dependency : command.dependencies) {
+    Operation& earlier = operation_of(*dependency.command);
+    if (earlier.placed) continue;
+    earlier.unplaced_dependents.push_back(&command);
+    ++operation->unplaced_dependencies;
+  }
+  if (operation->unplaced_dependencies == 0) place(command);
 }
 
-bool Hazards::try_to_place(Command& command) {
+void Hazards::place_those_behind(Operation& gate) {
+  std::map<std::uint64_t, Command*> ready;  // in the order of enqueueing
+  const auto release = [&ready](Operation& operation) {
+    for (Command* next : std::exchange(operation.unplaced_dependents, {})) {
+      if (--operation_of(*next).unplaced_dependencies == 0) ready.emplace(next->id, next);
+    }
+  };
+  gate.placed = true;
+  release(gate);
+  while (!ready.empty()) {
+    Command& command = *ready.extract(ready.begin()).mapped();
+    place(command);
+    release(operation_of(command));
+  }
+}
+
+void Hazards::place(Command& command) {
   named_.clear();
   for (const Command::Dependency& dependency : command.dependencies) {
-    const Operation& earlier = operation_of(*dependency.command);
-    if (!earlier.placed) return false;
-    if (dependency.named) named_.push_back(&earlier.point);
+    if (dependency.named) named_.push_back(&operation_of(*dependency.command).point);
   }
   const OperationPtr operation = std::static_pointer_cast<Operation>(command.checker_state);
   Queue& queue = *command.queue;
-  operation->point = order_.place(order_of(queue),
+  operation->point = order_.place(queue_history(queue).order,
                                   {queue.id, queue.in_order, command.after_all, command.before_all}, named_);
   operation->placed = true;
-  for (const Command::Dependency& dependency : command.dependencies) {
-    const Command& awaited = *dependency.command;
-    if (awaited.queue && awaited.queue != command.queue) remember_unflushed(awaited, operation);
-  }
-
-  if (!operation->muted) watch_host_side(command, operation);
+  flushes_.placed(command, operation);
+  downloads_.placed(command, *operation);
+  mappings_.placed(command, operation);
+  hold_host_memory(command, operation);
   check_unwritten(journal_, command);
   for (const Access& access : command.accesses) {
     if (access.storage != nullptr && !access.by_pointer)
@@ -97,41 +158,46 @@ bool Hazards::try_to_place(Command& command) {
     if (access.size == 0) continue;
     shadow_.add(operation, access, conflicts_);
     for (const PastAccess& earlier : conflicts_) suspect_race(journal_, earlier, operation, access);
-    const bool on_host = access.storage == nullptr || access.storage->kind != Storage::Kind::device;
-    if (access.write && on_host && !conflicts_.empty()) last_host_race_ = command.id;
     conflicts_.clear();
   }
-  return true;
+  // A long out-of-order queue has its oldest commands count as seen.
+  host_advanced();
 }
 
-// Memory that earlier commands have yet to use must be left as it is, and may still change.
-void Hazards::watch_host_side(Command& command, const OperationPtr& operation) {
-  bool steady_source = command.kind == CommandKind::upload;
-  for (const Access& access : command.accesses) {
-    if (!is_host_side(command, access)) continue;
-    if (shadow_.busy(access.data, access.data + access.size, !access.write)) {
-      steady_source = false;
-    } else if (access.write) {
-      std::fill_n(access.data, std::min(access.size, kMostPoisoned), kPendingPoison);
-      if (guard_) guard_->protect(operation, access);
-    }
+void Hazards::hold_host_memory(const Command& command, const OperationPtr& operation) {
+  if (command.maps) {
+    // Whether a kernel uses these very bytes is the race checker's question.
+    host_memory_.drop(span_of(command.maps->data, command.maps->size),
+                      [](const Hold& hold) { return !hold.exact; });
   }
-  if (steady_source) operation->source_hash = hash_of_source(command);
-}
-
-void Hazards::remember_unflushed(const Command& awaited, const OperationPtr& waiter) {
-  if (awaited.queue->flushed >= awaited.number || waiter->muted) return;
-  std::erase_if(unflushed_, [](const UnflushedWait& wait) { return wait.queue->flushed >= wait.number; });
-  const auto known = [&](const UnflushedWait& wait) { return wait.queue == awaited.queue; };
-  if (std::any_of(unflushed_.begin(), unflushed_.end(), known)) return;
-  unflushed_.push_back(
-      {waiter, std::static_pointer_cast<Operation>(awaited.checker_state), awaited.queue, awaited.number});
+  if (operation->muted || command.blocking || command.kind == CommandKind::map) return;
+  for (const Access& access : command.accesses) {
+    const Span range = span_of(access.data, access.size);
+    if (!access.on_host() || access.size == 0 || access.staged) continue;
+    // The host is free to use the gaps of a rectangle, and what it has mapped of a kernel's memory.
+    if (!access.exact && (!command.kernel || mappings_.overlap(range) || !worth_hashing_for_kernel(access)))
+      continue;
+    // Memory that earlier commands have yet to use must be left as it is.
+    if (command.kind == CommandKind::download && access.write && access.by_pointer &&
+        !shadow_.is_pending(range) && !host_memory_.is_held(range)) {
+      std::fill_n(access.data, std::min(access.size, kMostPoisoned), kPendingPoison);
+    }
+    host_memory_.hold(operation, access);
+  }
 }
 
 void Hazards::applying(Command& command) {
-  if (guard_) guard_->lift_for(command);
-  if (command.id > last_host_race_) check_source(journal_, command);
+  Operation& operation = operation_of(command);
+  operation.failed = command.failure != 0;
+  for (const Access& access : command.accesses) {
+    // A kernel can cast const away.
+    if (access.on_host() && !access.staged)
+      host_memory_.prepare(span_of(access.data, access.size), access.write || command.kernel);
+  }
+  // It may be a variable that has gone out of scope, and writing to it would crash the program.
+  if (operation.target_in_doubt && command.kind == CommandKind::download) command.effect = nullptr;
   if (!command.kernel) return;
+  mappings_.applying(command);
   std::vector<const Storage*> storages;
   for (const Access& access : command.accesses) {
     const Storage* storage = access.storage;
@@ -146,43 +212,56 @@ void Hazards::applied(Command& command) {
   Operation& operation = operation_of(command);
   operation.applied = true;
   if (std::exchange(following_, false)) operation.footprints = stop_following();
-  if (command.kernel) {
-    check_overrun(journal_, command);
-    settle_suspicions(journal_, operation);
-  }
-  if (guard_) guard_->restore();
+  if (!command.kernel) return;
+  mappings_.applied(command);
+  check_overrun(journal_, command);
+  settle_suspicions(journal_, operation);
 }
 
 void Hazards::finished(Command& command) {
-  if (command.queue) return;
-  operation_of(command).placed = true;
-  std::erase_if(gated_, [this](Command* waiting) { return try_to_place(*waiting); });
+  if (!command.queue) place_those_behind(operation_of(command));
 }
 
-void Hazards::seen(Command& command) {
-  order_.see(operation_of(command).point);
+void Hazards::learn(const Point& point, Queue* queue, Waiter waiter) {
+  if (waiter == Waiter::library && queue != nullptr && !order_.seen(point.stamp)) {
+    for (Clock* known : {&queue_history(*queue).known_to_library, &known_to_library_.at(queue->device)}) {
+      if (!covers(*known, point.stamp)) *known = with_stamp(merged(*known, point.after), point.stamp);
+    }
+  }
+  order_.learn(point, waiter);
+}
+
+void Hazards::seen(Command& command, Waiter waiter) {
+  learn(operation_of(command).point, command.queue.get(), waiter);
   host_advanced();
 }
 
-void Hazards::drained(Queue& queue) {
-  order_.see_all(order_of(queue));
+void Hazards::drained(Queue& queue, Waiter waiter) {
+  QueueOrder& order = queue_history(queue).order;
+  learn(order.fence, &queue, waiter);
+  for (const Point& point : order.open) learn(point, &queue, waiter);
+  if (waiter == Waiter::caller) order.open.clear();
+  host_advanced();
+}
+
+void Hazards::caller_waited(Queue* queue, int device) {
+  if (queue != nullptr) {
+    // A wait for another queue may have shown that this one's work is over.
+    const Point& last = queue_history(*queue).order.fence;
+    if (order_.known(last.stamp)) order_.learn(last, Waiter::caller);
+  }
+  Clock& known = queue != nullptr ? queue_history(*queue).known_to_library : known_to_library_.at(device);
+  order_.learn(std::exchange(known, nullptr), Waiter::caller);
   host_advanced();
 }
 
 void Hazards::host_advanced() {
-  if (guard_) guard_->release();
-  std::erase_if(unflushed_, [this](const UnflushedWait& wait) {
-    if (wait.queue->flushed >= wait.number) return true;
-    if (!order_.seen(wait.waiter->point.stamp)) return false;
-    journal_.report(
-        {.id = "WAIT-UNFLUSHED",
-         .level = Level::warning,
-         .message = fmt::format("queue {} waited for queue {}, which was never flushed", wait.waiter->queue,
-                                wait.queue->id),
-         .cure = "A driver that submits only on a flush hangs here. Flush the first queue before the wait.",
-         .steps = {wait.awaited->step("event"), wait.waiter->step("wait")}});
-    return true;
-  });
+  order_.take_advanced(advanced_);
+  for (const std::size_t chain : advanced_) {
+    host_memory_.host_advanced(chain);
+    flushes_.host_advanced(chain);
+    downloads_.host_advanced(chain);
+  }
 }
 
 }  // namespace accord::mock

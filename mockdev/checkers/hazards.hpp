@@ -2,7 +2,10 @@
 // order, and calls each check at its moment.
 #pragma once
 
-#include "checkers/host_guard.hpp"
+#include "checkers/downloads.hpp"
+#include "checkers/flushes.hpp"
+#include "checkers/host_memory.hpp"
+#include "checkers/mappings.hpp"
 #include "checkers/shadow.hpp"
 #include "core/observer.hpp"
 
@@ -10,44 +13,45 @@ namespace accord::mock {
 
 class Hazards final : public Observer {
  public:
-  Hazards(const Settings& settings, Journal& journal, const char* (*current_call)(),
-          HostGuard::Locker locked);
+  Hazards(const Settings& settings, Journal& journal, const HostView& host);
 
   void allocated(Storage& storage) override;
   void freed(const Storage& storage) override;
+  void discarded(const std::byte* data, std::size_t size) override;
+  void handed_out(Storage& storage, const std::byte* data, std::size_t size) override;
+  void taken_back(const Storage& storage, const std::byte* data) override;
+  void staging(const std::byte* data, std::size_t size) override;
   void accepted(Command& command) override;
   void applying(Command& command) override;
   void applied(Command& command) override;
   void finished(Command& command) override;
-  void seen(Command& command) override;
-  void drained(Queue& queue) override;
+  void seen(Command& command, Waiter waiter) override;
+  void drained(Queue& queue, Waiter waiter) override;
+  void caller_waited(Queue* queue, int device) override;
+  void program_resumes() override { host_memory_.program_resumes(); }
 
  private:
-  // A command waits for one of another queue that had not been flushed.
-  struct UnflushedWait {
-    OperationPtr waiter, awaited;
-    std::shared_ptr<Queue> queue;
-    std::uint64_t number;
-  };
-
-  bool try_to_place(Command& command);
-  void watch_host_side(Command& command, const OperationPtr& operation);
-  void remember_unflushed(const Command& awaited, const OperationPtr& waiter);
+  void place(Command& command);
+  void place_those_behind(Operation& gate);
+  void hold_host_memory(const Command& command, const OperationPtr& operation);
+  bool report_freed_in_use(const Storage& storage);
+  void learn(const Point& point, Queue* queue, Waiter waiter);
   void host_advanced();
 
   Journal& journal_;
-  const char* (*current_call_)();
+  HostView host_;
   Order order_;
   Shadow shadow_{order_};
-  std::optional<HostGuard> guard_;
-  // Behind a user event. What the host sees before it sets that event also comes before them.
-  std::vector<Command*> gated_;
-  std::vector<UnflushedWait> unflushed_;
-  // A command that races to write host memory may change the source of any upload before it.
-  std::uint64_t last_host_race_ = 0;
+  HostMemory host_memory_;
+  Mappings mappings_{journal_};
+  MissingFlushes flushes_{journal_, order_};
+  UnawaitedDownloads downloads_{journal_, order_};
+  std::array<Clock, kMaxDevices> known_to_library_;
   bool following_ = false;
+  // Kept for their capacity.
   std::vector<const Point*> named_;
   std::vector<PastAccess> conflicts_;
+  std::vector<std::size_t> advanced_;
 };
 
 }  // namespace accord::mock

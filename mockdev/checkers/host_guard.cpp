@@ -4,7 +4,10 @@
 
 #include <algorithm>
 #include <utility>
+#include <vector>
 
+#include "checkers/modules.hpp"
+#include "checkers/shared_pages.hpp"
 #include "checkers/trap.hpp"
 
 namespace accord::mock {
@@ -13,72 +16,105 @@ namespace {
 // Each is a mapping of its own, and each is looked at for every command.
 constexpr std::size_t kMostGuardedRanges = 1024;
 
+void set_protection(Span pages, int protection) {
+  if (size_of(pages) > 0) mprotect(const_cast<std::byte*>(pages.lower()), size_of(pages), protection);
+}
+
 }  // namespace
 
-HostGuard::HostGuard(Journal& journal, const Order& order, Locker locked)
-    : journal_(journal), order_(order), locked_(locked) {
+HostGuard::HostGuard(const HostView& host, TouchHandler handler) : host_(host), handler_(std::move(handler)) {
   instance_ = this;
+  enable_shared_pages();
 }
 
-void HostGuard::protect(const OperationPtr& operation, const Access& target) {
-  if (target.storage == nullptr || target.storage->kind != Storage::Kind::pinned) return;
-  const std::size_t offset = target.data - target.storage->data;
-  std::byte* start = target.storage->data + (offset + page_size() - 1) / page_size() * page_size();
-  std::byte* end = target.storage->data + (offset + target.size) / page_size() * page_size();
-  if (start >= end || ranges_.size() == kMostGuardedRanges) return;
-  ranges_.push_back({operation, target.storage, start, end});
+void HostGuard::protect(Hold& hold, Span range, bool readable) {
+  // A constant cannot change, and its page may hold code.
+  if (ranges_.size() == kMostGuardedRanges || !segment_at(range.lower()).writable) return;
+  const std::byte* first =
+      std::min<const std::byte*>(page_of(range.lower() + page_size() - 1), range.upper());
+  const std::byte* last = std::max<const std::byte*>(page_of(range.upper()), first);
+  ranges_.push_front({&hold, range, {first, last}, readable});
+  changed_ = true;
   set_catcher(TrapUser::host_guard, on_fault);
-  mprotect(start, end - start, PROT_NONE);
 }
 
-void HostGuard::lift_for(const Command& command) {
-  for (Range& range : ranges_) {
-    range.lifted =
-        std::any_of(command.accesses.begin(), command.accesses.end(), [&range](const Access& access) {
-          return access.data < range.end && range.start < access.data + access.size;
-        });
-    if (range.lifted) mprotect(range.start, range.end - range.start, PROT_READ | PROT_WRITE);
-  }
+void HostGuard::open(Range& range) {
+  changed_ = true;
+  if (std::exchange(range.lifted, true)) return;
+  set_protection(range.whole_pages, PROT_READ | PROT_WRITE);
+  opened_.add(range.whole_pages);
 }
 
-void HostGuard::restore() {
+void HostGuard::lift(Span bytes) {
   for (Range& range : ranges_) {
-    if (std::exchange(range.lifted, false)) mprotect(range.start, range.end - range.start, PROT_NONE);
+    if (boost::icl::intersects(range.whole_pages, bytes)) open(range);
   }
 }
 
 void HostGuard::remove(const std::function<bool(const Range&)>& chosen) {
-  ranges_.remove_if([&chosen](const Range& range) {
-    return chosen(range) && mprotect(range.start, range.end - range.start, PROT_READ | PROT_WRITE) == 0;
-  });
+  for (auto range = ranges_.begin(); range != ranges_.end();) {
+    const bool goes = chosen(*range);
+    if (goes) open(*range);
+    removals_ += goes ? 1 : 0;
+    range = goes ? ranges_.erase(range) : std::next(range);
+  }
 }
 
-void HostGuard::release(const Storage* freed) {
-  remove([&](const Range& range) {
-    return range.storage == freed || order_.seen(range.operation->point.stamp);
-  });
+void HostGuard::release(const Hold& hold) {
+  remove([&hold](const Range& range) { return range.hold == &hold; });
 }
 
-bool HostGuard::report_touch(std::byte* address) {
-  const auto holds = [address](const Range& range) { return address >= range.start && address < range.end; };
-  const auto range = std::find_if(ranges_.begin(), ranges_.end(), holds);
-  if (range == ranges_.end()) return false;
-  Finding finding = finding_about(
-      "HAZARD-EARLY-HOST-ACCESS", &history_of(*range->storage), address, address + 1,
-      {range->operation->step("write"), {"touch", "by the host", "", current_site()->frames()}});
-  finding.cure = "The host has not waited for the download. Wait for it before using its target.";
-  journal_.report(finding);
-  remove(holds);
+void HostGuard::release(Span bytes) {
+  remove([bytes](const Range& range) { return boost::icl::intersects(range.bytes, bytes); });
+}
+
+void HostGuard::restore() {
+  if (!std::exchange(changed_, false)) return;
+  // Where ranges overlap, the stricter protection comes last.
+  for (const bool readable : {true, false}) {
+    for (Range& range : ranges_) {
+      if (range.readable != readable) continue;
+      if (!std::exchange(range.lifted, false) && overlapping(opened_, range.whole_pages).empty()) continue;
+      set_protection(range.whole_pages, readable ? PROT_READ : PROT_NONE);
+      opened_.add(range.whole_pages);
+    }
+  }
+  opened_.clear();
+  std::vector<SharedPage> ends;
+  for (const Range& range : ranges_) {
+    for (const Span& end : {Span(range.bytes.lower(), range.whole_pages.lower()),
+                            Span(range.whole_pages.upper(), range.bytes.upper())}) {
+      if (size_of(end) > 0 && ends.size() < kMostSharedPages) ends.push_back({end, range.readable});
+    }
+  }
+  set_shared_pages(ends);
+}
+
+bool HostGuard::report_touch(const std::byte* address) {
+  const Range* touched = nullptr;
+  for (const Range& range : ranges_) {
+    if (!boost::icl::contains(range.bytes, address)) continue;
+    // The access may have been a read, and so harmless to a readable range.
+    if (touched == nullptr || (touched->readable && !range.readable)) touched = &range;
+  }
+  if (touched == nullptr) return false;
+  Hold& hold = *touched->hold;
+  release(span_of(address, 1));
+  handler_(hold, address);
   return true;
 }
 
-// The fault is the thread's own doing, in code that reads its data, so it is safe to lock and allocate.
-bool HostGuard::on_fault(std::byte* address) {
-  bool caught = false;
-  instance_->locked_([&] { caught = instance_->report_touch(address); });
-  // Another thread may have ended the protection meanwhile, so each address gets one more try.
-  thread_local const std::byte* retried = nullptr;
-  return caught || std::exchange(retried, address) != address;
+// The fault is the thread's own doing, in code that uses its data, so it is safe to lock and allocate.
+bool HostGuard::on_fault(std::byte* address, ucontext_t& context) {
+  if (let_neighbour_through(address, context)) return true;
+  // Another thread may have ended the protection meanwhile, so an address gets one more try each time.
+  thread_local std::pair<const std::byte*, std::uint64_t> retried;
+  bool again = false;
+  instance_->host_.run_locked([&] {
+    const std::pair<const std::byte*, std::uint64_t> now(address, instance_->removals_);
+    again = instance_->report_touch(address) || std::exchange(retried, now) != now;
+  });
+  return again;
 }
 
 }  // namespace accord::mock

@@ -1,46 +1,53 @@
-// Names the line at which the host touches the pinned target of a download that it has not waited for, by
-// protecting the pages that lie wholly inside the transfer. There is at most one in a process.
+// --guard-host: protects the pages of host memory that pending commands hold, so that the very line which
+// touches it can be named. There is at most one in a process.
 #pragma once
 
-#include <functional>
+#include <ucontext.h>
+
 #include <list>
 
-#include "checkers/operation.hpp"
-#include "core/journal.hpp"
+#include "checkers/host_view.hpp"
+#include "core/span.hpp"
 
 namespace accord::mock {
 
+struct Hold;
+
 class HostGuard {
  public:
-  // `locked` runs a function under the driver's lock, which this thread may already hold.
-  using Locker = void (*)(const std::function<void()>&);
-  HostGuard(Journal& journal, const Order& order, Locker locked);
+  // Runs under the lock, with the hold's protection ended.
+  using TouchHandler = std::function<void(Hold&, const std::byte* address)>;
+  HostGuard(const HostView& host, TouchHandler handler);
 
-  void protect(const OperationPtr& operation, const Access& target);
-  // Around the mock's own work on a command's memory.
-  void lift_for(const Command& command);
+  void protect(Hold& hold, Span range, bool readable);
+  void release(const Hold& hold);
+  void release(Span range);
+  // Opens memory for the mock's own work, until restore().
+  void lift(Span range);
+  // Before the program goes on.
   void restore();
-  // Ends the protection of what the host has now seen finish, and of a storage that is going.
-  void release(const Storage* freed = nullptr);
 
  private:
   struct Range {
-    OperationPtr operation;
-    const Storage* storage;
-    std::byte* start;
-    std::byte* end;
-    bool lifted = false;
+    Hold* hold;
+    Span bytes;
+    Span whole_pages;
+    bool readable;
+    bool lifted = true;
   };
 
-  static bool on_fault(std::byte* address);
-  bool report_touch(std::byte* address);
+  static bool on_fault(std::byte* address, ucontext_t& context);
+  bool report_touch(const std::byte* address);
+  void open(Range& range);
   void remove(const std::function<bool(const Range&)>& chosen);
 
   static inline HostGuard* instance_ = nullptr;
-  Journal& journal_;
-  const Order& order_;
-  Locker locked_;
-  std::list<Range> ranges_;
+  HostView host_;
+  TouchHandler handler_;
+  std::list<Range> ranges_;  // the newest first
+  SpanSet opened_;
+  bool changed_ = false;
+  std::uint64_t removals_ = 0;
 };
 
 }  // namespace accord::mock

@@ -2,12 +2,14 @@
 #pragma once
 
 #include <optional>
+#include <set>
 
 #include "checkers/call_site.hpp"
 #include "checkers/footprint.hpp"
 #include "checkers/order.hpp"
 #include "config/record.hpp"
 #include "core/command.hpp"
+#include "core/span.hpp"
 
 namespace accord::mock {
 
@@ -17,24 +19,41 @@ struct Operation {
   CommandKind kind = CommandKind::marker;
   std::shared_ptr<const std::string> kernel;
   std::uint64_t queue = 0;
+  const char* queue_noun = "";
+  std::shared_ptr<const std::string> queue_name;
+  std::uint64_t sequence = 0;  // the command's id
   const char* call = "";
   const CallSite* site = nullptr;
   bool atomic = false;
   bool muted = false;  // enqueued while findings were paused
 
   bool placed = false;  // it waits for no user event any more, so its point is known
+  int unplaced_dependencies = 0;
+  std::vector<Command*> unplaced_dependents;
   Point point;
   bool applied = false;
+  bool failed = false;
+  bool target_in_doubt = false;  // the host has changed memory of its own that the command is to write
 
-  std::optional<std::uint64_t> source_hash;
   std::vector<Footprint> footprints;
   std::vector<std::shared_ptr<Suspicion>> suspicions;
 
   // "write  upload on queue 1", with its stack.
   Finding::Step step(const char* role) const;
+  std::string queue_label() const { return mock::queue_label(queue_noun, queue, queue_name.get()); }
 };
 
 using OperationPtr = std::shared_ptr<Operation>;
+
+// What a pool has handed out of a storage.
+struct Piece {
+  Span range;
+  std::string name;
+  const char* call;
+  const CallSite* site;
+  const char* free_call = "";
+  const CallSite* free_site = nullptr;  // null until it is taken back
+};
 
 struct StorageHistory {
   std::uint64_t id = 0;
@@ -46,7 +65,14 @@ struct StorageHistory {
 
   bool contested = false;  // a kernel's access to it has been in doubt
   Point last_holder;       // of the latest command that keeps it allocated
-  std::map<const std::byte*, const std::byte*> written;
+  SpanSet written;
+  std::size_t launches = 0;          // of kernels that used it as host memory
+  std::set<std::uint64_t> mappings;  // the ids of their commands
+
+  SpanMap<std::shared_ptr<Piece>> pieces;  // the latest at each address; empty unless it is a pool's
+  SpanSet handed_out;                      // those that have not been taken back
+
+  Piece* piece_at(const std::byte* address) const;
 };
 
 inline Operation& operation_of(const Command& command) {
@@ -61,6 +87,9 @@ Finding finding_about(std::string id, const StorageHistory* storage, const std::
                       const std::byte* end, std::vector<Finding::Step> steps);
 inline const StorageHistory* history_or_null(const Storage* storage) {
   return storage != nullptr ? &history_of(*storage) : nullptr;
+}
+inline std::shared_ptr<StorageHistory> shared_history(const Storage* storage) {
+  return storage != nullptr ? std::static_pointer_cast<StorageHistory>(storage->checker_state) : nullptr;
 }
 
 }  // namespace accord::mock

@@ -32,26 +32,10 @@ Point Order::join(std::uint64_t queue, std::span<const Point* const> earlier) {
   const Point* previous = own != earlier.end() ? *own : nullptr;
   const std::size_t chain = previous != nullptr ? previous->stamp.chain : unused_chain();
   Point point{{chain, ++chains_[chain].tip}, queue, previous != nullptr ? previous->after : nullptr};
-  if (std::all_of(earlier.begin(), earlier.end(),
-                  [&](const Point* other) { return before(other->stamp, point); })) {
-    return point;
-  }
-
-  auto stamps = std::make_shared<std::vector<Stamp>>();
-  stamps->reserve(earlier.size());
-  const auto add = [&](const Stamp& stamp) {
-    if (stamp.chain != chain && !seen(stamp)) stamps->push_back(stamp);
-  };
   for (const Point* other : earlier) {
-    add(other->stamp);
-    if (other->after) std::for_each(other->after->begin(), other->after->end(), add);
+    if (!before(other->stamp, point))
+      point.after = with_stamp(merged(point.after, other->after), other->stamp);
   }
-  std::sort(stamps->begin(), stamps->end(), [](const Stamp& a, const Stamp& b) {
-    return a.chain != b.chain ? a.chain < b.chain : a.position > b.position;
-  });
-  const auto same_chain = [](const Stamp& a, const Stamp& b) { return a.chain == b.chain; };
-  stamps->erase(std::unique(stamps->begin(), stamps->end(), same_chain), stamps->end());
-  point.after = std::move(stamps);
   return point;
 }
 
@@ -66,41 +50,44 @@ Point Order::place(QueueOrder& queue, const Placement& how, std::vector<const Po
   if (how.after_all) queue.open.clear();
   queue.open.push_back(point);
   while (!queue.open.empty() && (queue.open.size() > kMostOpen || seen(queue.open.front().stamp))) {
-    see(queue.open.front());
+    learn(queue.open.front(), Waiter::caller);
     queue.open.pop_front();
   }
   return point;
 }
 
-void Order::see(const Stamp& stamp) {
+void Order::learn(const Stamp& stamp, Waiter waiter) {
   Chain& chain = chains_[stamp.chain];
-  chain.seen = std::max(chain.seen, stamp.position);
+  chain.known = std::max(chain.known, stamp.position);
+  if (waiter == Waiter::library || chain.seen >= stamp.position) return;
+  chain.seen = stamp.position;
+  advanced_.push_back(stamp.chain);
   if (chain.seen < chain.tip || chain.spare) return;
   chain.spare = true;
   spare_.push_back(stamp.chain);
 }
 
-void Order::see(const Point& point) {
-  if (seen(point.stamp)) return;
-  see(point.stamp);
-  if (!point.after) return;
-  for (const Stamp& stamp : *point.after) see(stamp);
+void Order::learn(const Clock& clock, Waiter waiter) {
+  if (!clock || clock->seen || (clock->known && waiter == Waiter::library)) return;
+  (waiter == Waiter::library ? clock->known : clock->seen) = true;
+  learn(clock->stamp, waiter);
+  for (const Clock& child : clock->children) learn(child, waiter);
 }
 
-void Order::see_all(QueueOrder& queue) {
-  see(queue.fence);
-  for (const Point& point : queue.open) see(point);
-  queue.open.clear();
+void Order::learn(const Point& point, Waiter waiter) {
+  learn(point.stamp, waiter);
+  learn(point.after, waiter);
+}
+
+void Order::take_advanced(std::vector<std::size_t>& chains) {
+  chains.clear();
+  chains.swap(advanced_);
 }
 
 bool Order::before(const Stamp& stamp, const Point& later) const {
   if (seen(stamp)) return true;
-  if (stamp.chain == later.stamp.chain) return stamp.position <= later.stamp.position;
-  if (!later.after) return false;
-  const auto known =
-      std::lower_bound(later.after->begin(), later.after->end(), stamp.chain,
-                       [](const Stamp& entry, std::size_t chain) { return entry.chain < chain; });
-  return known != later.after->end() && known->chain == stamp.chain && known->position >= stamp.position;
+  return stamp.chain == later.stamp.chain ? stamp.position <= later.stamp.position
+                                          : covers(later.after, stamp);
 }
 
 }  // namespace accord::mock

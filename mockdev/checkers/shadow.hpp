@@ -1,8 +1,8 @@
 // For each range of addresses, the accesses that the host has not yet seen finish. Device memory has host
-// addresses here, so one map serves device, pinned and pageable memory.
+// addresses here, so one shadow serves device, pinned and pageable memory.
 #pragma once
 
-#include <map>
+#include <boost/container/small_vector.hpp>
 
 #include "checkers/operation.hpp"
 
@@ -11,7 +11,7 @@ namespace accord::mock {
 struct PastAccess {
   OperationPtr operation;
   bool write, exact, by_pointer;
-  const std::byte* start = nullptr;  // these two are set in answers
+  const std::byte* start = nullptr;
   const std::byte* end = nullptr;
 };
 
@@ -21,25 +21,41 @@ class Shadow {
 
   // Records an access, and gives the earlier ones that conflict with it and are not ordered before it.
   void add(const OperationPtr& operation, const Access& access, std::vector<PastAccess>& conflicts);
-  std::vector<PastAccess> unseen(const std::byte* start, const std::byte* end) const;
-  // Whether a command that the host has not seen finish writes in the range, or touches it at all.
-  bool busy(const std::byte* start, const std::byte* end, bool writes_only) const;
-  void forget(const std::byte* start, const std::byte* end);
+  // An access in the range that no wait has covered, not even a library's own, and that is `wanted`.
+  std::optional<PastAccess> find_pending(Span range,
+                                         const std::function<bool(const PastAccess&)>& wanted) const;
+  bool is_pending(Span range) const;
+  void forget(Span range);
+  // Leaves the accesses that are pending.
+  void forget_known(Span range);
 
  private:
-  struct Segment {
-    const std::byte* end;
-    std::vector<PastAccess> accesses;
-  };
-  using Segments = std::map<const std::byte*, Segment>;
+  struct Entry {
+    OperationPtr operation;
+    bool write, exact, by_pointer;
+    bool follows_writes;  // all those of writes_ in its range, which what follows it need not look at again
 
-  Segments::const_iterator first_reaching(const std::byte* address) const;
-  Segments::iterator split_at(const std::byte* address);
-  void update(Segments::iterator segment, const PastAccess& access, std::vector<PastAccess>& conflicts);
-  bool all_seen(const Segment& segment) const;
+    bool operator==(const Entry&) const = default;
+    PastAccess in(Span range) const {
+      return {operation, write, exact, by_pointer, range.lower(), range.upper()};
+    }
+  };
+  using Entries = boost::container::small_vector<Entry, 1>;
+  using Map = SpanMap<Entries>;
+
+  template <class Change>
+  void rewrite(Map& map, Span range, bool gaps_too, const Change& change);
+  void compare(Entries& entries, const Entry& entry, Span range, std::vector<PastAccess>& conflicts) const;
+  const std::byte* compare_with_writes(const Entry& entry, Span range,
+                                       std::vector<PastAccess>& conflicts) const;
+  void add_write(const Entry& entry, Span range, std::vector<PastAccess>& conflicts);
+  void add_other(Entry entry, Span range, std::vector<PastAccess>& conflicts);
+  void drop_old_segments();
 
   const Order& order_;
-  Segments segments_;
+  // Apart, so that many small writes do not cut up the reads and kernels that span them all.
+  Map writes_;  // exact ones
+  Map others_;
   std::size_t sweep_at_ = 1024;
 };
 

@@ -6,6 +6,7 @@
 #include <atomic>
 #include <cerrno>
 #include <csignal>
+#include <cstdint>
 
 namespace accord::mock {
 namespace {
@@ -13,11 +14,12 @@ namespace {
 std::array<std::atomic<Catcher>, 2> catchers;
 struct sigaction programs_action;
 
-void on_protection_fault(int, siginfo_t* fault, void*) {
+void on_protection_fault(int, siginfo_t* fault, void* context) {
   const int saved_errno = errno;
   bool caught = false;
   for (const Catcher catcher : catchers) {
-    caught = caught || (catcher != nullptr && catcher(static_cast<std::byte*>(fault->si_addr)));
+    caught = caught || (catcher != nullptr &&
+                        catcher(static_cast<std::byte*>(fault->si_addr), *static_cast<ucontext_t*>(context)));
   }
   // The instruction runs again, and its fault then goes where it would have gone.
   if (!caught) sigaction(SIGSEGV, &programs_action, nullptr);
@@ -36,7 +38,8 @@ void set_catcher(TrapUser user, Catcher catcher) {
     programs_action = action;
     action = {};
     action.sa_sigaction = on_protection_fault;
-    action.sa_flags = SA_SIGINFO;
+    // The guard may protect a page of the stack, or one that the handler itself uses.
+    action.sa_flags = SA_SIGINFO | SA_ONSTACK | SA_NODEFER;
   }
   sigaction(SIGSEGV, wanted ? &action : &programs_action, nullptr);
 }
@@ -44,6 +47,10 @@ void set_catcher(TrapUser user, Catcher catcher) {
 std::size_t page_size() {
   static const auto size = static_cast<std::size_t>(sysconf(_SC_PAGESIZE));
   return size;
+}
+
+std::byte* page_of(const std::byte* address) {
+  return const_cast<std::byte*>(address) - reinterpret_cast<std::uintptr_t>(address) % page_size();
 }
 
 }  // namespace accord::mock

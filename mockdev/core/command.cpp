@@ -4,13 +4,17 @@
 
 namespace accord::mock {
 
+std::string queue_label(const char* noun, std::uint64_t id, const std::string* name) {
+  return name != nullptr ? fmt::format("{} {} \"{}\"", noun, id, *name) : fmt::format("{} {}", noun, id);
+}
+
 std::string Command::what() const {
   return kernel ? "kernel " + *kernel : kCommandNames.at(static_cast<size_t>(kind));
 }
 
 std::string Command::name() const {
   if (!queue) return fmt::format("user event {}", number);
-  return fmt::format("{} (command {} of queue {})", what(), number, queue->id);
+  return fmt::format("{} (command {} of {})", what(), number, queue->label());
 }
 
 const Cost& cost_of(const TimingSettings& timing, CommandKind kind, bool pageable) {

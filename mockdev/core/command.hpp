@@ -23,16 +23,31 @@ struct Access {
   std::byte* data = nullptr;
   std::size_t size = 0;
   bool write = false;
-  bool exact = true;            // otherwise the command touches an unknown part of the range
-  bool by_pointer = false;      // the program named it by an address, not by a buffer
-  Storage* storage = nullptr;   // null for pageable memory
-  std::shared_ptr<void> owner;  // whatever keeps the storage alive
+  bool exact = true;           // otherwise the command touches an unknown part of the range
+  bool by_pointer = false;     // the program named it by an address, not by a buffer
+  bool staged = false;         // a library has copied these bytes aside, so the command will not touch them
+  Storage* storage = nullptr;  // null for pageable memory
+  std::shared_ptr<void> owner = {};  // whatever keeps the storage alive
+
+  bool on_host() const { return storage == nullptr || storage->kind != Storage::Kind::device; }
 };
+
+struct MappedRange {
+  Storage* storage;
+  std::byte* data;  // in the storage, even if the host gets a copy
+  std::size_t size;
+  bool write;
+};
+
+// "queue 2", or with the name that the program gave it: queue 2 "panels".
+std::string queue_label(const char* noun, std::uint64_t id, const std::string* name);
 
 struct Queue {
   std::uint64_t id = 0;
   int device = 0;
   bool in_order = true;
+  const char* noun = "queue";               // in its API
+  std::shared_ptr<const std::string> name;  // may be null
 
   std::shared_ptr<void> checker_state;  // the hazard checkers'
   std::uint64_t accepted = 0;
@@ -44,6 +59,8 @@ struct Queue {
   int failure = 0;  // of an injected fault, until a wait has reported it
   std::uint64_t failures = 0;
   int polls = 0;  // queries since the last that succeeded
+
+  std::string label() const { return queue_label(noun, id, name.get()); }
 };
 
 struct Command {
@@ -71,6 +88,8 @@ struct Command {
   std::function<int()> effect;  // returns 0 or the command's failure
   std::vector<Access> accesses;
   std::vector<Dependency> dependencies;
+  std::optional<MappedRange> maps;
+  std::uint64_t unmaps = 0;  // the id of the command that made the mapping
 
   // What the simulator keeps.
   std::uint64_t id = 0;
@@ -89,6 +108,8 @@ struct Command {
   Nanoseconds stall = 0;
   Nanoseconds work = 0;
   Nanoseconds queued_at = 0, submitted_at = 0, earliest = 0, started_at = 0, ended_at = 0;
+  std::uint64_t end_rank = 0;  // in the order in which their time was over
+  std::weak_ptr<Command> last_blocker;
   std::vector<Command*> dependents;
   std::vector<Listener> listeners;
   std::list<CommandPtr>::iterator place;

@@ -9,9 +9,10 @@
 
 namespace accord::mock {
 
-std::string Storage::name() const {
+std::string Storage::name(std::size_t offset, std::size_t bytes) const {
   constexpr std::array<const char*, 4> kKindWords = {"", ", pinned", ", SVM", ", in the program's memory"};
-  return fmt::format("buffer {} ({}{})", id, support::format_bytes(size),
+  const std::string piece = offset != 0 ? fmt::format("the piece at {} of ", offset) : "";
+  return fmt::format("{}buffer {} ({}{})", piece, id, support::format_bytes(bytes),
                      kKindWords.at(static_cast<size_t>(kind)));
 }
 
@@ -23,7 +24,7 @@ std::shared_ptr<Allocation> Memory::allocate(Storage::Kind kind, int device, std
   storage->kind = kind;
   storage->device = device;
   storage->id = ++allocations_;
-  storage->size = size;
+  storage->size = storage->extent = size;
   storage->data = kind == Storage::Kind::borrowed ? static_cast<std::byte*>(borrowed)
                                                   : storage->pages.emplace(size).data();
   if (kind == Storage::Kind::pinned || kind == Storage::Kind::shared)

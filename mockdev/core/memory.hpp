@@ -23,15 +23,19 @@ struct Storage {
   std::uint64_t id = 0;
   std::byte* data = nullptr;
   std::size_t size = 0;
+  std::size_t extent = 0;      // the size, or less where a pool has handed out fewer bytes; poison follows it
   std::optional<Pages> pages;  // none if the program lent its own memory
   bool committed = false;
   bool initialised = false;  // at its creation
   bool freed = false;
+  bool end_is_announced = false;        // to the program, by a callback
   std::shared_ptr<void> checker_state;  // the hazard checkers'
   bool cannot_commit = false;           // a fault has decided that it can never be committed
 
   // "buffer 3 (8 MiB, pinned)".
-  std::string name() const;
+  std::string name() const { return name(0, size); }
+  // The same for a piece of it.
+  std::string name(std::size_t offset, std::size_t bytes) const;
 };
 
 class Memory;

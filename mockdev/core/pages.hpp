@@ -27,6 +27,7 @@ class Pages {
   std::byte* data() const { return data_; }
   // `size` is a multiple of the pattern's, which is a power of two up to 128.
   void fill(std::byte* start, std::size_t size, std::span<const std::byte> pattern) const;
+  void poison_as_new(std::byte* start, std::size_t size) const { fill(start, size, {&kNewPoison, 1}); }
   void poison_as_freed() const;
 
  private:

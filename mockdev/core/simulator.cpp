@@ -31,6 +31,14 @@ void inherit_failure(Command& command) {
   }
 }
 
+// Null if only the host can let the command go on.
+Command* next_blocker(const Command& command) {
+  if (command.stage == Stage::queued) return nullptr;
+  const auto next = std::ranges::find_if(command.dependencies,
+                                         [](const Command::Dependency& d) { return !d.command->timed; });
+  return next != command.dependencies.end() ? next->command.get() : nullptr;
+}
+
 }  // namespace
 
 Simulator::Simulator(const Settings& settings, Ledger& ledger, Faults& faults, CallbackQueue& due_callbacks,
@@ -69,6 +77,8 @@ void Simulator::ended(Command& command) {
   // A stall also holds back the effect, so that a test can use it to keep a queue waiting.
   if (!command.runnable) become_runnable(command);
   command.timed = true;
+  command.end_rank = ++ended_;
+  if (!command.listeners.empty()) listened_to_.emplace(command.end_rank, &command);
   awaiting_effect_.splice(awaiting_effect_.end(), awaiting_time_, command.place);
   for (Command* next : command.dependents) {
     if (command.engine != Engine::none && (next->engine != command.engine || next->queue != command.queue)) {
@@ -76,7 +86,7 @@ void Simulator::ended(Command& command) {
     }
     if (--next->untimed_dependencies == 0 && next->stage != Stage::queued) place_on_timeline(*next);
   }
-  command.dependents = {};
+  command.dependents = std::vector<Command*>();
   if (command.applied) finish(command);
 }
 
@@ -126,6 +136,7 @@ void Simulator::apply(Command& command) {
 void Simulator::finish(Command& command) {
   const CommandPtr keep = std::move(*command.place);
   awaiting_effect_.erase(command.place);
+  listened_to_.erase(command.end_rank);
   --runnable_;
   ++progress_;
   if (Queue* queue = command.queue.get()) {
@@ -139,9 +150,11 @@ void Simulator::finish(Command& command) {
   }
   for (Observer* observer : observers_) observer->finished(command);
   reach(command, Stage::finished);
+  // An event may keep the command for long, so the capacity goes too.
   command.effect = nullptr;
-  command.accesses.clear();
-  command.dependencies.clear();
+  command.accesses = std::vector<Access>();
+  command.dependencies = std::vector<Command::Dependency>();
+  command.last_blocker.reset();
 }
 
 void Simulator::reach(Command& command, Stage stage) {
@@ -155,11 +168,12 @@ void Simulator::reach(Command& command, Stage stage) {
 void Simulator::listen(Command& command, Stage stage, std::function<void()> notify) {
   if (command.stage < stage) {
     command.listeners.push_back({stage, std::move(notify)});
+    if (command.timed) listened_to_.emplace(command.end_rank, &command);
     return;
   }
   due_callbacks_.push_back(std::move(notify));
   if (stage != Stage::finished) return;
-  for (Observer* observer : observers_) observer->seen(command);
+  for (Observer* observer : observers_) observer->seen(command, Waiter::caller);
 }
 
 void Simulator::open(Command& command, int failure) {
@@ -203,32 +217,35 @@ void Simulator::drain() {
 }
 
 void Simulator::serve_listeners() {
-  std::vector<CommandPtr> awaited;
-  std::copy_if(awaiting_effect_.begin(), awaiting_effect_.end(), std::back_inserter(awaited),
-               [](const CommandPtr& command) { return !command->listeners.empty(); });
-  for (const CommandPtr& command : awaited) apply_with_dependencies(*command);
-}
-
-bool Simulator::will_write(const std::byte* data, std::size_t size) const {
-  const auto writes = [=](const CommandPtr& command) {
-    return std::any_of(command->accesses.begin(), command->accesses.end(), [=](const Access& access) {
-      return access.write && access.data < data + size && data < access.data + access.size;
-    });
-  };
-  return std::any_of(awaiting_time_.begin(), awaiting_time_.end(), writes) ||
-         std::any_of(awaiting_effect_.begin(), awaiting_effect_.end(), writes);
+  while (!listened_to_.empty()) apply_with_dependencies(*listened_to_.begin()->second);
 }
 
 std::vector<Command*> Simulator::blockers(Command& command) {
-  std::vector<Command*> chain = {&command};
-  while (chain.back()->stage != Stage::queued) {
-    const auto& dependencies = chain.back()->dependencies;
-    const auto next = std::find_if(dependencies.begin(), dependencies.end(),
-                                   [](const Command::Dependency& d) { return !d.command->timed; });
-    if (next == dependencies.end()) break;
-    chain.push_back(next->command.get());
-  }
+  std::vector<Command*> chain;
+  for (Command* link = &command; link != nullptr; link = next_blocker(*link)) chain.push_back(link);
   return chain;
+}
+
+Command& Simulator::root_blocker(Command& command) {
+  std::vector<Command*> chain = {&command};
+  for (;;) {
+    const CommandPtr last = chain.back()->last_blocker.lock();
+    Command* next = last && !last->timed ? last.get() : next_blocker(*chain.back());
+    if (next == nullptr) break;
+    chain.push_back(next);
+  }
+  Command& root = *chain.back();
+  chain.pop_back();
+  for (Command* link : chain) link->last_blocker = *root.place;
+  return root;
+}
+
+Command* Simulator::unflushed_before_listener() {
+  for (const CommandPtr& command : awaiting_time_) {
+    if (command->listeners.empty()) continue;
+    if (Command& root = root_blocker(*command); root.stage == Stage::queued) return &root;
+  }
+  return nullptr;
 }
 
 }  // namespace accord::mock

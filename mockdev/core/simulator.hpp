@@ -41,12 +41,14 @@ class Simulator final : Timeline::Client {
   // Finishes all that can finish, or only what has a listener.
   void drain();
   void serve_listeners();
-  // Whether an unfinished command writes to one of these bytes.
-  bool will_write(const std::byte* data, std::size_t size) const;
   bool idle() const { return timeline_.idle(); }
 
   // From an unfinished command, through what it waits for, to the one that waits for the host.
   static std::vector<Command*> blockers(Command& command);
+  // The last of those alone, in constant time when it is asked again and again.
+  static Command& root_blocker(Command& command);
+  // A command that waits for a flush, and on which a listener depends; or null.
+  Command* unflushed_before_listener();
   // Grows whenever something happens that may unblock a wait.
   std::uint64_t progress() const { return progress_; }
   bool lost(int device) const { return lost_.at(device); }
@@ -76,14 +78,15 @@ class Simulator final : Timeline::Client {
 
   // These two own every unfinished command.
   std::list<CommandPtr> awaiting_time_;
-  std::list<CommandPtr> awaiting_effect_;         // their time is over, and their effect is not applied
-  std::multimap<std::uint64_t, CommandPtr> due_;  // by the number of accepted commands
+  std::list<CommandPtr> awaiting_effect_;          // their time is over, and their effect is not applied
+  std::map<std::uint64_t, Command*> listened_to_;  // those of the latter that have listeners, by end_rank
+  std::multimap<std::uint64_t, CommandPtr> due_;   // by the number of accepted commands
   std::vector<CommandPtr> due_now_;
   std::vector<Command*> runnable_stack_;
   std::vector<std::pair<Command*, bool>> apply_stack_;
   std::array<bool, kMaxDevices> lost_{};
   std::size_t runnable_ = 0;
-  std::uint64_t accepted_ = 0, queues_ = 0, gates_ = 0, progress_ = 0;
+  std::uint64_t accepted_ = 0, queues_ = 0, gates_ = 0, ended_ = 0, progress_ = 0;
 };
 
 }  // namespace accord::mock

@@ -10,9 +10,11 @@
 #include <utility>
 
 #include "checkers/hazards.hpp"
+#include "checkers/shared_pages.hpp"
 #include "checkers/survey.hpp"
 #include "checkers/tracer.hpp"
 #include "config/scenario.hpp"
+#include "core/pending_writes.hpp"
 #include "support/console.hpp"
 #include "support/error.hpp"
 
@@ -36,20 +38,41 @@ bool switched_on(const std::string& folder, const char* name) {
   return !folder.empty() && access((folder + "/" + name).c_str(), F_OK) == 0;
 }
 
+bool inside_mock() { return holds_lock || in_kernel_runner; }
+
+void take_lock() {
+  Machine& m = machine();
+  open_shared_pages();
+  m.lock();
+  if (!std::exchange(m.forked, false)) return;
+  m.changed = new std::condition_variable_any;
+  m.journal.part_from_parent();
+}
+
+void release_lock() {
+  machine().unlock();
+  close_shared_pages();
+}
+
+// Unlike an EntryLock, it runs no callbacks: the program is not in a call.
 void run_locked(const std::function<void()>& work) {
-  if (holds_lock || in_kernel_runner) return work();
-  const std::lock_guard lock(machine().mutex);
+  if (inside_mock()) return work();
+  take_lock();
   work();
+  release_lock();
 }
 
 void before_fork() {
   if (in_kernel_runner) return;
+  open_shared_pages();
   machine().mutex.lock();
   machine().journal.prepare_for_fork();
 }
 
 void after_fork() {
-  if (!in_kernel_runner) machine().mutex.unlock();
+  if (in_kernel_runner) return;
+  machine().mutex.unlock();
+  close_shared_pages();
 }
 
 void after_fork_in_child() {
@@ -110,7 +133,20 @@ Machine::Machine(const std::string& folder)
   }
   if (switched_on(folder, kTraceSwitch)) observers.push_back(new Tracer(journal));
   if (switched_on(folder, kSurveySwitch)) observers.push_back(survey = new Survey(settings, journal));
-  if (settings.hazards.enabled) observers.push_back(new Hazards(settings, journal, current_call, run_locked));
+  if (settings.hazards.enabled)
+    observers.push_back(new Hazards(settings, journal, {current_call, inside_mock, run_locked}));
+  if (settings.driver.stage_blocking_writes) observers.push_back(pending_writes = new PendingWrites);
+}
+
+void Machine::lock() {
+  mutex.lock();
+  holds_lock = true;
+}
+
+void Machine::unlock() {
+  for (Observer* observer : observers) observer->program_resumes();
+  holds_lock = false;
+  mutex.unlock();
 }
 
 Machine& machine() {
@@ -125,11 +161,9 @@ void Machine::run_callbacks() {
     due_callbacks.pop_front();
     ++callbacks_running;
     ++callback_depth;
-    holds_lock = false;
-    mutex.unlock();
+    unlock();
     callback();
-    mutex.lock();
-    holds_lock = true;
+    lock();
     --callback_depth;
     --callbacks_running;
   }
@@ -137,7 +171,7 @@ void Machine::run_callbacks() {
 
 void Machine::sleep_until_progress() {
   ++sleepers;
-  changed->wait_for(mutex, 20ms);
+  changed->wait_for(*this, 20ms);
   --sleepers;
 }
 
@@ -166,24 +200,15 @@ void Machine::expect_callback() {
   watch_for_exit();
 }
 
-EntryLock::EntryLock(const char* call) : outer_call_(std::exchange(this_call, call)) {
-  Machine& m = machine();
-  m.mutex.lock();
-  holds_lock = true;
-  if (std::exchange(m.forked, false)) {
-    m.changed = new std::condition_variable_any;
-    m.journal.part_from_parent();
-  }
-}
+EntryLock::EntryLock(const char* call) : outer_call_(std::exchange(this_call, call)) { take_lock(); }
 
 EntryLock::~EntryLock() {
   Machine& m = machine();
   // A callback's own calls leave the rest to the loop that runs it, which bounds the depth of the stack.
   if (callback_depth == 0) m.run_callbacks();
   if (m.sleepers > 0) m.changed->notify_all();
-  holds_lock = false;
-  m.mutex.unlock();
   this_call = outer_call_;
+  release_lock();
 }
 
 KernelRunnerScope::KernelRunnerScope() : outer_(std::exchange(in_kernel_runner, true)) {}
@@ -191,6 +216,10 @@ KernelRunnerScope::KernelRunnerScope() : outer_(std::exchange(in_kernel_runner, 
 KernelRunnerScope::~KernelRunnerScope() { in_kernel_runner = outer_; }
 
 const char* current_call() { return this_call; }
+
+Finding::Step host_step(const char* role) {
+  return {role, "by the host", this_call, current_site()->frames()};
+}
 
 bool inside_callback() { return callback_depth > 0; }
 

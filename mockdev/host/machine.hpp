@@ -10,11 +10,14 @@
 
 namespace accord::mock {
 
+class PendingWrites;
 class Survey;
 
 struct Machine {
   explicit Machine(const std::string& folder);
 
+  void lock();
+  void unlock();
   // Runs the program's callbacks, with the lock released around each.
   void run_callbacks();
   // Sleeps with the lock released, until another thread ends a call or a short while has passed.
@@ -37,6 +40,7 @@ struct Machine {
   Simulator simulator;
 
   Survey* survey = nullptr;
+  PendingWrites* pending_writes = nullptr;  // if the profile stages blocking writes
 
   std::uint64_t calls = 0;
   int callbacks_expected = 0;
@@ -79,6 +83,8 @@ class KernelRunnerScope {
 
 // The function of a front end that this thread is in.
 const char* current_call();
+// That call, as a step of a finding.
+Finding::Step host_step(const char* role);
 // Whether that call was made by one of the program's callbacks.
 bool inside_callback();
 

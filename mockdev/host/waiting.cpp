@@ -5,10 +5,13 @@
 #include <chrono>
 #include <utility>
 
+#include "host/annotations.hpp"
 #include "host/machine.hpp"
 
 namespace accord::mock {
 namespace {
+
+constexpr std::size_t kMostLinks = 32;
 
 // Real time since the simulation last moved. Only it can tell a slow thread from one that never comes.
 class Patience {
@@ -39,6 +42,11 @@ std::vector<std::string> links_of(const std::vector<Command*>& chain) {
     if (inner) continue;
     links.push_back(fmt::format("{} waits for {}", i == 0 ? current_call() : "which", chain[i]->name()));
   }
+  if (links.size() > kMostLinks) {
+    const std::size_t omitted = links.size() - kMostLinks + 1;
+    links.erase(links.begin() + kMostLinks / 2, links.end() - kMostLinks / 2);
+    links[kMostLinks / 2] = fmt::format("and so on, through {} more", omitted);
+  }
   return links;
 }
 
@@ -48,13 +56,23 @@ void break_deadlock(Command& awaited) {
   Command& root = *chain.back();
   Finding finding{.id = "WAIT-NEVER-ENDS",
                   .message = fmt::format("{} can never finish", awaited.name()),
-                  .details = links_of(chain)};
-  if (root.stage == Stage::queued) {
+                  .details = links_of(chain),
+                  .steps = {host_step("wait")}};
+  // A callback may be meant to set the user event.
+  Command* unflushed = root.stage == Stage::queued ? &root
+                       : root.queue                ? nullptr
+                                                   : m.simulator.unflushed_before_listener();
+  if (unflushed != nullptr) {
     finding.id = "WAIT-UNFLUSHED";
-    finding.details.push_back(fmt::format("which waits for a flush of queue {}", root.queue->id));
-    finding.cure = "Flush a queue before polling one of its events, or making another queue wait for one.";
+    finding.details.push_back(fmt::format("which {} a flush of {}",
+                                          unflushed == &root ? "waits for" : "no callback can set before",
+                                          unflushed->queue->label()));
+    finding.cure =
+        unflushed == &root
+            ? "Flush a queue before polling one of its events, or making another queue wait for one."
+            : "Flush a queue, as with clFlush, before waiting for what one of its callbacks does.";
     m.journal.report(finding);
-    m.simulator.flush(*root.queue);
+    m.simulator.flush(*unflushed->queue);
     return;
   }
   finding.details.push_back(root.queue
@@ -111,7 +129,7 @@ bool wait_for(std::span<const CommandPtr> commands) {
   for (const CommandPtr& command : commands) {
     if (!command->finished()) block_until_finished(*command);
     if (last == nullptr || command->ended_at > last->ended_at) last = command.get();
-    for (Observer* observer : m.observers) observer->seen(*command);
+    for (Observer* observer : m.observers) observer->seen(*command, current_waiter());
     good = good && command->failure == 0;
   }
   for (const CommandPtr& command : commands) {
@@ -133,7 +151,7 @@ bool wait_for_queue(Queue& queue) {
   const std::uint64_t failures = queue.failures;
   const int unreported = queue.failure;
   wait_for(commands);
-  for (Observer* observer : m.observers) observer->drained(queue);
+  for (Observer* observer : m.observers) observer->drained(queue, current_waiter());
   queue.failure = 0;
   return unreported == 0 && queue.failures == failures;
 }
@@ -142,13 +160,13 @@ void query(const CommandPtr& command) {
   Machine& m = machine();
   m.simulator.poll(*command);
   if (command->finished()) {
-    for (Observer* observer : m.observers) observer->seen(*command);
+    for (Observer* observer : m.observers) observer->seen(*command, current_waiter());
     return;
   }
   if (command->timed || !m.simulator.idle()) return;
   m.simulator.serve_listeners();
   // Polling for a user event is fine: it may wait for the outside world.
-  if (!Simulator::blockers(*command).back()->queue) return;
+  if (!Simulator::root_blocker(*command).queue) return;
   static Patience patience;
   patience.restart_if_changed(m.simulator.progress());
   if (patience.spent(100)) break_deadlock(*command);

@@ -96,28 +96,6 @@ std::vector<Finding> lost_evidence(const Run& run) {
   return findings;
 }
 
-std::optional<Finding> leak_of(const Process& process) {
-  const auto total = [&process](int counter) {
-    std::uint64_t sum = 0;
-    for (const Counters& counters : process.ledger->devices) sum += counters.at(counter);
-    return sum;
-  };
-  // In the order of accord_mock_counter.
-  constexpr std::array<const char*, 6> kinds = {"context", "queue", "buffer", "event", "program", "kernel"};
-  std::vector<std::string> parts;
-  for (int kind = 0; kind < static_cast<int>(kinds.size()); ++kind) {
-    const std::uint64_t count = total(kind);
-    if (count == 0) continue;
-    parts.push_back(fmt::format("{} {}{}", count, kinds.at(kind), count == 1 ? "" : "s"));
-    if (kind == ACCORD_MOCK_BUFFERS) parts.back() += " (" + support::format_bytes(total(kHeldBytes)) + ")";
-  }
-  if (parts.empty()) return std::nullopt;
-  return Finding{.id = "LEAK",
-                 .level = Level::warning,
-                 .message = fmt::format("{} exited without releasing {}", process.program(),
-                                        support::join(parts, ", "))};
-}
-
 void add_figures(Verdict& verdict, const Ledger& ledger) {
   verdict.virtual_time = std::max(verdict.virtual_time, ledger.clock);
   verdict.idle_runs += ledger.idle_runs;
@@ -169,9 +147,7 @@ Verdict judge(const Request& request, const Run& run, const std::vector<MergedFi
     for (const Finding& finding : process.findings) merge(finding, process.program());
     // A program that was killed had no chance to end anything.
     if (run.outcome.signal == 0 && !was_killed(process, run)) {
-      std::vector<Finding> leaks = leaks_of(process, request.suppressions);
-      if (const auto unplaced = leak_of(process); unplaced && leaks.empty()) leaks = {*unplaced};
-      for (const Finding& leak : leaks) merge(leak, process.program());
+      for (const Finding& leak : leaks_of(process, request.suppressions)) merge(leak, process.program());
       for (const auto& [finding, tally] : process.unended) {
         if (finding.id != "LEAK")
           by_address.add({finding, process.program(), replay, std::uint64_t(tally.count)});

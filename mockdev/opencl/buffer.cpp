@@ -30,6 +30,11 @@ cl_mem create_buffer(cl_context handle, cl_mem_flags flags, size_t size, void* h
           CL_INVALID_HOST_PTR, "the host pointer does not agree with the flags");
   const bool borrows = (flags & CL_MEM_USE_HOST_PTR) != 0;
   const bool copies = (flags & CL_MEM_COPY_HOST_PTR) != 0;
+  if (const std::shared_ptr<Storage> svm = machine().memory.find(host);
+      borrows && svm && svm->kind == Storage::Kind::shared) {
+    require(size <= static_cast<size_t>(svm->data + svm->size - static_cast<std::byte*>(host)),
+            CL_INVALID_BUFFER_SIZE, "the buffer is larger than the SVM allocation that it wraps");
+  }
   Storage::Kind kind = borrows ? Storage::Kind::borrowed : Storage::Kind::device;
   if ((flags & CL_MEM_ALLOC_HOST_PTR) != 0) kind = Storage::Kind::pinned;
 
@@ -127,6 +132,7 @@ void buffer_info(cl_mem handle, cl_mem_info name, size_t capacity, void* target,
 void on_buffer_end(cl_mem handle, void(CL_CALLBACK* notify)(cl_mem, void*), void* data) {
   Buffer& buffer = Buffer::from(handle);
   require(notify != nullptr, CL_INVALID_VALUE, "no callback");
+  if (!buffer.parent) buffer.body->storage().end_is_announced = true;
   buffer.body->destructor_callbacks.add([=] { notify(handle, data); });
 }
 
@@ -147,6 +153,18 @@ void Buffer::require_host_access(bool reads, bool writes) const {
   const cl_mem_flags forbidden = (reads ? CL_MEM_HOST_WRITE_ONLY : 0) | (writes ? CL_MEM_HOST_READ_ONLY : 0);
   require((flags & (forbidden | CL_MEM_HOST_NO_ACCESS)) == 0, CL_INVALID_OPERATION,
           "the buffer's flags forbid this access by the host");
+}
+
+void Buffer::make_library_own() {
+  never_leak();
+  pieces_may_leak = false;
+  for (auto& piece : pieces) piece.second.reset();
+}
+
+void Buffer::hand_out(std::size_t start, std::size_t size) {
+  never_leak();
+  std::optional<PossibleLeak>& leak = pieces[start];
+  if (pieces_may_leak) leak.emplace(kType.noun, size);
 }
 
 void Buffer::held(bool now) {

@@ -19,7 +19,7 @@ struct BufferBody {
 };
 
 struct Mapping {
-  std::byte* pointer;
+  std::uint64_t command;  // the id of the one that made it
   std::size_t offset;
   std::size_t size;
   cl_map_flags flags;
@@ -27,12 +27,15 @@ struct Mapping {
 };
 
 struct Buffer : ObjectOf<Buffer, cl_mem> {
-  static constexpr ObjectType kType{"a buffer", CL_INVALID_MEM_OBJECT, ACCORD_MOCK_BUFFERS};
+  static constexpr ObjectType kType{"buffer", CL_INVALID_MEM_OBJECT, ACCORD_MOCK_BUFFERS};
   explicit Buffer(Context& owner) : ObjectOf(owner.home()), context(owner.share()) {}
 
   void require_range(std::size_t start, std::size_t size) const;
   void require_host_access(bool reads, bool writes) const;
   void held(bool now) override;
+  std::uint64_t bytes_held() const override { return parent ? 0 : body->size; }
+  void make_library_own() override;
+  void hand_out(std::size_t start, std::size_t size);
 
   const std::shared_ptr<Context> context;
   const std::shared_ptr<BufferBody> body = std::make_shared<BufferBody>();
@@ -40,8 +43,11 @@ struct Buffer : ObjectOf<Buffer, cl_mem> {
   cl_mem_flags flags = 0;
   std::size_t offset = 0;
   void* host_pointer = nullptr;
-  bool empty_properties = false;  // created with a property list, which can only be empty
-  std::vector<Mapping> mappings;
+  bool empty_properties = false;                 // created with a property list, which can only be empty
+  std::multimap<const void*, Mapping> mappings;  // by the address that the host was given
+  // What a pool has handed out, by offset. Those of a library's own buffer are no leaks.
+  std::map<std::size_t, std::optional<PossibleLeak>> pieces;
+  bool pieces_may_leak = true;
 };
 
 // A new allocation, with the faults and limits that apply to it. It is committed unless the driver is lazy.

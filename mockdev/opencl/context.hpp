@@ -25,8 +25,13 @@ class DestructorCallbacks {
   bool expected_ = false;
 };
 
+struct SvmAllocation {
+  std::shared_ptr<Allocation> allocation;
+  std::unique_ptr<PossibleLeak> leak;
+};
+
 struct Context : ObjectOf<Context, cl_context> {
-  static constexpr ObjectType kType{"a context", CL_INVALID_CONTEXT, ACCORD_MOCK_CONTEXTS};
+  static constexpr ObjectType kType{"context", CL_INVALID_CONTEXT, ACCORD_MOCK_CONTEXTS};
   explicit Context(Devices members) : ObjectOf(members.front()->index), devices(std::move(members)) {}
 
   // The device that is charged for the context's memory and objects.
@@ -36,7 +41,8 @@ struct Context : ObjectOf<Context, cl_context> {
 
   const Devices devices;
   std::vector<cl_context_properties> properties;
-  std::map<const void*, std::shared_ptr<Allocation>> svm;
+  std::map<const void*, SvmAllocation> svm;
+  std::multimap<const void*, std::uint64_t> svm_mappings;  // with the ids of their commands
   DestructorCallbacks destructor_callbacks;
 };
 

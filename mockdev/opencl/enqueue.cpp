@@ -2,6 +2,7 @@
 
 #include <bit>
 
+#include "host/annotations.hpp"
 #include "host/fault_points.hpp"
 #include "host/machine.hpp"
 #include "host/waiting.hpp"
@@ -74,6 +75,7 @@ void Enqueue::submit(cl_event* event, bool blocking) {
   const std::shared_ptr<Event> made =
       event != nullptr ? std::make_shared<Event>(queue_, command_, type_) : nullptr;
   command_->blocking = blocking;
+  apply_annotations(*command_);
   machine().simulator.accept(command_);
   if (blocking && !wait_for({&command_, 1})) {
     if (command_->upstream)

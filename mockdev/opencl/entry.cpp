@@ -2,9 +2,16 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
+#include "opencl/loader.hpp"
+
 namespace accord::mock {
 
 void begin_call(std::size_t call, int version, std::uint64_t size) {
+  // Loaders ask about a platform, and may count its devices to sort it.
+  static const std::array kAskedByLoaders = {call_index("clGetPlatformInfo"), call_index("clGetDeviceIDs")};
+  if (std::ranges::count(kAskedByLoaders, call) > 0 && called_by_loader()) return;
   count_call(call);
   require(version <= machine().settings.device.version, CL_INVALID_OPERATION,
           "the function is newer than this profile's OpenCL");

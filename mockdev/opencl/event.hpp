@@ -5,7 +5,7 @@
 namespace accord::mock {
 
 struct Event : ObjectOf<Event, cl_event> {
-  static constexpr ObjectType kType{"an event", CL_INVALID_EVENT, ACCORD_MOCK_EVENTS};
+  static constexpr ObjectType kType{"event", CL_INVALID_EVENT, ACCORD_MOCK_EVENTS};
   Event(CommandQueue& owner, CommandPtr of, cl_command_type command_type);
   explicit Event(Context& owner);
 

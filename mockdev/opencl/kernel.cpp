@@ -50,7 +50,7 @@ Argument buffer_argument(const Kernel& kernel, size_t size, const void* value) {
   Buffer& buffer = Buffer::from(handle);
   require(buffer.context == kernel.program->context, CL_INVALID_MEM_OBJECT,
           "the buffer is another context's");
-  return {.kind = Argument::Kind::buffer, .buffer = buffer.share()};
+  return {.kind = Argument::Kind::buffer, .buffer = buffer.share(), .handle = handle};
 }
 
 void set_argument(cl_kernel handle, cl_uint index, size_t size, const void* value) {
@@ -89,7 +89,7 @@ void set_svm_argument(cl_kernel handle, cl_uint index, const void* pointer) {
 void set_execution_info(cl_kernel handle, cl_kernel_exec_info name, size_t size, const void* value) {
   Kernel& kernel = Kernel::from(handle);
   require(machine().settings.device.svm, CL_INVALID_OPERATION, "the profile has no SVM");
-  require(value != nullptr, CL_INVALID_VALUE, "no value");
+  require(value != nullptr || size == 0, CL_INVALID_VALUE, "no value");
   if (name == CL_KERNEL_EXEC_INFO_SVM_FINE_GRAIN_SYSTEM && size == sizeof(cl_bool)) {
     require(*static_cast<const cl_bool*>(value) == CL_FALSE, CL_INVALID_OPERATION,
             "SVM is coarse-grain only");
@@ -99,6 +99,7 @@ void set_execution_info(cl_kernel handle, cl_kernel_exec_info name, size_t size,
           "an unknown name or a wrong size");
   const auto* pointers = static_cast<const void* const*>(value);
   kernel.indirect_svm.assign(pointers, pointers + size / sizeof(void*));
+  std::erase(kernel.indirect_svm, nullptr);
 }
 
 void kernel_info(cl_kernel handle, cl_kernel_info name, size_t capacity, void* target, size_t* size) {

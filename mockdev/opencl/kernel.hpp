@@ -14,10 +14,11 @@ struct Argument {
   std::size_t local_size = 0;
   const void* pointer = nullptr;
   std::weak_ptr<Buffer> buffer = {};
+  cl_mem handle = nullptr;
 };
 
 struct Kernel : ObjectOf<Kernel, cl_kernel> {
-  static constexpr ObjectType kType{"a kernel", CL_INVALID_KERNEL, ACCORD_MOCK_KERNELS};
+  static constexpr ObjectType kType{"kernel", CL_INVALID_KERNEL, ACCORD_MOCK_KERNELS};
   Kernel(Program& owner, std::shared_ptr<KernelCode> compiled);
   ~Kernel() override { --program->kernel_objects; }
 

@@ -83,11 +83,10 @@ std::vector<Argument> bind_arguments(Enqueue& enqueue, const Kernel& kernel) {
     if (argument.kind != Argument::Kind::buffer) continue;
     const std::shared_ptr<Buffer> buffer = argument.buffer.lock();
     if (!buffer) {
-      machine().journal.report(
-          {.id = "USE-AFTER-RELEASE",
-           .message = "argument " + parameter.name + " of kernel " + *kernel.code->name +
-                      " is a buffer that has been released",
-           .cure = "clSetKernelArg does not retain a buffer: keep it until the launch."});
+      report_use_after_release(argument.handle,
+                               "argument " + parameter.name + " of kernel " + *kernel.code->name +
+                                   " is a buffer that has been released",
+                               "clSetKernelArg does not retain a buffer: keep it until the launch.");
       throw Refusal{CL_INVALID_KERNEL_ARGS, "an argument's buffer was released"};
     }
     argument.pointer = buffer->body->data;

@@ -64,19 +64,30 @@ class SlotPool {
 
 constinit SlotPool slot_pool;
 
-[[noreturn]] void refuse_released(const ObjectType& type) {
-  machine().journal.report(
-      {.id = "USE-AFTER-RELEASE",
-       .message = fmt::format("{} was given {} that had been released", current_call(), type.name),
-       .cure = "Release a handle once for its creation and once for each retain, after its last use.",
-       .steps = {{"use", "by the host", current_call(), current_site()->frames()}}});
-  throw Refusal{type.invalid, "the handle was released"};
+[[noreturn]] void refuse_released(const Slot& slot) {
+  const char* noun = slot.type->noun;
+  report_use_after_release(
+      &slot,
+      fmt::format("{} was given {} {} that had been released", current_call(), *noun == 'e' ? "an" : "a",
+                  noun),
+      "Release a handle once for its creation and once for each retain, after its last use.");
+  throw Refusal{slot.type->invalid, "the handle was released"};
 }
 
 }  // namespace
 
-Object::Object(const ObjectType& type, int device) : slot_(slot_pool.take()), device_(device) {
-  *slot_ = {&dispatch_table(), &type, this, nullptr};
+void report_use_after_release(const void* handle, std::string message, const char* cure) {
+  Finding finding{
+      .id = "USE-AFTER-RELEASE", .message = std::move(message), .cure = cure, .steps = {host_step("use")}};
+  if (const Slot* slot = slot_pool.at(handle); slot != nullptr && slot->release_site != nullptr) {
+    finding.steps.push_back({"free", "by the host", slot->release_call, slot->release_site->frames()});
+  }
+  machine().journal.report(finding);
+}
+
+Object::Object(const ObjectType& type, int device)
+    : slot_(slot_pool.take()), device_(device), may_leak_(type.counter >= 0) {
+  *slot_ = {&dispatch_table(), &type, this};
 }
 
 Object::~Object() { slot_pool.put(slot_); }
@@ -84,18 +95,30 @@ Object::~Object() { slot_pool.put(slot_); }
 Object& Object::find(const void* handle, const ObjectType& type) {
   const Slot* slot = slot_pool.at(handle);
   require(slot != nullptr && slot->type == &type, type.invalid, "not a handle of the expected type");
-  if (slot->object == nullptr) refuse_released(type);
+  if (slot->object == nullptr) refuse_released(*slot);
   return *slot->object;
 }
 
+Object& Object::find_any(const void* handle) {
+  const Slot* slot = slot_pool.at(handle);
+  require(slot != nullptr, CL_INVALID_VALUE, "not a handle");
+  return find(handle, *slot->type);
+}
+
+void Object::never_leak() {
+  may_leak_ = false;
+  leak_.reset();
+}
+
 void Object::require_held() const {
-  if (references_ == 0) refuse_released(*slot_->type);
+  if (references_ == 0) refuse_released(*slot_);
 }
 
 void Object::retain() {
   if (references_++ > 0) return;
   self_ = shared_from_this();
   if (slot_->type->counter >= 0) ++machine().ledger.devices[device_][slot_->type->counter];
+  if (may_leak_) leak_.emplace(slot_->type->noun, bytes_held());
   held(true);
 }
 
@@ -103,6 +126,9 @@ void Object::release() {
   require_held();
   if (--references_ > 0) return;
   if (slot_->type->counter >= 0) --machine().ledger.devices[device_][slot_->type->counter];
+  leak_.reset();
+  slot_->release_call = current_call();
+  slot_->release_site = current_site();
   held(false);
   const std::shared_ptr<Object> last = std::move(self_);
 }

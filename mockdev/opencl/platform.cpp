@@ -3,8 +3,10 @@
 #include <fmt/format.h>
 
 #include "host/control.hpp"
+#include "opencl/annotations.hpp"
 #include "opencl/answer.hpp"
 #include "opencl/entry.hpp"
+#include "opencl/loader.hpp"
 #include "support/text.hpp"
 
 namespace accord::mock {
@@ -14,7 +16,8 @@ void platform_info(cl_platform_id platform, cl_platform_info name, size_t capaci
                    size_t* size) {
   if (platform != nullptr) Platform::from(platform);
   const Answer answer{capacity, target, size};
-  const std::vector<std::string> extensions = {"cl_khr_icd", ACCORD_MOCK_EXTENSION};
+  const std::vector<std::string> extensions = {"cl_khr_icd", ACCORD_MOCK_EXTENSION,
+                                               ACCORD_ANNOTATIONS_EXTENSION};
   const bool modern = machine().settings.device.version >= 300;
   if (name == CL_PLATFORM_PROFILE) return answer.text("FULL_PROFILE");
   if (name == CL_PLATFORM_VERSION) return answer.text(version_text());
@@ -47,6 +50,7 @@ void device_ids(cl_platform_id platform, cl_device_type type, cl_uint capacity, 
 cl_int CL_API_CALL loader_platform_ids(cl_uint capacity, cl_platform_id* target, cl_uint* count) {
   if (target != nullptr ? capacity == 0 : count == nullptr) return CL_INVALID_VALUE;
   const EntryLock lock("clGetPlatformIDs");
+  remember_discovery(__builtin_return_address(0));
   if (target != nullptr) *target = the_platform().handle();
   if (count != nullptr) *count = 1;
   return CL_SUCCESS;
@@ -67,6 +71,7 @@ void* CL_API_CALL extension_address(const char* name) {
   const std::string_view wanted = name != nullptr ? name : "";
   if (wanted == "clIcdGetPlatformIDsKHR") return reinterpret_cast<void*>(loader_platform_ids);
   if (wanted == ACCORD_MOCK_ENTRY) return reinterpret_cast<void*>(control_table);
+  if (wanted == ACCORD_ANNOTATIONS_ENTRY) return reinterpret_cast<void*>(opencl_annotations);
   return nullptr;
 }
 

@@ -8,12 +8,12 @@
 namespace accord::mock {
 
 struct Platform : ObjectOf<Platform, cl_platform_id> {
-  static constexpr ObjectType kType{"a platform", CL_INVALID_PLATFORM, -1};
+  static constexpr ObjectType kType{"platform", CL_INVALID_PLATFORM, -1};
   Platform() : ObjectOf(0) {}
 };
 
 struct Device : ObjectOf<Device, cl_device_id> {
-  static constexpr ObjectType kType{"a device", CL_INVALID_DEVICE, -1};
+  static constexpr ObjectType kType{"device", CL_INVALID_DEVICE, -1};
   explicit Device(int position) : ObjectOf(position), index(position) {}
 
   // Fails as a driver does once its device is gone.

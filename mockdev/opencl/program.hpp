@@ -9,7 +9,7 @@ namespace accord::mock {
 
 // The devices of a profile are all alike, so one build serves them all.
 struct Program : ObjectOf<Program, cl_program> {
-  static constexpr ObjectType kType{"a program", CL_INVALID_PROGRAM, ACCORD_MOCK_PROGRAMS};
+  static constexpr ObjectType kType{"program", CL_INVALID_PROGRAM, ACCORD_MOCK_PROGRAMS};
   Program(Context& owner, Devices members)
       : ObjectOf(owner.home()), context(owner.share()), devices(std::move(members)) {}
 

@@ -6,7 +6,7 @@
 namespace accord::mock {
 
 struct CommandQueue : ObjectOf<CommandQueue, cl_command_queue> {
-  static constexpr ObjectType kType{"a queue", CL_INVALID_COMMAND_QUEUE, ACCORD_MOCK_QUEUES};
+  static constexpr ObjectType kType{"queue", CL_INVALID_COMMAND_QUEUE, ACCORD_MOCK_QUEUES};
   CommandQueue(Context& owner, Device& target, cl_command_queue_properties flags);
 
   // For giving it work: a queue that only its events keep alive is refused.

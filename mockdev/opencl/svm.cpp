@@ -27,7 +27,8 @@ void* svm_allocate(cl_context handle, cl_svm_mem_flags flags, size_t size, cl_ui
           "the alignment is not a power of two up to the device's");
   const std::shared_ptr<Allocation> allocation =
       allocate_in(context, Storage::Kind::shared, size, nullptr, true);
-  context.svm.emplace(allocation->storage()->data, allocation);
+  context.svm.emplace(allocation->storage()->data,
+                      SvmAllocation{allocation, std::make_unique<PossibleLeak>(Buffer::kType.noun, size)});
   Counters& counters = machine().ledger.devices[context.home()];
   ++counters[ACCORD_MOCK_BUFFERS];
   counters[kHeldBytes] += size;
@@ -41,13 +42,17 @@ std::shared_ptr<Allocation> take_svm(Context& context, const void* pointer) {
   if (node.empty()) {
     machine().journal.report({.id = "BAD-SVM-FREE",
                               .message = std::string(current_call()) + " was given no live SVM allocation",
-                              .cure = "Free the address that clSVMAlloc returned, once, in its context."});
+                              .cure = "Free the address that clSVMAlloc returned, once, in its context.",
+                              .steps = {host_step("free")}});
     return nullptr;
   }
+  const Storage& storage = *node.mapped().allocation->storage();
   Counters& counters = machine().ledger.devices[context.home()];
   --counters[ACCORD_MOCK_BUFFERS];
-  counters[kHeldBytes] -= node.mapped()->storage()->size;
-  return node.mapped();
+  counters[kHeldBytes] -= storage.size;
+  auto& mappings = context.svm_mappings;
+  mappings.erase(mappings.lower_bound(storage.data), mappings.lower_bound(storage.data + storage.size));
+  return node.mapped().allocation;
 }
 
 void svm_free(cl_context context, void* pointer) { take_svm(Context::from(context), pointer); }
@@ -112,8 +117,12 @@ void svm_map(cl_command_queue queue, cl_bool blocking, cl_map_flags flags, void*
   enqueue.after(count, list);
   require(flags == CL_MAP_WRITE_INVALIDATE_REGION || (flags & ~(CL_MAP_READ | CL_MAP_WRITE)) == 0,
           CL_INVALID_VALUE, "bad map flags");
-  require(size > 0 && is_svm(enqueue.touch(pointer, size, false)), CL_INVALID_VALUE, "not a range of SVM");
+  const Access& access = enqueue.touch(pointer, size, false);
+  require(size > 0 && is_svm(access), CL_INVALID_VALUE, "not a range of SVM");
+  enqueue.command().maps = {access.storage, access.data, size, flags != CL_MAP_READ};
+  const std::shared_ptr<Context> context = enqueue.queue().context;
   enqueue.submit(event, blocking != CL_FALSE);
+  context->svm_mappings.emplace(pointer, enqueue.command().id);
 }
 
 void svm_unmap(cl_command_queue queue, void* pointer, cl_uint count, const cl_event* list, cl_event* event) {
@@ -121,7 +130,11 @@ void svm_unmap(cl_command_queue queue, void* pointer, cl_uint count, const cl_ev
   require_svm();
   enqueue.after(count, list);
   require(is_svm(enqueue.touch(pointer, 0, false)), CL_INVALID_VALUE, "not an SVM pointer");
+  auto& mappings = enqueue.queue().context->svm_mappings;
+  const auto mapping = mappings.find(pointer);
+  if (mapping != mappings.end()) enqueue.command().unmaps = mapping->second;
   enqueue.submit(event);
+  if (mapping != mappings.end()) mappings.erase(mapping);
 }
 
 void svm_migrate(cl_command_queue queue, cl_uint pointer_count, const void** pointers, const size_t* sizes,

@@ -1,4 +1,5 @@
 // Reads, writes, copies, fills and migrations of buffers.
+#include "core/pending_writes.hpp"
 #include "opencl/enqueue.hpp"
 #include "opencl/entry.hpp"
 #include "opencl/region.hpp"
@@ -64,7 +65,7 @@ void upload(Enqueue& enqueue, const Buffer& buffer, const Region& to, const void
   Machine& m = machine();
   // A source that an earlier command has yet to fill must be read in its turn.
   if (!blocking || !m.settings.driver.stage_blocking_writes ||
-      m.simulator.will_write(source + from.offset, from.span())) {
+      m.pending_writes->overlap(span_of(source + from.offset, from.span()))) {
     touch_host(enqueue, source, from, false);
     plan_copy(enqueue, buffer.body->data, to, source, from);
     enqueue.submit(event, blocking);

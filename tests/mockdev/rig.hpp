@@ -94,7 +94,14 @@ class Rig {
     ok(error);
     return static_cast<cl_uint*>(pointer);
   }
-  cl_uint* pinned(size_t bytes) { return map(buffer(bytes, CL_MEM_ALLOC_HOST_PTR), bytes); }
+  // Until the rig ends.
+  cl_uint* keep_mapped(cl_mem memory, size_t bytes, cl_map_flags flags = CL_MAP_READ | CL_MAP_WRITE) {
+    return own(map(memory, bytes, flags), [this, memory](cl_uint* view) {
+      clEnqueueUnmapMemObject(queue, memory, view, 0, nullptr, nullptr);
+      clFinish(queue);
+    });
+  }
+  cl_uint* pinned(size_t bytes) { return keep_mapped(buffer(bytes, CL_MEM_ALLOC_HOST_PTR), bytes); }
   cl_event gate() { return own(clCreateUserEvent(context, &error), clReleaseEvent); }
 
   cl_program source(const char* text) {

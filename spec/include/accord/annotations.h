@@ -24,7 +24,7 @@ typedef struct accord_annotations {
   /* sizeof this table in the driver. Later releases only append members. */
   size_t size;
 
-  /* The object is the library's own, and so never the caller's leak. */
+  /* The object is the library's own, and so never the caller's leak. Nor are the pieces of such a buffer. */
   void (*own)(void* handle);
   /* Findings and traces show the name, which is copied. */
   void (*name_queue)(void* queue, const char* name);

@@ -21,6 +21,11 @@ foreach(schedule lazy eager random)
                        COMMAND mock_device_tests --gtest_filter=Oracle.*)
 endforeach()
 
+add_opencl_program(mock_loader_client loader_client.c)
+target_link_libraries(mock_loader_client PRIVATE ${CMAKE_DL_LIBS})
+accord_add_mock_test(mock.device.loader OPTIONS --fault clGetPlatformInfo:nth=1
+                     COMMAND mock_loader_client $<TARGET_FILE:accord_mock_driver>)
+
 run_under_sanitizers(
   TARGETS mock_device_tests
   TESTS mock.device.two-gpus.lazy mock.device.awkward.random mock.oracle.eager)

@@ -18,6 +18,8 @@ TEST_F(AnyBuffers, FreedPinnedMemoryIsPoisoned) {
     cl_mem memory = clCreateBuffer(context, CL_MEM_ALLOC_HOST_PTR, bytes, nullptr, nullptr);
     cl_uint* host = map(memory, bytes);
     host[3] = 1;
+    ok(clEnqueueUnmapMemObject(queue, memory, host, 0, nullptr, nullptr));
+    ok(clFinish(queue));
     ok(clReleaseMemObject(memory));
     EXPECT_EQ(host[3], kFreed);
   }
@@ -105,7 +107,7 @@ TEST_F(AnyBuffers, ABorrowedBufferMapsToTheProgramsMemory) {
   Words host(4);
   cl_mem memory = buffer(16, CL_MEM_USE_HOST_PTR, host.data());
   fill(queue, memory, 5, 4);
-  EXPECT_EQ(map(memory, 16, CL_MAP_READ), host.data());
+  EXPECT_EQ(keep_mapped(memory, 16, CL_MAP_READ), host.data());
   EXPECT_THAT(host, Each(5));
 }
 

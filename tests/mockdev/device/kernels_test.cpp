@@ -176,5 +176,32 @@ TEST_F(Programs, WorkOnSharedVirtualMemory) {
   EXPECT_EQ(clSVMAlloc(context, CL_MEM_SVM_FINE_GRAIN_BUFFER, 16, 0), nullptr);
 }
 
+TEST_F(Programs, ABufferFitsTheSvmThatItWraps) {
+  auto* shared = static_cast<char*>(clSVMAlloc(context, 0, 1024, 0));
+  for (const size_t offset : {0, 128}) {
+    EXPECT_EQ(clCreateBuffer(context, CL_MEM_USE_HOST_PTR, 1025 - offset, shared + offset, &error), nullptr);
+    EXPECT_EQ(error, CL_INVALID_BUFFER_SIZE);
+    ok(clReleaseMemObject(
+        clCreateBuffer(context, CL_MEM_USE_HOST_PTR, 1024 - offset, shared + offset, &error)));
+  }
+  clSVMFree(context, shared);
+}
+
+TEST_F(Programs, AListOfSvmPointersMayBeEmptyOrHoldNull) {
+  cl_kernel k = kernel(kDoubling);
+  void* gone = clSVMAlloc(context, 0, 16, 0);
+  ok(clSetKernelExecInfo(k, CL_KERNEL_EXEC_INFO_SVM_PTRS, sizeof gone, &gone));
+  clSVMFree(context, gone);
+  ok(clSetKernelExecInfo(k, CL_KERNEL_EXEC_INFO_SVM_PTRS, 0, nullptr));
+  cl_mem memory = buffer_of({1});
+  launch(queue, k, {memory}, 1);
+  const void* null = nullptr;
+  ok(clSetKernelExecInfo(k, CL_KERNEL_EXEC_INFO_SVM_PTRS, sizeof null, &null));
+  launch(queue, k, {memory}, 1);
+  EXPECT_THAT(read(memory, 1), ElementsAre(4));
+  EXPECT_EQ(clSetKernelExecInfo(k, CL_KERNEL_EXEC_INFO_SVM_PTRS, sizeof null, nullptr), CL_INVALID_VALUE);
+  EXPECT_EQ(clSetKernelExecInfo(k, CL_KERNEL_EXEC_INFO_SVM_FINE_GRAIN_SYSTEM, 0, nullptr), CL_INVALID_VALUE);
+}
+
 }  // namespace
 }  // namespace accord::mock::test

@@ -96,6 +96,7 @@ TEST_F(Lazy, AMissingWaitGivesStaleData) {
 }
 
 TEST_F(Lazy, AWriteToAMappingWithoutAnUnmapIsLost) {
+  const OnPurpose still_mapped;
   cl_mem memory = buffer_of({1});
   *map(memory, 4) = 2;
   EXPECT_THAT(read(memory, 1), ElementsAre(1));
@@ -117,7 +118,7 @@ using Integrated = OnMock;
 TEST_F(Integrated, MapsWithoutCopying) {
   cl_mem memory = buffer_of({1});
   const std::uint64_t busy = counter(ACCORD_MOCK_BUSY_NS);
-  EXPECT_EQ(map(memory, 4, CL_MAP_READ), map(memory, 4, CL_MAP_READ));
+  EXPECT_EQ(keep_mapped(memory, 4, CL_MAP_READ), keep_mapped(memory, 4, CL_MAP_READ));
   EXPECT_EQ(counter(ACCORD_MOCK_BUSY_NS), busy);
   EXPECT_EQ(counter(ACCORD_MOCK_COPY_ENGINES), 1U);
 }

@@ -1,5 +1,5 @@
 # Each finding of the checkers, with a buggy client and its mended twin.
-add_opencl_program(mock_hazard_client hazard_client.cpp)
+add_opencl_program(mock_hazard_client hazard_client.cpp host_cases.cpp annotated_cases.cpp)
 add_executable(mock_batch_client batch_client.c)
 target_link_libraries(mock_batch_client PRIVATE accord::accord)
 keep_call_lines(mock_hazard_client)

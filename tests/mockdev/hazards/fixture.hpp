@@ -21,6 +21,15 @@ class HazardsFound : public Tool {
     EXPECT_THAT(findings(), ElementsAre(id)) << outcome.output;
   }
 
+  // The first finding has a step in this role, at the line that the client printed or just after it.
+  void expect_line_in(const char* role, int later = 0) const {
+    const int line = std::stoi(outcome.output.substr(outcome.output.find("line ") + 5)) + later;
+    const Json steps = first_finding()["steps"];
+    const auto matches = [&](const Json& step) { return step["role"] == role && step["line"] == line; };
+    EXPECT_TRUE(std::any_of(steps.begin(), steps.end(), matches)) << role << " at " << line << "\n"
+                                                                  << outcome.output;
+  }
+
   Json first_finding() const { return report()["findings"][0]; }
 };
 

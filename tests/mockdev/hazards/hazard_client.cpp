@@ -1,8 +1,5 @@
 // A program for each kind of hazard. The first argument names it. With a second, it is mended.
-#include <cstdio>
-#include <map>
-
-#include "rig.hpp"
+#include "twins.hpp"
 
 namespace accord::mock::test {
 namespace {
@@ -12,14 +9,6 @@ constexpr const char* kStore = "kernel void k(global uint* p) { p[get_global_id(
 constexpr const char* kLoad =
     "kernel void k(global uint* in, global uint* out) { *out = in[get_global_id(0)]; }";
 constexpr const char* kAtomicAdd = "kernel void k(global uint* p) { atomic_add(p, 1); }";
-
-bool mended = false;
-
-Events if_mended(cl_event event) { return mended ? Events{event} : Events{}; }
-
-void wait_if_mended(cl_event event) {
-  if (mended) ok(clWaitForEvents(1, &event));
-}
 
 // Two calls of this from one function have the same depth of stack, and must not be mixed up.
 __attribute__((noinline)) void clear(cl_command_queue queue, cl_mem memory) {
@@ -58,7 +47,7 @@ void shared_host_target(Rig& rig, cl_uint* host) {
 void map_too_early(Rig& rig) {
   cl_mem memory = rig.buffer_of({1});
   wait_if_mended(rig.fill(rig.new_queue(), memory, 2, 1));
-  rig.map(memory, 4, CL_MAP_READ);
+  ok(clEnqueueUnmapMemObject(rig.queue, memory, rig.map(memory, 4, CL_MAP_READ), 0, nullptr, nullptr));
 }
 
 // As DBM keeps its task lists: mended, the upload goes to a part that the kernel does not read.
@@ -148,7 +137,7 @@ void fail_if_late(Rig& rig) {
   if (rig.read(buffers[4], 1)[0] != 1 && !mended) throw std::runtime_error("stale");
 }
 
-const std::map<std::string, void (*)(Rig&)> kHazards = {
+const Cases kHazards = {
     {"write-twice", write_twice},
     {"read-after-write", read_after_write},
     {"write-after-read", write_after_read},
@@ -180,9 +169,13 @@ const std::map<std::string, void (*)(Rig&)> kHazards = {
 
 int main(int argc, char** argv) {
   try {
-    accord::mock::test::mended = argc > 2;
-    accord::mock::test::Rig rig;
-    accord::mock::test::kHazards.at(argv[1])(rig);
+    using namespace accord::mock::test;
+    mended = argc > 2;
+    Cases cases = kHazards;
+    cases.merge(host_cases());
+    cases.merge(annotated_cases());
+    Rig rig;
+    cases.at(argv[1])(rig);
   } catch (const std::exception& error) {
     std::printf("%s\n", error.what());
     return 1;
