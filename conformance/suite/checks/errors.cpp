@@ -5,27 +5,49 @@ namespace {
 
 // Beyond any device, and beyond the address space of the host.
 constexpr std::size_t kImpossibleSize = std::size_t{1} << 58;
+constexpr int kMissingDevice = 1 << 20;
+constexpr const char* kNoErrorStored = "an impossible allocation stores no error";
 
-void expect_no_error(const std::string& when) {
-  expect("offloadGetLastError " + when, api().offloadGetLastError(), Eq(0));
+void expect_no_error(Backend& backend, const std::string& when) {
+  EXPECT_THAT(backend.api().offloadGetLastError(), Eq(0)) << "offloadGetLastError " << when;
 }
 
-// An offload function aborts instead of storing an error, so only a call that returns a code can leave one.
-void make_a_call_fail() {
-  journal(Entry::stop_means_skip, "a failing call ends the process, so no error can be stored");
-  if (api().has_device_calls()) {
-    api().libxstream_device_set_active(1 << 20);
-  } else if (api().offers(Interface::acc)) {
-    api().c_dbcsr_acc_memset_zero(nullptr, 0, 64, acc_runtime().setup_stream());
+// The one valid call that has to fail. An offload function may abort instead of storing an error, so ACC's
+// is tried if there is one.
+void ask_for_too_much(Backend& backend) {
+  Backend& allocator =
+      backend.through(backend.api().offers(Interface::acc) ? Interface::acc : Interface::offload);
+  if (&allocator != &backend) allocator.start();
+  journal(Entry::stop_means_skip,
+          "an impossible allocation ends the process, so no valid call can store an error");
+  try {
+    allocator.allocate(kImpossibleSize);
+  } catch (const CallFailed&) {
   }
   journal(Entry::stop_is_crash);
 }
 
-void require_stored_errors() {
-  if (api().offers(Interface::acc) && job().interface == Interface::offload) acc_runtime().start();
-  if (api().has_device_calls()) api().libxstream_init.must();
-  make_a_call_fail();
-  if (api().offloadGetLastError() == 0) not_applicable("no failing call was found that stores an error");
+// Only a recommended rule obliges a backend to refuse this, so no required one may use it.
+void choose_missing_device(Backend& backend) {
+  journal(Entry::stop_means_skip, "choosing a device that does not exist ends the process");
+  backend.api().libxstream_device_set_active(kMissingDevice);
+  journal(Entry::stop_is_crash);
+}
+
+// For recommended rules: gives a call that is seen to store an error, and leaves none stored.
+std::function<void()> call_that_stores_an_error(Backend& backend) {
+  std::vector<std::function<void()>> calls = {[&] { ask_for_too_much(backend); }};
+  if (backend.api().has_device_calls()) {
+    backend.api().libxstream_init.must();
+    calls.insert(calls.begin(), [&] { choose_missing_device(backend); });
+  }
+  for (const std::function<void()>& call : calls) {
+    call();
+    if (backend.api().offloadGetLastError() != 0) return call;
+  }
+  not_applicable(backend.api().has_device_calls()
+                     ? "neither a missing device nor an impossible allocation stores an error"
+                     : kNoErrorStored);
 }
 
 // SIZE_MAX catches a size that wraps round when it is aligned.
@@ -33,135 +55,154 @@ std::vector<std::string> impossible_requests(bool /*full*/) {
   return {"device memory", "device memory of SIZE_MAX", "pinned memory", "pinned memory of SIZE_MAX"};
 }
 
-int acc_allocate_impossible(bool pinned) {
+int acc_allocate_impossible(Backend& backend, bool pinned) {
   void* memory = nullptr;
-  return pinned ? api().c_dbcsr_acc_host_mem_allocate(&memory, kImpossibleSize, runtime().setup_stream())
-                : api().c_dbcsr_acc_dev_mem_allocate(&memory, kImpossibleSize);
+  return pinned
+             ? backend.api().c_dbcsr_acc_host_mem_allocate(&memory, kImpossibleSize, backend.setup_stream())
+             : backend.api().c_dbcsr_acc_dev_mem_allocate(&memory, kImpossibleSize);
 }
 
 }  // namespace
 
-CHECK(ValidCallsStoreNoError, "LAST-ERROR-STAYS-CLEAR") {
-  expect_no_error("after start-up");
-  in_team([](int thread) {
-    expect_no_error("on a worker, before its first call");
-    runtime().activate();
-    const DeviceMemory memory;
-    const Stream stream;
-    const Event event;
-    Filler filler;
-    filler.lengthen_to(16 * MiB);
+using Errors = CheckTest;
+CHECKS_OF(Errors);
+
+TEST_P(Errors, ValidCallsStoreNoError) {
+  COVERS("LAST-ERROR-STAYS-CLEAR", .judges_order = true);
+  expect_no_error(backend, "after start-up");
+  in_team([&](int thread) {
+    expect_no_error(backend, "on a worker, before its first call");
+    backend.activate();
+    const DeviceMemory memory(backend);
+    const Stream stream(backend);
+    const Event event(backend);
     event.done();
     event.sync();
-    expect_no_error("after asking about an event that was never recorded");
-    filler.hold(stream);
-    stream.record(event);
-    event.done();
-    stream.wait(event);
-    expect_no_error("after a query of a pending event");
+    expect_no_error(backend, "after asking about an event that was never recorded");
+    const auto hold_and_record = [&](Filler& filler) { filler.hold_watched(stream), stream.record(event); };
+    const auto ask = [&] { event.done(), stream.wait(event); };
+    // One worker does it, since four fillers would only crowd the device.
+    if (thread == 1)
+      verify_while_busy(backend, {hold_and_record, ask,
+                                  [&] { expect_no_error(backend, "after a query of a pending event"); }});
     stream.upload({nullptr, 0}, {nullptr, 0});
     stream.download({nullptr, 0}, {nullptr, 0});
     stream.copy(memory, {nullptr, 0});
     stream.zero(memory.part(0, 0));
-    runtime().release(nullptr);
-    expect_no_error("after empty copies and freeing NULL");
+    backend.release(nullptr);
+    expect_no_error(backend, "after empty copies and freeing NULL");
     stream.zero(memory.part(1, 7));
     expect_round_trip("on a worker", stream, thread);
-    Stream().destroy();
-    Event().destroy();
-    runtime().sync_device();
-    expect_no_error("after copies, waits and releases");
+    Stream(backend).destroy();
+    Event(backend).destroy();
+    backend.sync_device();
+    expect_no_error(backend, "after copies, waits and releases");
   });
 }
 
-CHECK(ReadingClearsTheError, "LAST-ERROR-CLEARS", .own_process = true) {
-  require_stored_errors();
-  expect_no_error("for the second time after one failure");
+TEST_P(Errors, ReadingClearsTheError) {
+  COVERS("LAST-ERROR-CLEARS", .own_process = true);
+  ask_for_too_much(backend);
+  if (api().offloadGetLastError() == 0) not_applicable(kNoErrorStored);
+  expect_no_error(backend, "for the second time after one failure");
 }
 
-CHECK(ErrorStaysOnItsThread, "LAST-ERROR-PER-THREAD", .own_process = true) {
-  require_stored_errors();
-  make_a_call_fail();
-  in_plain_threads(1, [](int) { expect_no_error("on a thread that made no call"); });
-  expect("offloadGetLastError on the thread that failed", api().offloadGetLastError(), Ne(0));
+TEST_P(Errors, ErrorStaysOnItsThread) {
+  COVERS("LAST-ERROR-PER-THREAD", .own_process = true);
+  call_that_stores_an_error(backend)();
+  in_plain_threads(1, [&](int) { expect_no_error(backend, "on a thread that made no call"); });
+  EXPECT_THAT(api().offloadGetLastError(), Ne(0)) << "offloadGetLastError on the thread that failed";
 }
 
-CHECK(ClearingForgetsTheError, "CLEAR-ERRORS-FORGETS", .own_process = true) {
-  require_stored_errors();
-  make_a_call_fail();
+TEST_P(Errors, ClearingForgetsTheError) {
+  COVERS("CLEAR-ERRORS-FORGETS", .own_process = true);
+  call_that_stores_an_error(backend)();
   api().c_dbcsr_acc_clear_errors();
-  expect_no_error("after c_dbcsr_acc_clear_errors");
+  expect_no_error(backend, "after c_dbcsr_acc_clear_errors");
 }
 
-CHECK(ClearingDisturbsNothing, "CLEAR-ERRORS-IS-HARMLESS") {
-  const DeviceMemory memory(pattern(1));
-  const HostMemory source(pattern(2));
-  const Stream stream;
-  Filler filler;
-  filler.hold(stream);
-  stream.upload(memory, source);
-  api().c_dbcsr_acc_clear_errors();
-  filler.settle();
-  expect("an upload queued before c_dbcsr_acc_clear_errors", read(memory), HasBytes(pattern(2)));
+TEST_P(Errors, ClearingDisturbsNothing) {
+  COVERS("CLEAR-ERRORS-IS-HARMLESS", .judges_order = true);
+  const DeviceMemory memory(backend);
+  const HostMemory source(backend, pattern(2));
+  const Stream stream(backend);
+  const auto queue_upload = [&](Filler& filler) {
+    memory.assign(pattern(1));
+    filler.hold_watched(stream);
+    stream.upload(memory, source);
+  };
+  const auto verify = [&] {
+    EXPECT_THAT(memory.bytes(), HasBytes(pattern(2))) << "an upload queued before c_dbcsr_acc_clear_errors";
+  };
+  verify_while_busy(backend, {queue_upload, [&] { api().c_dbcsr_acc_clear_errors(); }, verify});
 }
 
-CHECK(EveryCodeHasAName, "ERROR-NAME-FOR-ANY-CODE") {
+TEST_P(Errors, EveryCodeHasAName) {
+  COVERS("ERROR-NAME-FOR-ANY-CODE");
   for (const int code : {0, 1, 2, -1, -4, -30, -9999, 123456, INT32_MIN, INT32_MAX}) {
     const char* name = api().offloadGetErrorName(code);
-    if (expect(fmt::format("offloadGetErrorName({})", code), static_cast<const void*>(name), NotNull())) {
-      expect(fmt::format("the length of offloadGetErrorName({})", code), strnlen(name, kSmall), Lt(kSmall));
-    }
+    ASSERT_THAT(name, NotNull()) << "offloadGetErrorName(" << code << ")";
+    EXPECT_THAT(strnlen(name, kSmall), Lt(kSmall))
+        << fmt::format("the length of offloadGetErrorName({})", code);
   }
 }
 
-CHECK(ImpossibleRequestNeverSucceeds, "OUT-OF-MEMORY-STOPS", .own_process = true,
-      .variants = impossible_requests) {
+TEST_P(Errors, ImpossibleRequestNeverSucceeds) {
+  COVERS("OUT-OF-MEMORY-STOPS", .own_process = true, .variants = impossible_requests);
   const bool pinned = job().variant.starts_with("pinned");
   const std::size_t size = job().variant.ends_with("SIZE_MAX") ? SIZE_MAX : kImpossibleSize;
-  runtime().setup_stream();
+  backend.setup_stream();
   journal(Entry::stop_is_right);
   try {
-    const void* memory = pinned ? runtime().allocate_pinned(size) : runtime().allocate(size);
-    fail(fmt::format("{} of {} bytes gave {} and reported no failure",
-                     pinned ? runtime().names().allocate_pinned : runtime().names().allocate, size,
-                     memory == nullptr ? "NULL" : "a pointer"));
+    const void* memory = pinned ? backend.allocate_pinned(size) : backend.allocate(size);
+    ADD_FAILURE() << fmt::format(
+        "{} of {} bytes gave {} and reported no failure",
+        pinned ? backend.name_of(Op::allocate_pinned) : backend.name_of(Op::allocate), size,
+        memory == nullptr ? "NULL" : "a pointer");
   } catch (const CallFailed&) {
   }
 }
 
-CHECK(AbortSaysWhy, "ABORT-NAMES-REASON", .own_process = true) {
+TEST_P(Errors, AbortSaysWhy) {
+  COVERS("ABORT-NAMES-REASON", .own_process = true);
   journal(Entry::stop_needs_message);
-  runtime().allocate(kImpossibleSize);
-  not_applicable("the impossible allocation did not stop the process");
+  const void* memory = backend.allocate(kImpossibleSize);
+  not_applicable(fmt::format("offloadMalloc of an impossible size gave {} and did not stop the process",
+                             memory == nullptr ? "NULL" : "a pointer"));
 }
 
-CHECK(BackendOutlivesARefusal, "OUT-OF-MEMORY-RETURNS") {
-  const DeviceMemory memory(pattern(1));
+TEST_P(Errors, BackendOutlivesARefusal) {
+  COVERS("OUT-OF-MEMORY-RETURNS");
+  const DeviceMemory memory(backend, pattern(1));
   for (const bool pinned : {false, true}) {
-    expect(fmt::format("allocating {} bytes of {} memory", kImpossibleSize, pinned ? "pinned" : "device"),
-           acc_allocate_impossible(pinned), Ne(0));
+    EXPECT_THAT(acc_allocate_impossible(backend, pinned), Ne(0))
+        << fmt::format("allocating {} bytes of {} memory", kImpossibleSize, pinned ? "pinned" : "device");
   }
   api().c_dbcsr_acc_clear_errors();
-  const MemoryInfo info = *runtime().memory_info();
-  expect("the free amount after the refusals", info.free, AllOf(Gt(0U), Le(info.total)));
-  expect("memory from before the refusals", read(memory), HasBytes(pattern(1)));
-  expect_round_trip("after the refusals", Stream());
+  const MemoryInfo info = *backend.memory_info();
+  EXPECT_THAT(info.free, AllOf(Gt(0U), Le(info.total))) << "the free amount after the refusals";
+  EXPECT_THAT(memory.bytes(), HasBytes(pattern(1))) << "memory from before the refusals";
+  expect_round_trip("after the refusals", Stream(backend));
 }
 
-CHECK(CodesAreNegative, "FAILURE-IS-NEGATIVE", .own_process = true) {
+TEST_P(Errors, CodesAreNegative) {
+  COVERS("FAILURE-IS-NEGATIVE", .own_process = true);
   journal(Entry::stop_means_skip, "a failing call ends the process instead of returning a code");
-  expect("c_dbcsr_acc_dev_mem_allocate of an impossible size", acc_allocate_impossible(false), Le(0));
-  expect("c_dbcsr_acc_host_mem_allocate of an impossible size", acc_allocate_impossible(true), Le(0));
-  expect("c_dbcsr_acc_set_active_device of a device that does not exist", runtime().try_activate(1 << 20),
-         Le(0));
+  EXPECT_THAT(acc_allocate_impossible(backend, false), Le(0))
+      << "c_dbcsr_acc_dev_mem_allocate of an impossible size";
+  EXPECT_THAT(acc_allocate_impossible(backend, true), Le(0))
+      << "c_dbcsr_acc_host_mem_allocate of an impossible size";
+  EXPECT_THAT(backend.try_activate(kMissingDevice), Le(0))
+      << "c_dbcsr_acc_set_active_device of a device that does not exist";
 }
 
-CHECK(OverlongCopyIsRefused, "COPY-PAST-END-REFUSED", .own_process = true) {
-  const DeviceMemory memory(pattern(1, 1000));
-  const HostMemory target;
-  const Stream stream;
-  expect("c_dbcsr_acc_memcpy_d2h of 1008 bytes from an allocation of 1000",
-         api().c_dbcsr_acc_memcpy_d2h(memory.data(), target.data(), 1008, stream.handle()), Ne(0));
+TEST_P(Errors, OverlongCopyIsRefused) {
+  COVERS("COPY-PAST-END-REFUSED", .own_process = true);
+  const DeviceMemory memory(backend, pattern(1, 1000));
+  const HostMemory target(backend);
+  const Stream stream(backend);
+  EXPECT_THAT(api().c_dbcsr_acc_memcpy_d2h(memory.data(), target.data(), 1008, stream.handle()), Ne(0))
+      << "c_dbcsr_acc_memcpy_d2h of 1008 bytes from an allocation of 1000";
 }
 
 }  // namespace accord::check

@@ -5,13 +5,17 @@
 
 namespace accord::check {
 
-CHECK(WaitKeepsTheRecordItSaw, "EVENT-WAIT-BINDS-AT-CALL") {
-  LateUpload upload;
-  const Stream slow;
-  const Stream idle;
-  const Stream reader;
-  const Event event;
-  expect_ordered("a download behind a wait, after the event was recorded on an idle stream",
+using EventWaits = CheckTest;
+CHECKS_OF(EventWaits);
+
+TEST_P(EventWaits, WaitKeepsTheRecordItSaw) {
+  COVERS("EVENT-WAIT-BINDS-AT-CALL", .judges_order = true);
+  LateUpload upload(backend);
+  const Stream slow(backend);
+  const Stream idle(backend);
+  const Stream reader(backend);
+  const Event event(backend);
+  expect_ordered(backend, "a download behind a wait, after the event was recorded on an idle stream",
                  [&](Trial& trial) {
                    upload.start(trial, slow);
                    slow.record(event);
@@ -21,45 +25,54 @@ CHECK(WaitKeepsTheRecordItSaw, "EVENT-WAIT-BINDS-AT-CALL") {
                  });
 }
 
-CHECK(StreamWaitsForItself, "EVENT-WAIT-ON-OWN-STREAM") {
-  const Stream stream;
-  const Event event;
-  Filler filler;
-  filler.hold(stream);
-  for (int round = 0; round < 8; ++round) {
-    stream.record(event);
-    stream.wait(event);
-  }
-  expect_round_trip("behind waits for the stream's own event", stream);
-  filler.settle();
+TEST_P(EventWaits, StreamWaitsForItself) {
+  COVERS("EVENT-WAIT-ON-OWN-STREAM", .judges_order = true);
+  const Stream stream(backend);
+  const Event event(backend);
+  const auto wait_for_itself = [&] {
+    for (int round = 0; round < 8; ++round) {
+      stream.record(event);
+      stream.wait(event);
+    }
+  };
+  verify_while_busy(backend, {[&](Filler& filler) { filler.hold_watched(stream); }, wait_for_itself,
+                              [&] { expect_round_trip("behind waits for the stream's own event", stream); }});
 }
 
-CHECK(StreamsTakeTurns, "EVENT-WAITS-GO-BOTH-WAYS") {
-  LateUpload upload;
-  const Stream first;
-  const Stream second;
-  const Event event;
-  expect_ordered("a download behind a wait for a stream that had waited for this one", [&](Trial& trial) {
-    upload.prepare(trial);
-    first.record(event);
-    second.wait(event);
-    upload.issue(trial, second);
-    second.record(event);
-    trial.order([&] { first.wait(event); });
-    upload.expect_seen_by(trial, first);
-  });
+TEST_P(EventWaits, StreamsTakeTurns) {
+  COVERS("EVENT-WAITS-GO-BOTH-WAYS", .judges_order = true);
+  LateUpload upload(backend);
+  const Stream first(backend);
+  const Stream second(backend);
+  const Event event(backend);
+  expect_ordered(backend, "a download behind a wait for a stream that had waited for this one",
+                 [&](Trial& trial) {
+                   upload.prepare(trial);
+                   first.record(event);
+                   second.wait(event);
+                   upload.issue(trial, second);
+                   second.record(event);
+                   trial.order([&] { first.wait(event); });
+                   upload.expect_seen_by(trial, first);
+                 });
 }
 
-CHECK(EveryWaitCounts, "EVENT-WAITS-ACCUMULATE") {
-  LateUpload upload;
+TEST_P(EventWaits, EveryWaitCounts) {
+  COVERS("EVENT-WAITS-ACCUMULATE", .judges_order = true);
+  LateUpload upload(backend);
   // These two come first, since a GPU shares a few hardware queues among many streams.
-  const Stream slow;
-  const Stream reader;
-  const std::vector<Stream> idle(70);
-  const std::vector<Event> events(idle.size());
-  Ordering ordering(3);
+  const Stream slow(backend);
+  const Stream reader(backend);
+  const auto idle = several<Stream>(backend, kManyStreams);
+  const auto events = several<Event>(backend, idle.size());
+  Ordering ordering(backend);
   // The number of waits, and which is slow. DBM has a producer for each thread, and one event for them all.
-  for (const std::array<int, 2>& waits : {std::array{3, 0}, {3, 1}, {3, 2}, {70, 0}, {70, 35}, {70, 69}}) {
+  for (const std::array<int, 2>& waits : {std::array{3, 0},
+                                          {3, 1},
+                                          {3, 2},
+                                          {kManyStreams, 0},
+                                          {kManyStreams, kManyStreams / 2},
+                                          {kManyStreams, kManyStreams - 1}}) {
     for (const bool one_event : {false, true}) {
       const std::string what =
           fmt::format("a download behind {} waits for {}, of which number {} is slow", waits[0],
@@ -79,13 +92,14 @@ CHECK(EveryWaitCounts, "EVENT-WAITS-ACCUMULATE") {
   }
 }
 
-CHECK(RecordIsNotUsedUp, "EVENT-SERVES-MANY-WAITERS") {
-  LateUpload upload;
-  const Stream slow;
-  const Stream first;
-  const Stream reader;
-  const Event event;
-  expect_ordered("a download behind the second wait for one record", [&](Trial& trial) {
+TEST_P(EventWaits, RecordIsNotUsedUp) {
+  COVERS("EVENT-SERVES-MANY-WAITERS", .judges_order = true);
+  LateUpload upload(backend);
+  const Stream slow(backend);
+  const Stream first(backend);
+  const Stream reader(backend);
+  const Event event(backend);
+  expect_ordered(backend, "a download behind the second wait for one record", [&](Trial& trial) {
     upload.start(trial, slow);
     slow.record(event);
     trial.order([&] {
@@ -98,13 +112,14 @@ CHECK(RecordIsNotUsedUp, "EVENT-SERVES-MANY-WAITERS") {
   });
 }
 
-CHECK(EventsStandSideBySide, "EVENTS-SHARE-A-POINT") {
-  LateUpload upload;
-  const Stream slow;
-  const Stream reader;
-  const std::array<Event, 2> events;
-  Ordering ordering(3);
-  for (const Wait& wait : every_wait()) {
+TEST_P(EventWaits, EventsStandSideBySide) {
+  COVERS("EVENTS-SHARE-A-POINT", .judges_order = true);
+  LateUpload upload(backend);
+  const Stream slow(backend);
+  const Stream reader(backend);
+  const auto events = several<Event>(backend, 2);
+  Ordering ordering(backend);
+  for (const Wait& wait : every_wait(backend)) {
     for (std::size_t i = 0; wait.uses_event && i < events.size(); ++i) {
       ordering.expect_ordered(fmt::format("{} for number {} of two records in a row", wait.name, i + 1),
                               [&](Trial& trial) {
@@ -117,14 +132,15 @@ CHECK(EventsStandSideBySide, "EVENTS-SHARE-A-POINT") {
   }
 }
 
-CHECK(OrderPassesThroughAnIdleStream, "EVENT-WAIT-IS-TRANSITIVE") {
-  LateUpload upload;
-  const Stream slow;
-  const Stream middle;
-  const Stream reader;
-  const Event first;
-  const Event second;
-  expect_ordered("a download that is two waits behind an upload", [&](Trial& trial) {
+TEST_P(EventWaits, OrderPassesThroughAnIdleStream) {
+  COVERS("EVENT-WAIT-IS-TRANSITIVE", .judges_order = true);
+  LateUpload upload(backend);
+  const Stream slow(backend);
+  const Stream middle(backend);
+  const Stream reader(backend);
+  const Event first(backend);
+  const Event second(backend);
+  expect_ordered(backend, "a download that is two waits behind an upload", [&](Trial& trial) {
     upload.start(trial, slow);
     slow.record(first);
     trial.order([&] { middle.wait(first); });
@@ -134,11 +150,13 @@ CHECK(OrderPassesThroughAnIdleStream, "EVENT-WAIT-IS-TRANSITIVE") {
   });
 }
 
-CHECK(WaitingStartsTheProducer, "EVENT-WAIT-MAKES-PROGRESS") {
-  const Stream producer;
-  const Stream consumer;
-  const Event event;
-  Filler filler;
+// Work that a backend forgets to start stays pending by itself, so this needs no proof that it was.
+TEST_P(EventWaits, WaitingStartsTheProducer) {
+  COVERS("EVENT-WAIT-MAKES-PROGRESS");
+  const Stream producer(backend);
+  const Stream consumer(backend);
+  const Event event(backend);
+  Filler filler(backend);
   filler.hold(producer);
   producer.record(event);
   consumer.wait(event);
@@ -146,20 +164,21 @@ CHECK(WaitingStartsTheProducer, "EVENT-WAIT-MAKES-PROGRESS") {
   filler.settle();
 }
 
-CHECK(WaitOutlivesItsEvent, "EVENT-DESTROY-KEEPS-WAITS") {
-  LateUpload upload;
-  const Stream slow;
-  const Stream idle;
-  const Stream reader;
-  expect_ordered("a download behind a wait whose event was destroyed", [&](Trial& trial) {
-    Event event;
+TEST_P(EventWaits, WaitOutlivesItsEvent) {
+  COVERS("EVENT-DESTROY-KEEPS-WAITS", .judges_order = true);
+  LateUpload upload(backend);
+  const Stream slow(backend);
+  const Stream idle(backend);
+  const Stream reader(backend);
+  expect_ordered(backend, "a download behind a wait whose event was destroyed", [&](Trial& trial) {
+    Event event(backend);
     upload.start(trial, slow);
     slow.record(event);
     trial.order([&] {
       reader.wait(event);
       event.destroy();
     });
-    const Event successor;
+    const Event successor(backend);
     idle.record(successor);
     upload.expect_seen_by(trial, reader);
   });

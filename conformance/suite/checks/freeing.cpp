@@ -5,38 +5,35 @@
 namespace accord::check {
 namespace {
 
-// Pools treat small and large blocks differently.
-constexpr std::array kFreedSizes = {kSmall, 4 * MiB};
+// Pools treat small and large allocations differently.
+constexpr std::array kFreedSizes = {kSmall, 4 * kMiB};
 
-Bytes contents_of(const DeviceMemory& block) { return read(block); }
-Bytes contents_of(const HostMemory& block) { return block.bytes(); }
-
-// Frees a block while a held command uses it, and fills its successors. A control fills the block itself, as
-// its next owner would.
+// Frees an allocation while a held command uses it, and fills its successors. A control fills the allocation
+// itself, as its next owner would.
 template <class Memory>
 class FreedInUse {
  public:
-  using Command = std::function<void(const Stream&, const Memory& block)>;
+  using Use = std::function<void(const Stream&, const Memory& allocation)>;
 
   // DBM's streams and its memory come from different threads.
-  FreedInUse(std::size_t size, int thread_of_stream) : size_(size) {
-    in_team(only_on(thread_of_stream, [&] { runtime().activate(), held_ = Stream(); }));
+  FreedInUse(Backend& backend, std::size_t size, int thread_of_stream) : backend_(backend), size_(size) {
+    in_team(only_on(thread_of_stream, [&] { backend_.activate(), held_ = Stream(backend_); }));
   }
 
   // `result` gives what the command has read.
-  void as_source(const std::string& name, const Command& command, const std::function<Bytes()>& result) {
+  void as_source(const std::string& name, const Use& use, const std::function<Bytes()>& result) {
     ordering_.expect_ordered(describe(name, "source"), [&](Trial& trial) {
       const Bytes data = trial.fresh(size_);
-      const std::vector<Memory> blocks = run(trial, command, data, trial.fresh(size_));
+      const std::vector<Memory> allocations = run(trial, use, data, trial.fresh(size_));
       trial.expect(result(), data);
     });
   }
 
-  void as_target(const std::string& name, const Command& command) {
+  void as_target(const std::string& name, const Use& use) {
     ordering_.expect_ordered(describe(name, "target"), [&](Trial& trial) {
       const Bytes data = trial.fresh(size_);
-      for (const Memory& block : run(trial, command, data, data))
-        trial.expect(contents_of(block), data, "new memory");
+      for (const Memory& allocation : run(trial, use, data, data))
+        trial.expect(allocation.bytes(), data, "new memory");
     });
   }
 
@@ -45,80 +42,90 @@ class FreedInUse {
     return fmt::format("{} of {} whose {} was freed meanwhile", name, support::format_bytes(size_), role);
   }
 
-  std::vector<Memory> run(Trial& trial, const Command& command, const Bytes& before, const Bytes& after) {
-    std::vector<Memory> blocks;
-    blocks.emplace_back(before);
+  std::vector<Memory> run(Trial& trial, const Use& use, const Bytes& before, const Bytes& after) {
+    std::vector<Memory> allocations;
+    allocations.emplace_back(backend_, before);
     staged_.assign(after);
     trial.hold(held_);
-    command(held_, blocks.front());
-    trial.order([&] { replace_by_successors(blocks); });
-    for (const Memory& block : blocks) {
+    use(held_, allocations.front());
+    trial.order([&] { replace_by_successors(allocations); });
+    for (const Memory& allocation : allocations) {
       if constexpr (std::is_same_v<Memory, HostMemory>) {
-        block.assign(after);
+        allocation.assign(after);
       } else {
-        writer_.upload(block, staged_);
+        writer_.upload(allocation, staged_);
       }
     }
     writer_.sync();
     held_.sync();
-    return blocks;
+    return allocations;
   }
 
+  Backend& backend_;
   std::size_t size_;
-  HostMemory staged_{size_};
-  Ordering ordering_{2};
-  Stream held_;
-  Stream writer_;
+  HostMemory staged_{backend_, size_};
+  Ordering ordering_{backend_};
+  Stream held_{backend_};
+  Stream writer_{backend_};
 };
 
 }  // namespace
 
-CHECK(FreedMemoryStaysWithItsWork, "FREE-WAITS-FOR-WORK", .time_factor = 2) {
+using Freeing = CheckTest;
+CHECKS_OF(Freeing);
+
+TEST_P(Freeing, FreedMemoryStaysWithItsWork) {
+  COVERS("FREE-WAITS-FOR-WORK", .time_factor = 2, .judges_order = true);
   for (const std::size_t size : kFreedSizes) {
-    const HostMemory host(size);
-    const DeviceMemory device(size);
-    FreedInUse<DeviceMemory> freed(size, size == kSmall ? 0 : 1);
+    const HostMemory host(backend, size);
+    const DeviceMemory device(backend, size);
+    FreedInUse<DeviceMemory> freed(backend, size, size == kSmall ? 0 : 1);
     freed.as_source(
-        "a download", [&](auto& on, auto& block) { on.download(host, block); }, [&] { return host.bytes(); });
+        "a download", [&](auto& on, auto& allocation) { on.download(host, allocation); },
+        [&] { return host.bytes(); });
     freed.as_source(
-        "a device copy", [&](auto& on, auto& block) { on.copy(device, block); },
-        [&] { return read(device); });
-    const Stream idle;
-    const HostMemory other(size);
-    const auto download_twice = [&](auto& on, auto& block) {
-      on.download(host, block), idle.download(other, block), idle.sync();
+        "a device copy", [&](auto& on, auto& allocation) { on.copy(device, allocation); },
+        [&] { return device.bytes(); });
+    const Stream idle(backend);
+    const HostMemory other(backend, size);
+    const auto download_twice = [&](auto& on, auto& allocation) {
+      on.download(host, allocation), idle.download(other, allocation), idle.sync();
     };
     freed.as_source("the slower of two downloads", download_twice, [&] { return host.bytes(); });
     host.assign(Bytes(size));
-    write(device, host.bytes());
-    freed.as_target("an upload", [&](auto& on, auto& block) { on.upload(block, host); });
-    freed.as_target("a device copy", [&](auto& on, auto& block) { on.copy(block, device); });
-    freed.as_target("a memset", [&](auto& on, auto& block) { on.zero(block); });
+    device.assign(host.bytes());
+    freed.as_target("an upload", [&](auto& on, auto& allocation) { on.upload(allocation, host); });
+    freed.as_target("a device copy", [&](auto& on, auto& allocation) { on.copy(allocation, device); });
+    freed.as_target("a memset", [&](auto& on, auto& allocation) { on.zero(allocation); });
   }
 }
 
-CHECK(FreedPinnedMemoryStaysWithItsWork, "PINNED-FREE-WAITS-FOR-WORK", .time_factor = 2) {
+TEST_P(Freeing, FreedPinnedMemoryStaysWithItsWork) {
+  COVERS("PINNED-FREE-WAITS-FOR-WORK", .time_factor = 2, .judges_order = true);
   for (const std::size_t size : kFreedSizes) {
-    const DeviceMemory device{Bytes(size)};
-    FreedInUse<HostMemory> freed(size, size == kSmall ? 0 : 1);
-    freed.as_target("a download", [&](auto& on, auto& block) { on.download(block, device); });
+    const DeviceMemory device{backend, Bytes(size)};
+    FreedInUse<HostMemory> freed(backend, size, size == kSmall ? 0 : 1);
+    freed.as_target("a download", [&](auto& on, auto& allocation) { on.download(allocation, device); });
     freed.as_source(
-        "an upload", [&](auto& on, auto& block) { on.upload(device, block); }, [&] { return read(device); });
+        "an upload", [&](auto& on, auto& allocation) { on.upload(device, allocation); },
+        [&] { return device.bytes(); });
   }
 }
 
-CHECK(MemoryComesAndGoes, "FREE-RETURNS-MEMORY", .time_factor = 2) {
-  for (int round = 0; round < (job().full ? 25000 : 5000); ++round) DeviceMemory(64 + round % 1000).destroy();
-  const std::size_t total = runtime().memory_info().value_or(MemoryInfo{0, 256 * GiB}).total;
-  const std::size_t size = std::min(total / 16, 512 * MiB);
-  const Stream stream;
-  // CP2K's pool hands a block to whichever thread asks next.
+TEST_P(Freeing, MemoryComesAndGoes) {
+  COVERS("FREE-RETURNS-MEMORY", .time_factor = 2);
+  for (int round = 0; round < past(job().full ? 1 << 15 : 1 << 12); ++round)
+    DeviceMemory(backend, 64 + round % 1000).destroy();
+  const std::size_t total = backend.memory_info().value_or(MemoryInfo{0, 256 * kGiB}).total;
+  const std::size_t size = std::min(total / 16, 512 * kMiB);
+  const Stream stream(backend);
+  // CP2K's pool hands an allocation to whichever thread asks next.
   for (const int freeing_thread : {0, 1}) {
     for (std::size_t sum = 0; sum <= total + size; sum += size) {
-      DeviceMemory memory(size);
+      DeviceMemory memory(backend, size);
       stream.zero(memory.part(0, 64));
       stream.sync();
-      in_team(only_on(freeing_thread, [&] { runtime().activate(), memory.destroy(); }));
+      in_team(only_on(freeing_thread, [&] { backend.activate(), memory.destroy(); }));
     }
   }
   expect_round_trip("after allocating and freeing more than the device has", stream);

@@ -10,17 +10,23 @@ constexpr int kLongestList = 48;
 
 // A matrix on the device, and what it should hold.
 struct ModelledMatrix {
-  explicit ModelledMatrix(const Values& start) : values(start), memory(start.size() * sizeof(double)) {}
+  ModelledMatrix(Backend& backend, const Values& start)
+      : values(start), memory(backend, start.size() * sizeof(double)) {}
 
   Values values;
   DeviceMemory memory;
 };
 
 struct TaskList {
+  explicit TaskList(Backend& backend)
+      : host(backend, 7 * sizeof(int) * kLongestList,
+             is_dbm(backend) ? HostKind::pinned : HostKind::pageable),
+        device(backend, host.size()) {}
+
   WorkloadPlan plan;
   std::vector<Product> products;
-  HostMemory host{7 * sizeof(int) * kLongestList, is_dbm() ? HostKind::pinned : HostKind::pageable};
-  DeviceMemory device{host.size()};
+  HostMemory host;
+  DeviceMemory device;
 };
 
 template <class Item>
@@ -36,11 +42,12 @@ struct Twins {
 // Two of each array stay allocated throughout, so that addresses repeat while their contents change.
 class LaunchWalk {
  public:
-  explicit LaunchWalk(const std::vector<Shape>& shapes)
-      : pool_({shapes, 600, 3}),
-        a_{{ModelledMatrix(pool_.a), ModelledMatrix(pool_.a)}},
-        b_{{ModelledMatrix(pool_.b), ModelledMatrix(pool_.b)}},
-        c_{{ModelledMatrix(pool_.c), ModelledMatrix(pool_.c)}} {
+  LaunchWalk(Backend& backend, const std::vector<Shape>& shapes)
+      : backend_(backend),
+        pool_(backend_.job().seed, {shapes, 600, 3}),
+        a_{{ModelledMatrix(backend_, pool_.a), ModelledMatrix(backend_, pool_.a)}},
+        b_{{ModelledMatrix(backend_, pool_.b), ModelledMatrix(backend_, pool_.b)}},
+        c_{{ModelledMatrix(backend_, pool_.c), ModelledMatrix(backend_, pool_.c)}} {
     for (int twin = 0; twin < 2; ++twin) {
       refill_a(), refill_b(), refill_c(), refill_list(kLongestList, true);
       a_.swap(), b_.swap(), c_.swap(), list_.swap();
@@ -57,7 +64,7 @@ class LaunchWalk {
         {"another C", [&] { c_.swap(); }},
         {"another stack", [&] { list_.swap(); }},
         {"another stream", [&] { stream_->sync(), stream_.swap(); }},
-        {"another alpha", [&] { alpha_ = is_dbm() ? static_cast<double>(random_.below(5)) - 2 : 1; }},
+        {"another alpha", [&] { alpha_ = is_dbm(backend_) ? static_cast<double>(random_.below(5)) - 2 : 1; }},
         {"new values in A", [&] { refill_a(); }},
         {"new values in B", [&] { refill_b(); }},
         {"new values in C", [&] { refill_c(); }},
@@ -80,8 +87,8 @@ class LaunchWalk {
     return std::all_of(c_.items.begin(), c_.items.end(), [&](const ModelledMatrix& c) {
       Workload model = pool_;
       model.c = c.values;
-      const auto difference = model.difference(decode(read(c.memory), dbcsr_type_real_8), 0);
-      if (difference) fail(what + ": " + *difference);
+      const auto difference = model.difference(decode(c.memory.bytes(), dbcsr_type_real_8), 0);
+      if (difference) ADD_FAILURE() << what + ": " + *difference;
       return !difference;
     });
   }
@@ -94,11 +101,12 @@ class LaunchWalk {
     return values;
   }
 
-  bool streamless() { return is_dbm() && random_.below(2) == 0; }
+  bool streamless() { return is_dbm(backend_) && random_.below(2) == 0; }
 
   void store(DeviceSpan to, const Bytes& contents) {
     stream_->sync();
-    streamless() ? api().offloadMemcpyHtoD(to.data, contents.data(), contents.size()) : write(to, contents);
+    streamless() ? backend_.api().offloadMemcpyHtoD(to.data, contents.data(), contents.size())
+                 : backend_.write(to, contents);
   }
 
   void refill_a() { store(a_->memory, encode(a_->values = next_multiple(pool_.a), dbcsr_type_real_8)); }
@@ -107,14 +115,14 @@ class LaunchWalk {
   void refill_b() {
     Workload model = pool_;
     model.b = b_->values = next_multiple(pool_.b);
-    store(b_->memory, stored_b(model, true));
+    store(b_->memory, stored_b(backend_, model, true));
     transposition_.apply(b_->memory.data(), *stream_);
   }
 
   void clear_c() {
     if (streamless()) {
       stream_->sync();
-      api().offloadMemset(c_->memory.data(), 0, c_->memory.size());
+      backend_.api().offloadMemset(c_->memory.data(), 0, c_->memory.size());
     } else {
       stream_->zero(c_->memory);
     }
@@ -134,8 +142,8 @@ class LaunchWalk {
                   [&](const Product& p) { return std::count(shapes.begin(), shapes.end(), p.shape) == 0; });
     random_.shuffle(products);
     products.resize(entries);
-    store(list_->device, device_entries_of(products, true));
-    list_->host.assign(host_entries_of(products));
+    store(list_->device, device_entries_of(backend_, products, true));
+    list_->host.assign(host_entries_of(backend_, products));
   }
 
   bool launch() {
@@ -151,14 +159,15 @@ class LaunchWalk {
     return true;
   }
 
-  Random random_{job().seed};
+  Backend& backend_;
+  Random random_{backend_.job().seed};
   Workload pool_;
-  Transposition transposition_{pool_};
+  Transposition transposition_{backend_, pool_};
   Twins<ModelledMatrix> a_;
   Twins<ModelledMatrix> b_;
   Twins<ModelledMatrix> c_;
-  Twins<TaskList> list_;
-  Twins<Stream> stream_;
+  Twins<TaskList> list_{{TaskList(backend_), TaskList(backend_)}};
+  Twins<Stream> stream_{{Stream(backend_), Stream(backend_)}};
   double alpha_ = 1;
   int factor_ = 0;
   std::size_t change_ = 0;
@@ -167,13 +176,17 @@ class LaunchWalk {
 
 }  // namespace
 
-CHECK(EachLaunchUsesItsOwnArguments, "KERNEL-FOLLOWS-ARGUMENTS", .time_factor = 6) {
-  start_kernels();
+using LaunchSequences = CheckTest;
+CHECKS_OF(LaunchSequences);
+
+TEST_P(LaunchSequences, EachLaunchUsesItsOwnArguments) {
+  COVERS("KERNEL-FOLLOWS-ARGUMENTS", .time_factor = 6);
+  backend.start_kernels();
   bool any_accepted = false;
   // The first family differs in one dimension at a time. The second has one shape of B, as most panels do.
   for (const std::vector<Shape>& shapes :
        {std::vector<Shape>{{5, 5, 5}, {13, 5, 5}, {5, 13, 5}, {5, 5, 13}}, {{5, 13, 5}, {81, 13, 5}}}) {
-    LaunchWalk walk(shapes);
+    LaunchWalk walk(backend, shapes);
     for (int round = 0; round < (job().full ? 1000 : 100); ++round) {
       for (int step = 0; step <= round % 5; ++step) any_accepted = walk.step() || any_accepted;
       if (!walk.expect_results()) return;

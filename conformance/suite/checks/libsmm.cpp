@@ -11,9 +11,9 @@ constexpr std::array kDataTypes = {dbcsr_type_real_8, dbcsr_type_real_4, dbcsr_t
                                    dbcsr_type_complex_8};
 
 // Without start_kernels().
-bool multiply_once(const Shape& shape) {
-  const Stack stack{Workload({{shape}})};
-  const bool accepted = stack.launch(Stream());
+bool multiply_once(Backend& backend, const Shape& shape) {
+  const Stack stack(backend, WorkloadPlan{{shape}});
+  const bool accepted = stack.launch(Stream(backend));
   stack.expect_result(accepted ? 1 : 0);
   return accepted;
 }
@@ -26,43 +26,51 @@ void on_master(const std::function<void()>& call) {
 
 }  // namespace
 
-CHECK(FlagIsOneOrZero, "SMM-THREAD-SAFE-FLAG", .cold = true) {
+using Libsmm = CheckTest;
+CHECKS_OF(Libsmm);
+
+TEST_P(Libsmm, FlagIsOneOrZero) {
+  COVERS("SMM-THREAD-SAFE-FLAG", .cold = true);
   const int flag = api().libsmm_acc_is_thread_safe();
-  expect("libsmm_acc_is_thread_safe before init", flag, ::testing::AnyOf(0, 1));
-  runtime().start();
-  expect("libsmm_acc_is_thread_safe after init", api().libsmm_acc_is_thread_safe(), Eq(flag));
-  if (flag == 0) note("it is 0, so this library suits only a DBCSR built without OpenMP");
+  EXPECT_THAT(flag, AnyOf(0, 1)) << "libsmm_acc_is_thread_safe before init";
+  backend.start();
+  EXPECT_THAT(api().libsmm_acc_is_thread_safe(), Eq(flag)) << "libsmm_acc_is_thread_safe after init";
+  if (flag == 0) add_note("it is 0, so this library suits only a DBCSR built without OpenMP");
 }
 
-CHECK(AccInitIsEnough, "SMM-INIT-OPTIONAL", .own_process = true, .time_factor = 3) {
-  if (multiply_once({23, 23, 23})) return;
-  start_kernels();
-  if (!multiply_once({23, 23, 23})) not_applicable("23x23x23 is declined in any case");
-  fail("23x23x23 was declined until libsmm_acc_init was called");
+TEST_P(Libsmm, AccInitIsEnough) {
+  COVERS("SMM-INIT-OPTIONAL", .own_process = true, .time_factor = 3);
+  if (multiply_once(backend, {23, 23, 23})) return;
+  backend.start_kernels();
+  if (!multiply_once(backend, {23, 23, 23})) not_applicable("23x23x23 is declined after libsmm_acc_init too");
+  ADD_FAILURE() << "23x23x23 was declined until libsmm_acc_init was called";
 }
 
-CHECK(DoubledInitIsHarmless, "SMM-INIT-REPEATS", .cold = true, .time_factor = 3) {
+TEST_P(Libsmm, DoubledInitIsHarmless) {
+  COVERS("SMM-INIT-REPEATS", .cold = true, .time_factor = 3);
   for (int life = 0; life < 2; ++life) {
-    runtime().start();
-    on_master([] { api().libsmm_acc_init.must(); });
-    multiply_once({5, 5, 5});
-    multiply_once({81, 5, 7});
-    on_master([] { api().libsmm_acc_finalize.must(); });
-    runtime().stop();
+    backend.start();
+    on_master([&] { api().libsmm_acc_init.must(); });
+    multiply_once(backend, {5, 5, 5});
+    multiply_once(backend, {81, 5, 7});
+    on_master([&] { api().libsmm_acc_finalize.must(); });
+    backend.stop();
   }
 }
 
-CHECK(SomeDoublesAreAccepted, "SMM-ACCEPTS-DOUBLE", .time_factor = 3) {
-  start_kernels();
-  for (const Shape& shape : {Shape{23, 23, 23}, {5, 5, 5}, {13, 13, 13}, {32, 32, 32}}) {
-    const Stack stack{Workload({{shape}, 1000})};
-    if (stack.launch(Stream())) return;
+TEST_P(Libsmm, SomeDoublesAreAccepted) {
+  COVERS("SMM-ACCEPTS-DOUBLE", .time_factor = 3);
+  backend.start_kernels();
+  for (const Shape& shape : kCommonestShapes) {
+    const Stack stack(backend, WorkloadPlan{{shape}, 1000});
+    if (stack.launch(Stream(backend))) return;
   }
-  fail("stacks of 23x23x23, 5x5x5, 13x13x13 and 32x32x32 were all declined");
+  ADD_FAILURE() << "stacks of 5x5x5, 13x13x13, 23x23x23 and 32x32x32 were all declined";
 }
 
-CHECK(EveryTypeIsRightOrDeclined, "SMM-EVERY-TYPE", .time_factor = 6) {
-  KernelSweep sweep;
+TEST_P(Libsmm, EveryTypeIsRightOrDeclined) {
+  COVERS("SMM-EVERY-TYPE", .time_factor = 6);
+  KernelSweep sweep(backend);
   std::vector<std::vector<Shape>> stacks = {
       {{5, 13, 7}}, {{23, 23, 23}}, {{81, 5, 7}}, {{5, 7, 81}}, {{4, 4, 4}, {6, 9, 5}}};
   if (job().full) stacks.insert(stacks.end(), {{{1, 1, 1}}, {{32, 32, 32}}, {{80, 80, 80}}, {{5, 81, 7}}});
@@ -72,11 +80,12 @@ CHECK(EveryTypeIsRightOrDeclined, "SMM-EVERY-TYPE", .time_factor = 6) {
                      {.transpose_on_device = true});
     }
   }
-  sweep.note_declined();
+  sweep.report_declined();
 }
 
-CHECK(DecliningHasNoEffect, "SMM-DECLINE-LEAVES-C", .time_factor = 6) {
-  KernelSweep sweep;
+TEST_P(Libsmm, DecliningHasNoEffect) {
+  COVERS("SMM-DECLINE-LEAVES-C", .time_factor = 6);
+  KernelSweep sweep(backend);
   const WorkloadPlan ordinary{{{5, 5, 5}}};
   const bool ordinary_is_accepted = sweep.multiply(ordinary);
   bool any_declined = !ordinary_is_accepted;
@@ -84,36 +93,38 @@ CHECK(DecliningHasNoEffect, "SMM-DECLINE-LEAVES-C", .time_factor = 6) {
     if (sweep.multiply(plan)) continue;
     any_declined = true;
     if (ordinary_is_accepted && !sweep.multiply(ordinary)) {
-      fail("5x5x5 was accepted at first, and declined after " + plan.text() + " had been");
+      ADD_FAILURE() << "5x5x5 was accepted at first, and declined after " << plan.text() << " had been";
     }
   }
-  sweep.note_declined();
-  if (!any_declined) not_applicable("the backend declined nothing");
+  sweep.report_declined();
+  if (!any_declined) not_applicable("the backend declined none of the unusual stacks that were tried");
 }
 
-CHECK(DecliningIsNoError, "SMM-DECLINE-STORES-NO-ERROR", .time_factor = 6) {
-  KernelSweep sweep;
+TEST_P(Libsmm, DecliningIsNoError) {
+  COVERS("SMM-DECLINE-STORES-NO-ERROR", .time_factor = 6);
+  KernelSweep sweep(backend);
   api().offloadGetLastError();
   bool any_declined = false;
   for (const WorkloadPlan& plan : unusual_plans()) {
     if (sweep.multiply(plan)) continue;
     any_declined = true;
-    expect("offloadGetLastError after declining " + plan.text(), api().offloadGetLastError(), Eq(0));
+    EXPECT_THAT(api().offloadGetLastError(), Eq(0)) << "offloadGetLastError after declining " << plan.text();
   }
-  if (!any_declined) not_applicable("the backend declined nothing");
+  if (!any_declined) not_applicable("the backend declined none of the unusual stacks that were tried");
 }
 
-CHECK(HostStackMayBeShort, "SMM-SHORT-HOST-STACK", .time_factor = 3) {
-  KernelSweep sweep;
+TEST_P(Libsmm, HostStackMayBeShort) {
+  COVERS("SMM-SHORT-HOST-STACK", .time_factor = 3);
+  KernelSweep sweep(backend);
   // The three-int entries end where an unreadable page begins.
   auto* pages =
-      static_cast<Byte*>(mmap(nullptr, 2 * MiB, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0));
+      static_cast<Byte*>(mmap(nullptr, 2 * kMiB, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0));
   if (pages == MAP_FAILED) blocked("the host has no room for 2 MiB");
-  mprotect(pages + MiB, MiB, PROT_NONE);
+  mprotect(pages + kMiB, kMiB, PROT_NONE);
   for (const int size : {1, 3, 300}) {
-    Stack stack{Workload({{{23, 23, 23}}, size})};
+    Stack stack(backend, WorkloadPlan{{{23, 23, 23}}, size});
     const Bytes& entries = stack.entries.contents();
-    stack.host_argument = std::copy_backward(entries.begin(), entries.end(), pages + MiB);
+    stack.host_argument = std::copy_backward(entries.begin(), entries.end(), pages + kMiB);
     sweep.multiply(stack);
   }
   sweep.finish();

@@ -9,8 +9,8 @@ namespace {
 // A status that no backend would choose by itself.
 constexpr int kOwnExitStatus = 42;
 
-std::vector<const Symbol*> grid_calls() {
-  return {&api().offloadMemcpyToSymbol, &api().offloadEnsureMallocHeapSize};
+std::vector<const Symbol*> grid_calls(Backend& backend) {
+  return {&backend.api().offloadMemcpyToSymbol, &backend.api().offloadEnsureMallocHeapSize};
 }
 
 void expect_exported(const std::vector<const Symbol*>& functions) {
@@ -18,15 +18,17 @@ void expect_exported(const std::vector<const Symbol*>& functions) {
   for (const Symbol* function : functions) {
     if (!function->exported()) missing.emplace_back(function->name());
   }
-  if (!missing.empty()) fail("not exported: " + support::join(missing, ", "));
+  if (!missing.empty()) ADD_FAILURE() << "not exported: " + support::join(missing, ", ");
 }
 
-void expect_team_works(const std::string& when, int size = kTeamSize) {
+void expect_team_works(Backend& backend, const std::string& when, int size = kTeamSize) {
   const auto work = [&](int thread) {
-    runtime().activate();
-    const Stream stream;
+    backend.activate();
+    const Stream stream(backend);
     expect_round_trip(when, stream, thread);
-    stream.record(Event());
+    const Event event(backend);
+    stream.record(event);
+    stream.sync();
   };
   in_team({work}, size);
 }
@@ -48,9 +50,13 @@ std::vector<std::string> life_cycle_orders(bool full) {
 
 }  // namespace
 
-CHECK(EveryFunctionIsExported, "EXPORTS-COMPLETE", .cold = true) {
+using LifeCycle = CheckTest;
+CHECKS_OF(LifeCycle);
+
+TEST_P(LifeCycle, EveryFunctionIsExported) {
+  COVERS("EXPORTS-COMPLETE", .cold = true);
   std::vector<const Symbol*> functions = api().functions_of(job().interface);
-  for (const Symbol* judged_elsewhere : grid_calls()) std::erase(functions, judged_elsewhere);
+  for (const Symbol* judged_elsewhere : grid_calls(backend)) std::erase(functions, judged_elsewhere);
   const std::vector<const Symbol*> device_calls = api().device_calls();
   if (job().interface == Interface::offload &&
       std::any_of(device_calls.begin(), device_calls.end(), [](const Symbol* f) { return f->exported(); })) {
@@ -58,103 +64,118 @@ CHECK(EveryFunctionIsExported, "EXPORTS-COMPLETE", .cold = true) {
   }
   expect_exported(functions);
   if (!api().offers(runtime_of(job().interface))) {
-    fail(fmt::format("{} takes its streams from the {} interface, which is not offered",
-                     name_of(job().interface), name_of(runtime_of(job().interface))));
+    ADD_FAILURE() << fmt::format("{} takes its streams from the {} interface, which is not offered",
+                                 name_of(job().interface), name_of(runtime_of(job().interface)));
   }
 }
 
-CHECK(GridCallsAreExported, "GRID-CALLS-EXPORTED", .cold = true) { expect_exported(grid_calls()); }
-
-CHECK(CountComesFirst, "COUNT-BEFORE-INIT", .cold = true) {
-  const int before = *runtime().device_count();
-  expect("c_dbcsr_acc_get_ndevices before init", before, Gt(job().device));
-  runtime().start();
-  expect("c_dbcsr_acc_get_ndevices after init", *runtime().device_count(), Eq(before));
+TEST_P(LifeCycle, GridCallsAreExported) {
+  COVERS("GRID-CALLS-EXPORTED", .cold = true);
+  expect_exported(grid_calls(backend));
 }
 
-CHECK(TeamActivatesBeforeInit, "ACTIVATE-BEFORE-INIT", .cold = true) {
-  runtime().start();
-  expect_round_trip("after every thread activated before init", Stream());
+TEST_P(LifeCycle, CountComesFirst) {
+  COVERS("COUNT-BEFORE-INIT", .cold = true);
+  const int before = *backend.device_count();
+  EXPECT_THAT(before, Gt(job().device)) << "c_dbcsr_acc_get_ndevices before init";
+  backend.start();
+  EXPECT_THAT(*backend.device_count(), Eq(before)) << "c_dbcsr_acc_get_ndevices after init";
 }
 
-CHECK(MasterInitsInsideTeam, "INIT-INSIDE-TEAM") {
-  expect_team_works("between init and finalize");
-  runtime().stop();
+TEST_P(LifeCycle, TeamActivatesBeforeInit) {
+  COVERS("ACTIVATE-BEFORE-INIT", .cold = true);
+  backend.start();
+  expect_round_trip("after every thread activated before init", Stream(backend));
 }
 
-CHECK(SerialProgramInits, "INIT-OUTSIDE-TEAM", .cold = true) {
-  runtime().device_count();
-  runtime().activate();
+TEST_P(LifeCycle, MasterInitsInsideTeam) {
+  COVERS("INIT-INSIDE-TEAM");
+  expect_team_works(backend, "between init and finalize");
+  backend.stop();
+}
+
+TEST_P(LifeCycle, SerialProgramInits) {
+  COVERS("INIT-OUTSIDE-TEAM", .cold = true);
+  backend.device_count();
+  backend.activate();
   api().c_dbcsr_acc_init.must();
-  runtime().activate();
-  expect_round_trip("after a serial init", Stream());
+  backend.activate();
+  expect_round_trip("after a serial init", Stream(backend));
   api().c_dbcsr_acc_finalize.must();
 }
 
-CHECK(SecondStartWorks, "INIT-AFTER-FINALIZE", .cold = true) {
+TEST_P(LifeCycle, SecondStartWorks) {
+  COVERS("INIT-AFTER-FINALIZE", .cold = true);
   for (const int size : {2, kTeamSize, kTeamSize}) {
-    runtime().start(size);
-    expect_team_works(fmt::format("in a team of {}", size), size);
-    runtime().stop(size);
-    expect("c_dbcsr_acc_get_ndevices after finalize", *runtime().device_count(), Gt(job().device));
+    backend.start(size);
+    expect_team_works(backend, fmt::format("in a team of {}", size), size);
+    backend.stop(size);
+    EXPECT_THAT(*backend.device_count(), Gt(job().device)) << "c_dbcsr_acc_get_ndevices after finalize";
   }
 }
 
-CHECK(AnyOrderIsHarmless, "INIT-IN-ANY-ORDER", .cold = true, .own_process = true,
-      .variants = life_cycle_orders) {
+TEST_P(LifeCycle, AnyOrderIsHarmless) {
+  COVERS("INIT-IN-ANY-ORDER", .cold = true, .own_process = true, .variants = life_cycle_orders);
   for (const std::string& call : support::split(job().variant, ' ')) {
     if (call == "init") api().c_dbcsr_acc_init.must();
     if (call == "finalize") api().c_dbcsr_acc_finalize.must();
-    if (call == "activate") runtime().activate();
+    if (call == "activate") backend.activate();
   }
-  runtime().start();
-  expect_team_works("after a normal start");
-  runtime().stop();
+  backend.start();
+  expect_team_works(backend, "after a normal start");
+  backend.stop();
 }
 
-CHECK(SecondOffloadInitKeepsObjects, "OFFLOAD-INIT-REPEATS") {
-  if (api().offers(Interface::acc)) acc_runtime().start();
-  const DeviceMemory memory(pattern(1));
-  const Stream stream;
+TEST_P(LifeCycle, SecondOffloadInitKeepsObjects) {
+  COVERS("OFFLOAD-INIT-REPEATS");
+  if (api().offers(Interface::acc)) backend.through(Interface::acc).start();
+  const DeviceMemory memory(backend, pattern(1));
+  const Stream stream(backend);
   api().libxstream_init.must();
-  expect("memory from before the second libxstream_init", read(memory), HasBytes(pattern(1)));
+  EXPECT_THAT(memory.bytes(), HasBytes(pattern(1))) << "memory from before the second libxstream_init";
   expect_round_trip("on a stream from before the second libxstream_init", stream);
 }
 
-CHECK(OffloadStandsAlone, "OFFLOAD-WITHOUT-ACC") { expect_round_trip("with no ACC init", Stream()); }
-
-CHECK(OffloadOutlivesAcc, "OFFLOAD-SURVIVES-FINALIZE") {
-  acc_runtime().start();
-  DeviceMemory memory(pattern(1));
-  HostMemory pinned(pattern(2));
-  const auto expect_kept = [&](const std::string& when) {
-    runtime().activate();
-    expect("device memory " + when, read(memory), HasBytes(pattern(1)));
-    expect("pinned memory " + when, pinned.bytes(), HasBytes(pattern(2)));
-  };
-  acc_runtime().stop();
-  expect_kept("after c_dbcsr_acc_finalize");
-  acc_runtime().start();
-  expect_kept("after the next c_dbcsr_acc_init");
-  acc_runtime().stop();
-
-  runtime().activate();
-  memory.destroy();
-  pinned.destroy();
-  expect_round_trip("after c_dbcsr_acc_finalize", Stream());
+TEST_P(LifeCycle, OffloadStandsAlone) {
+  COVERS("OFFLOAD-WITHOUT-ACC");
+  expect_round_trip("with no ACC init", Stream(backend));
 }
 
-CHECK(TidyProcessExits, "EXIT-CLEANLY", .own_process = true) {
-  expect_team_works("before exit");
-  runtime().stop();
+TEST_P(LifeCycle, OffloadOutlivesAcc) {
+  COVERS("OFFLOAD-SURVIVES-FINALIZE");
+  backend.through(Interface::acc).start();
+  DeviceMemory memory(backend, pattern(1));
+  HostMemory pinned(backend, pattern(2));
+  const auto expect_kept = [&](const std::string& when) {
+    backend.activate();
+    EXPECT_THAT(memory.bytes(), HasBytes(pattern(1))) << "device memory " << when;
+    EXPECT_THAT(pinned.bytes(), HasBytes(pattern(2))) << "pinned memory " << when;
+  };
+  backend.through(Interface::acc).stop();
+  expect_kept("after c_dbcsr_acc_finalize");
+  backend.through(Interface::acc).start();
+  expect_kept("after the next c_dbcsr_acc_init");
+  backend.through(Interface::acc).stop();
+
+  backend.activate();
+  memory.destroy();
+  pinned.destroy();
+  expect_round_trip("after c_dbcsr_acc_finalize", Stream(backend));
+}
+
+TEST_P(LifeCycle, TidyProcessExits) {
+  COVERS("EXIT-CLEANLY", .own_process = true);
+  expect_team_works(backend, "before exit");
+  backend.stop();
   judge_exit(kOwnExitStatus);
 }
 
-CHECK(UntidyProcessExits, "EXIT-WITHOUT-CLEANUP", .own_process = true) {
-  DeviceMemory memory(16 * MiB);
-  HostMemory pinned(pattern(1, memory.size()));
-  Stream stream;
-  Event event;
+TEST_P(LifeCycle, UntidyProcessExits) {
+  COVERS("EXIT-WITHOUT-CLEANUP", .own_process = true);
+  DeviceMemory memory(backend, 16 * kMiB);
+  HostMemory pinned(backend, pattern(1, memory.size()));
+  Stream stream(backend);
+  Event event(backend);
   for (int round = 0; round < 4; ++round) {
     stream.upload(memory, pinned);
     stream.download(pinned, memory);
@@ -164,23 +185,24 @@ CHECK(UntidyProcessExits, "EXIT-WITHOUT-CLEANUP", .own_process = true) {
   judge_exit(kOwnExitStatus);
 }
 
-CHECK(TimersNest, "TIMING-CALLBACKS-PAIRED", .time_factor = 3) {
-  expect_team_works("under timers");
+TEST_P(LifeCycle, TimersNest) {
+  COVERS("TIMING-CALLBACKS-PAIRED", .time_factor = 3);
+  expect_team_works(backend, "under timers");
   if (job().interface == Interface::libsmm) {
     // Backends mostly time their compiles.
-    start_kernels();
+    backend.start_kernels();
     std::array<std::optional<Stack>, kTeamSize> stacks;
     const auto prepare = [&](int thread) {
-      stacks[thread].emplace(Workload({{{5, 5, 5}}}), StackLayout{.transpose_on_device = true});
+      stacks[thread].emplace(backend, WorkloadPlan{{{5, 5, 5}}}, StackLayout{.transpose_on_device = true});
     };
     const auto launch = [&](int thread) {
-      const Stream stream;
+      const Stream stream(backend);
       for (int round = 0; round < 100; ++round) stacks[thread]->launch(stream);
     };
     in_team({prepare, launch});
-    for (const WorkloadPlan& plan : unusual_plans()) Stack(Workload(plan)).launch(Stream());
+    for (const WorkloadPlan& plan : unusual_plans()) Stack(backend, plan).launch(Stream(backend));
   }
-  runtime().stop();
+  backend.stop();
   expect_timers_paired();
 }
 

@@ -2,22 +2,21 @@
 #include <unistd.h>
 
 #include "checks/common.hpp"
-#include "harness/mock.hpp"
 #include "support/units.hpp"
 
 namespace accord::check {
 namespace {
 
-constexpr std::array<std::size_t, 14> kAllocationSizes = {1,   1,   3,    8,    24,    100,    255,
-                                                          256, 257, 4095, 4097, 65537, 360000, MiB + 1};
+constexpr std::array<std::size_t, 14> kAllocationSizes = {
+    1, 1, 3, 8, 24, 100, 255, 256, 257, 4095, 4097, 65537, kStackBufferSize, kMiB + 1};
 
 template <class Memory>
-void expect_separate_addresses(const char* function, const std::vector<Memory>& blocks) {
-  for (const Memory& a : blocks) {
-    for (const Memory& b : blocks) {
+void expect_separate_addresses(const char* function, const std::vector<Memory>& allocations) {
+  for (const Memory& a : allocations) {
+    for (const Memory& b : allocations) {
       if (&a != &b && a.data() <= b.data() && b.data() < a.data() + a.size()) {
-        fail(fmt::format("{}: a block of {} bytes starts {} bytes into a live block of {}", function,
-                         b.size(), b.data() - a.data(), a.size()));
+        ADD_FAILURE() << fmt::format("{}: an allocation of {} bytes starts {} bytes into a live one of {}",
+                                     function, b.size(), b.data() - a.data(), a.size());
       }
     }
   }
@@ -35,7 +34,11 @@ bool system_call_can_copy(void* to, const void* from, std::size_t size) {
 
 }  // namespace
 
-CHECK(AllocationsKeepApart, "ALLOCATIONS-DISJOINT") {
+using Allocations = CheckTest;
+CHECKS_OF(Allocations);
+
+TEST_P(Allocations, AllocationsKeepApart) {
+  COVERS("ALLOCATIONS-DISJOINT");
   std::vector<DeviceMemory> device;
   std::vector<HostMemory> pinned;
   // The second round fills the holes that the first one leaves.
@@ -45,162 +48,182 @@ CHECK(AllocationsKeepApart, "ALLOCATIONS-DISJOINT") {
       pinned.erase(pinned.begin() + i);
     }
     for (const std::size_t size : kAllocationSizes) {
-      device.emplace_back(size);
-      pinned.emplace_back(size);
+      device.emplace_back(backend, size);
+      pinned.emplace_back(backend, size);
     }
   }
-  expect_separate_addresses(runtime().names().allocate, device);
-  expect_separate_addresses(runtime().names().allocate_pinned, pinned);
+  expect_separate_addresses(backend.name_of(Op::allocate), device);
+  expect_separate_addresses(backend.name_of(Op::allocate_pinned), pinned);
   for (std::size_t i = 0; i < device.size(); ++i) {
-    write(device[i], pattern(i, device[i].size()));
+    device[i].assign(pattern(i, device[i].size()));
     pinned[i].assign(pattern(i + 100, pinned[i].size()));
   }
   for (std::size_t i = 0; i < device.size(); ++i) {
     const std::size_t size = device[i].size();
-    expect(fmt::format("a device block of {} bytes", size), read(device[i]), HasBytes(pattern(i, size)));
-    expect(fmt::format("a pinned block of {} bytes", size), pinned[i].bytes(),
-           HasBytes(pattern(i + 100, size)));
+    EXPECT_THAT(device[i].bytes(), HasBytes(pattern(i, size)))
+        << fmt::format("a device allocation of {} bytes", size);
+    EXPECT_THAT(pinned[i].bytes(), HasBytes(pattern(i + 100, size)))
+        << fmt::format("a pinned allocation of {} bytes", size);
   }
 }
 
-CHECK(AllocationsAreAligned, "ALLOCATIONS-ALIGNED") {
+TEST_P(Allocations, AllocationsAreAligned) {
+  COVERS("ALLOCATIONS-ALIGNED");
   std::vector<DeviceMemory> device;
   std::vector<HostMemory> pinned;
   const auto expect_aligned = [](const char* function, std::size_t size, const void* memory) {
-    expect(fmt::format("{} of {} bytes, modulo 16", function, size),
-           reinterpret_cast<std::uintptr_t>(memory) % 16, Eq(0U));
+    EXPECT_THAT(reinterpret_cast<std::uintptr_t>(memory) % 16, Eq(0U))
+        << fmt::format("{} of {} bytes, modulo 16", function, size);
   };
   for (const std::size_t size : kAllocationSizes) {
-    // A smaller block cannot hold a value that needs the alignment.
+    // A smaller allocation cannot hold a value that needs the alignment.
     if (size < 16) continue;
-    expect_aligned(runtime().names().allocate, size, device.emplace_back(size).data());
-    expect_aligned(runtime().names().allocate_pinned, size, pinned.emplace_back(size).data());
+    expect_aligned(backend.name_of(Op::allocate), size, device.emplace_back(backend, size).data());
+    expect_aligned(backend.name_of(Op::allocate_pinned), size, pinned.emplace_back(backend, size).data());
   }
 }
 
-CHECK(NothingCanBeAllocated, "ALLOCATE-ZERO-BYTES") {
-  DeviceMemory(0).destroy();
-  HostMemory(0).destroy();
+TEST_P(Allocations, NothingCanBeAllocated) {
+  COVERS("ALLOCATE-ZERO-BYTES");
+  DeviceMemory(backend, 0).destroy();
+  HostMemory(backend, 0).destroy();
 }
 
-CHECK(NullDeviceMemoryIsFreed, "FREE-NULL-DEVICE") { runtime().release(nullptr); }
+TEST_P(Allocations, NullDeviceMemoryIsFreed) {
+  COVERS("FREE-NULL-DEVICE");
+  backend.release(nullptr);
+}
 
-CHECK(NullPinnedMemoryIsFreed, "FREE-NULL-PINNED") { runtime().release_pinned(nullptr); }
+TEST_P(Allocations, NullPinnedMemoryIsFreed) {
+  COVERS("FREE-NULL-PINNED");
+  backend.release_pinned(nullptr);
+}
 
-CHECK(ThousandsOfAllocations, "ALLOCATIONS-UNLIMITED", .time_factor = 2) {
-  std::vector<DeviceMemory> blocks;
-  while (blocks.size() < 20000) blocks.emplace_back(64);
-  for (std::size_t i = 0; i < blocks.size(); i += 999) write(blocks[i], pattern(i, 64));
-  for (std::size_t i = 0; i < blocks.size(); i += 999) {
-    expect(fmt::format("allocation {} of 20,000", i + 1), read(blocks[i]), HasBytes(pattern(i, 64)));
+TEST_P(Allocations, ThousandsOfAllocations) {
+  COVERS("ALLOCATIONS-UNLIMITED", .time_factor = 2);
+  const std::vector<DeviceMemory> allocations = several<DeviceMemory>(backend, 20000, 64);
+  // A sample, whose odd step meets every place in a slab of any power of two.
+  for (std::size_t i = 0; i < allocations.size(); i += 999) allocations[i].assign(pattern(i, 64));
+  for (std::size_t i = 0; i < allocations.size(); i += 999) {
+    EXPECT_THAT(allocations[i].bytes(), HasBytes(pattern(i, 64)))
+        << fmt::format("allocation {} of 20,000", i + 1);
   }
 }
 
-CHECK(PinnedMemoryIsOrdinary, "PINNED-IS-HOST-MEMORY") {
-  const Stream stream;
-  Filler filler;
-  filler.hold(stream);
-  const Bytes data = pattern(1, 8 * MiB);
-  const HostMemory pinned(data);
-  filler.settle();
-  runtime().sync_device();
-  in_team([&](int thread) {
-    expect(fmt::format("pinned memory written at once, as thread {} reads it", thread), pinned.bytes(),
-           HasBytes(data));
-  });
-  expect("whether system calls can read and write it",
-         system_call_can_copy(pinned.data(), pinned.data() + MiB, 512), Eq(true));
+TEST_P(Allocations, PinnedMemoryIsOrdinary) {
+  COVERS("PINNED-IS-HOST-MEMORY", .judges_order = true);
+  const Stream stream(backend);
+  const Bytes data = pattern(1, 8 * kMiB);
+  std::optional<HostMemory> allocated;
+  const auto hold = [&](Filler& filler) { allocated.reset(), filler.hold_watched(stream); };
+  const auto verify = [&] {
+    backend.sync_device();
+    in_team([&](int thread) {
+      EXPECT_THAT(allocated->bytes(), HasBytes(data))
+          << fmt::format("pinned memory written at once, as thread {} reads it", thread);
+    });
+  };
+  verify_while_busy(backend, {hold, [&] { allocated.emplace(backend, data); }, verify});
+  const HostMemory& pinned = *allocated;
+  EXPECT_THAT(system_call_can_copy(pinned.data(), pinned.data() + kMiB, 512), Eq(true))
+      << "whether system calls can read and write it";
 }
 
-CHECK(PinnedMemoryForgetsItsStream, "PINNED-IGNORES-ITS-STREAM") {
-  Stream first;
-  const Stream second;
-  const DeviceMemory memory;
+TEST_P(Allocations, PinnedMemoryForgetsItsStream) {
+  COVERS("PINNED-IGNORES-ITS-STREAM");
+  Stream first(backend);
+  const Stream second(backend);
+  const DeviceMemory memory(backend);
   void* pinned = nullptr;
   api().c_dbcsr_acc_host_mem_allocate.must(&pinned, kSmall, first.handle());
   first.sync();
   first.destroy();
 
   std::memcpy(pinned, pattern(1).data(), kSmall);
-  runtime().upload(memory.data(), pinned, kSmall, second.handle());
+  backend.upload(memory.data(), pinned, kSmall, second.handle());
   second.sync();
-  expect("an upload after the allocating stream was destroyed", read(memory), HasBytes(pattern(1)));
+  EXPECT_THAT(memory.bytes(), HasBytes(pattern(1))) << "an upload after the allocating stream was destroyed";
   api().c_dbcsr_acc_host_mem_deallocate.must(pinned, second.handle());
 }
 
-CHECK(ViewIsBasePlusBytes, "VIEW-ADDS-BYTES") {
-  const Bytes data = pattern(1, MiB);
-  const DeviceMemory memory(data);
-  for (const std::size_t offset : {0, 1, 4, 8, 24, 4096, 720000}) {
+TEST_P(Allocations, ViewIsBasePlusBytes) {
+  COVERS("VIEW-ADDS-BYTES");
+  const Bytes data = pattern(1, kMiB);
+  const DeviceMemory memory(backend, data);
+  for (const std::size_t offset : {0, 1, 4, 8, 24, 4096, int{kBatchBufferSize}}) {
     void* view = nullptr;
     void* view_of_view = nullptr;
     api().c_dbcsr_acc_dev_mem_set_ptr(&view, memory.data(), offset);
     api().c_dbcsr_acc_dev_mem_set_ptr(&view_of_view, view, 8);
     const std::string what = fmt::format("c_dbcsr_acc_dev_mem_set_ptr at {}", offset);
-    if (expect(what + ", minus the base", static_cast<Byte*>(view) - memory.data(),
-               Eq(std::ptrdiff_t(offset)))) {
-      expect(what + " and again at 8", read({static_cast<Byte*>(view_of_view), 64}),
-             HasBytes(slice(data, offset + 8, 64)));
-    }
+    ASSERT_THAT(static_cast<Byte*>(view) - memory.data(), Eq(std::ptrdiff_t(offset)))
+        << what << ", minus the base";
+    EXPECT_THAT(backend.read({static_cast<Byte*>(view_of_view), 64}), HasBytes(slice(data, offset + 8, 64)))
+        << what + " and again at 8";
   }
 
   void* view = nullptr;
   api().c_dbcsr_acc_dev_mem_set_ptr(&view, memory.data(), 256);
-  const HostMemory source(pattern(2, 64));
-  const Stream stream;
+  const HostMemory source(backend, pattern(2, 64));
+  const Stream stream(backend);
   stream.upload({static_cast<Byte*>(view), 64}, source);
   stream.copy(memory.part(0, 64), {static_cast<Byte*>(view), 64});
-  runtime().zero(view, 128, 64, stream.handle());
+  backend.zero(view, 128, 64, stream.handle());
   stream.sync();
-  expect("an upload, a device copy and a memset through a view", read(memory),
-         HasBytes(patched(patched(patched(data, 0, source.bytes()), 256, source.bytes()), 384, Bytes(64))));
+  EXPECT_THAT(memory.bytes(), HasBytes(patched(patched(patched(data, 0, source.bytes()), 256, source.bytes()),
+                                               384, Bytes(64))))
+      << "an upload, a device copy and a memset through a view";
 }
 
-CHECK(ViewOfNothingIsNull, "VIEW-OF-NULL") {
+TEST_P(Allocations, ViewOfNothingIsNull) {
+  COVERS("VIEW-OF-NULL");
   void* view = &view;
   api().c_dbcsr_acc_dev_mem_set_ptr.must(&view, nullptr, 0);
-  expect("c_dbcsr_acc_dev_mem_set_ptr(&view, NULL, 0)", view, IsNull());
+  EXPECT_THAT(view, IsNull()) << "c_dbcsr_acc_dev_mem_set_ptr(&view, NULL, 0)";
 }
 
-CHECK(FreeIsWithinTotal, "MEM-INFO-CONSISTENT") {
-  const DeviceMemory memory(pattern(1, MiB));
-  const MemoryInfo info = *runtime().memory_info();
-  expect("the total", info.total, Gt(0U));
-  expect("the free amount", info.free, Le(info.total));
+TEST_P(Allocations, FreeIsWithinTotal) {
+  COVERS("MEM-INFO-CONSISTENT");
+  const DeviceMemory memory(backend, pattern(1, kMiB));
+  const MemoryInfo info = *backend.memory_info();
+  EXPECT_THAT(info.total, Gt(0U)) << "the total";
+  EXPECT_THAT(info.free, Le(info.total)) << "the free amount";
 }
 
-CHECK(FreeFallsOnAllocation, "MEM-INFO-FOLLOWS-ALLOCATIONS", .alone = true) {
-  const std::size_t size = std::min(runtime().memory_info()->total / 16, 128 * MiB);
-  const Stream stream;
-  std::vector<DeviceMemory> blocks;
+TEST_P(Allocations, FreeFallsOnAllocation) {
+  COVERS("MEM-INFO-FOLLOWS-ALLOCATIONS", .alone = true);
+  const std::size_t size = std::min(backend.memory_info()->total / 16, 128 * kMiB);
+  const Stream stream(backend);
+  std::vector<DeviceMemory> allocations;
   // Other programs may share the device, so no single reading decides.
   int falls = 0;
   for (int round = 0; round < 5; ++round) {
-    const std::size_t before = runtime().memory_info()->free;
-    stream.zero(blocks.emplace_back(size));
+    const std::size_t before = backend.memory_info()->free;
+    stream.zero(allocations.emplace_back(backend, size));
     stream.sync();
-    falls += runtime().memory_info()->free + size / 2 <= before ? 1 : 0;
+    falls += backend.memory_info()->free + size / 2 <= before ? 1 : 0;
   }
-  expect(
-      fmt::format("how many of five allocations of {} lowered the free amount", support::format_bytes(size)),
-      falls, Ge(2));
+  EXPECT_THAT(falls, Ge(2)) << fmt::format("how many of five allocations of {} lowered the free amount",
+                                           support::format_bytes(size));
 }
 
-CHECK(NewMemoryHoldsZeros, "NEW-MEMORY-IS-ZERO") {
-  const UnreportedRace reads_unwritten_bytes;
+TEST_P(Allocations, NewMemoryHoldsZeros) {
+  COVERS("NEW-MEMORY-IS-ZERO");
+  const UnreportedRace reads_unwritten_bytes(job());
   for (int round = 0; round < 4; ++round) {
-    const DeviceMemory memory;
-    if (!expect("new device memory", read(memory), HasBytes(Bytes(kSmall)))) return;
-    write(memory, pattern(round));
+    const DeviceMemory memory(backend);
+    ASSERT_THAT(memory.bytes(), HasBytes(Bytes(kSmall))) << "new device memory";
+    memory.assign(pattern(round));
   }
 }
 
-CHECK(HostReadsDeviceMemory, "DEVICE-MEMORY-HOST-READABLE") {
-  const DeviceMemory memory(pattern(1));
+TEST_P(Allocations, HostReadsDeviceMemory) {
+  COVERS("DEVICE-MEMORY-HOST-READABLE");
+  const DeviceMemory memory(backend, pattern(1));
   Bytes seen(kSmall);
   if (!system_call_can_copy(seen.data(), memory.data(), kSmall))
-    return fail("a device pointer is not a host address");
-  expect("device memory as the host reads it", seen, HasBytes(pattern(1)));
+    FAIL() << "a device pointer is not a host address";
+  EXPECT_THAT(seen, HasBytes(pattern(1))) << "device memory as the host reads it";
 }
 
 }  // namespace accord::check

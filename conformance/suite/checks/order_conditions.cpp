@@ -45,30 +45,34 @@ class Marks {
 // Each command over a whole range, between small copies to and from its marks on the same stream.
 class WholeRange {
  public:
-  WholeRange(std::size_t size, Ordering& ordering)
-      : marks_(size), shared_(size), device_(size), ordering_(ordering) {
+  WholeRange(Backend& backend, std::size_t size, Ordering& ordering)
+      : backend_(backend),
+        marks_(size),
+        shared_(backend_, size),
+        device_(backend_, size),
+        ordering_(ordering) {
     for (const DeviceMemory* memory : {&shared_, &device_}) stream_.zero(*memory);
     stream_.sync();
   }
 
   void check_each_command() {
-    const CallNames& names = runtime().names();
-    check_write(names.zero, Bytes(marks_.size()), [&](const Stream& on) { on.zero(shared_); });
+    check_write(backend_.name_of(Op::zero), Bytes(marks_.size()),
+                [&](const Stream& on) { on.zero(shared_); });
     const Bytes data = pattern(1, marks_.size());
     before_.assign(data);
     marks_.upload(stream_, device_, before_);
     stream_.sync();
-    check_write(names.copy, data, [&](const Stream& on) { on.copy(shared_, device_); });
-    check(names.copy, [&](Trial& trial, const Stream& on) {
+    check_write(backend_.name_of(Op::copy), data, [&](const Stream& on) { on.copy(shared_, device_); });
+    check(backend_.name_of(Op::copy), [&](Trial& trial, const Stream& on) {
       on.copy(device_, shared_);
       trial.expect(marks_in(device_), before_.bytes());
     });
     for (const HostKind kind : kHostKinds) {
-      const HostMemory host(shared_.size(), kind);
+      const HostMemory host(backend_, shared_.size(), kind);
       marks_.put(host, data);
-      check_write(fmt::format("{} from {} memory", names.upload, name_of(kind)), data,
+      check_write(fmt::format("{} from {} memory", backend_.name_of(Op::upload), name_of(kind)), data,
                   [&](const Stream& on) { on.upload(shared_, host); });
-      check(fmt::format("{} to {} memory", names.download, name_of(kind)),
+      check(fmt::format("{} to {} memory", backend_.name_of(Op::download), name_of(kind)),
             [&](Trial& trial, const Stream& on) {
               on.download(host, shared_);
               await_by_event();
@@ -84,8 +88,7 @@ class WholeRange {
       before_.assign(trial.fresh(marks_.size()));
       trial.hold(stream_);
       marks_.upload(stream_, shared_, before_);
-      trial.order([] {});
-      command(trial, trial.control() ? other_ : stream_);
+      command(trial, trial.behind(stream_, other_));
       other_.sync();
     });
   }
@@ -109,22 +112,23 @@ class WholeRange {
     event_.sync();
   }
 
+  Backend& backend_;
   Marks marks_;
   DeviceMemory shared_;
   DeviceMemory device_;
-  HostMemory before_{marks_.size()};
-  HostMemory after_{marks_.size()};
+  HostMemory before_{backend_, marks_.size()};
+  HostMemory after_{backend_, marks_.size()};
   Ordering& ordering_;
-  Event event_;
-  Stream stream_;
-  Stream other_;
+  Event event_{backend_};
+  Stream stream_{backend_};
+  Stream other_{backend_};
 };
 
 // Each kind of wait, between an upload on `earlier` and a download on `later`.
-void expect_every_wait_orders(const std::string& what, Ordering& ordering, const Stream& earlier,
-                              const Event& event, const Stream& later) {
-  LateUpload upload;
-  for (const Wait& wait : every_wait()) {
+void expect_every_wait_orders(Backend& backend, const std::string& what, Ordering& ordering,
+                              const Stream& earlier, const Event& event, const Stream& later) {
+  LateUpload upload(backend);
+  for (const Wait& wait : every_wait(backend)) {
     ordering.expect_ordered(wait.name + " " + what, [&](Trial& trial) {
       upload.start(trial, earlier);
       wait.record(earlier, event);
@@ -136,85 +140,94 @@ void expect_every_wait_orders(const std::string& what, Ordering& ordering, const
 
 }  // namespace
 
-CHECK(SizeDoesNotMatter, "ORDER-AT-ANY-SIZE", .time_factor = 4) {
-  Ordering ordering(2);
-  for (const std::size_t size : {std::size_t{16}, 256 * KiB, 4 * MiB, job().full ? 160 * MiB : 72 * MiB})
-    WholeRange(size, ordering).check_each_command();
+using OrderConditions = CheckTest;
+CHECKS_OF(OrderConditions);
+
+TEST_P(OrderConditions, SizeDoesNotMatter) {
+  COVERS("ORDER-AT-ANY-SIZE", .time_factor = 4, .judges_order = true);
+  Ordering ordering(backend);
+  // From what a driver copies inline to what is past any staging buffer.
+  for (const std::size_t size :
+       {std::size_t{16}, 256 * kKiB, 4 * kMiB, past(job().full ? 16 * kMiB : 8 * kMiB) * sizeof(double)})
+    WholeRange(backend, size, ordering).check_each_command();
 }
 
-CHECK(PriorityDoesNotMatter, "ORDER-ACROSS-PRIORITIES", .time_factor = 2) {
+TEST_P(OrderConditions, PriorityDoesNotMatter) {
+  COVERS("ORDER-ACROSS-PRIORITIES", .time_factor = 2, .judges_order = true);
   int least = 0;
   int greatest = 0;
   api().c_dbcsr_acc_stream_priority_range.must(&least, &greatest);
-  const auto stream_with = [](int priority) {
-    void* handle = nullptr;
-    api().c_dbcsr_acc_stream_create.must(&handle, "priority", priority);
-    return Stream(handle);
-  };
-  Ordering ordering(2);
+  const auto stream_with = [&](int priority) { return Stream::with(backend, "priority", priority); };
+  Ordering ordering(backend);
   for (const int chosen : std::set{least, greatest, 1}) {
     for (const auto& [first, second] : {std::pair{-1, chosen}, {chosen, -1}}) {
-      expect_every_wait_orders(fmt::format("between streams of priority {} and {}", first, second), ordering,
-                               stream_with(first), Event(), stream_with(second));
+      expect_every_wait_orders(backend, fmt::format("between streams of priority {} and {}", first, second),
+                               ordering, stream_with(first), Event(backend), stream_with(second));
     }
   }
 }
 
-CHECK(AgeDoesNotMatter, "ORDER-AFTER-LONG-USE", .time_factor = 4) {
-  const DeviceMemory memory(pattern(1));
-  const HostMemory host(pattern(2));
-  const Stream earlier;
-  const Stream later;
-  const Event event;
-  for (int round = 0; round < 66000; ++round) {
+TEST_P(OrderConditions, AgeDoesNotMatter) {
+  COVERS("ORDER-AFTER-LONG-USE", .time_factor = 4, .judges_order = true);
+  const DeviceMemory memory(backend, pattern(1));
+  const HostMemory host(backend, pattern(2));
+  const Stream earlier(backend);
+  const Stream later(backend);
+  const Event event(backend);
+  for (int round = 0; round < kPast16Bits; ++round) {
     earlier.upload(memory.part(0, 8), host.part(0, 8));
     earlier.record(event);
     later.wait(event);
     if (round % 256 == 0) later.sync();
   }
-  Ordering ordering(3);
-  expect_every_wait_orders("after 66,000 uploads, records and waits", ordering, earlier, event, later);
+  Ordering ordering(backend);
+  expect_every_wait_orders(backend, fmt::format("after {} uploads, records and waits", kPast16Bits), ordering,
+                           earlier, event, later);
 }
 
-CHECK(ThreadDoesNotMatter, "ORDER-ACROSS-THREADS", .time_factor = 2) {
-  LateUpload upload;
-  const Stream earlier;
-  const Stream later;
-  const Event event;
-  Ordering ordering(2);
+TEST_P(OrderConditions, ThreadDoesNotMatter) {
+  COVERS("ORDER-ACROSS-THREADS", .time_factor = 2, .judges_order = true);
+  LateUpload upload(backend);
+  const Stream earlier(backend);
+  const Stream later(backend);
+  const Event event(backend);
+  Ordering ordering(backend);
   // The threads that upload, record, wait and download.
   for (const std::array<int, 4>& on : {std::array{1, 1, 0, 0}, {0, 0, 1, 1}, {1, 2, 2, 3}, {1, 2, 3, 1}}) {
-    for (const Wait& wait : every_wait()) {
+    for (const Wait& wait : every_wait(backend)) {
       const std::string what =
           fmt::format("an upload on thread {}, then {} on thread {}", on[0], wait.name, on[2]);
       ordering.expect_ordered(what, [&](Trial& trial) {
         const auto record = [&] { wait.record(earlier, event); };
         const auto call = [&] { wait.call(earlier, event, later); };
+        const auto read = [&] { upload.expect_seen_by(trial, later); };
         // The same wait comes first with nothing to wait for, which a thread must not remember.
-        in_team({only_on(on[0], [&] { upload.prepare(trial); }), only_on(on[1], record), only_on(on[2], call),
-                 only_on(on[0], [&] { upload.issue(trial, earlier); }), only_on(on[1], record)});
+        std::vector<Turn> turns = {{on[0], [&] { upload.prepare(trial); }},
+                                   {on[1], record},
+                                   {on[2], call},
+                                   {on[0], [&] { upload.issue(trial, earlier); }},
+                                   {on[1], record}};
         // Inside a team, a device synchronize has a requirement of its own.
-        const bool whole_device = wait.reach == Wait::Reach::device;
-        if (whole_device) trial.order(call);
-        in_team({only_on(on[2],
-                         [&] {
-                           if (!whole_device) trial.order(call);
-                         }),
-                 only_on(on[3], [&] { upload.expect_seen_by(trial, later); })});
+        if (wait.reach == Wait::Reach::device) {
+          take_turns(std::exchange(turns, {}));
+          trial.order(call);
+        } else {
+          turns.push_back({on[2], [&] { trial.order(call); }});
+        }
+        turns.push_back({on[3], read});
+        take_turns(turns);
       });
     }
   }
 
-  LateDownload download;
-  for (const Wait& wait : every_wait()) {
+  LateDownload download(backend);
+  for (const Wait& wait : every_wait(backend)) {
     if (wait.reach != Wait::Reach::host) continue;
     ordering.expect_ordered(wait.name + " on all threads at once", [&](Trial& trial) {
       download.start(trial, earlier);
       wait.record(earlier, event);
-      std::mutex one_verdict;
       in_team([&](int) {
         trial.order([&] { wait.call(earlier, event, later); });
-        const std::lock_guard lock(one_verdict);
         download.expect_arrived(trial);
       });
     });

@@ -10,29 +10,36 @@ namespace {
 // A backend may compile a kernel for each shape, which takes seconds on some drivers.
 constexpr double kCompileTime = 6;
 
-void sweep_shapes(const std::vector<Shape>& shapes, int entries, StackLayout layout = {}) {
-  KernelSweep sweep;
+void sweep_shapes(Backend& backend, const std::vector<Shape>& shapes, int entries, StackLayout layout = {}) {
+  KernelSweep sweep(backend);
   for (const Shape& shape : shapes) sweep.multiply({{shape}, entries}, layout);
   sweep.finish();
 }
 
 }  // namespace
 
-CHECK(CommonShapesAreRight, "KERNEL-COMMON-SHAPES", .variants = common_shape_parts,
-      .time_factor = kCompileTime) {
-  sweep_shapes(common_shapes(job().variant), 70);
+using Products = CheckTest;
+CHECKS_OF(Products);
+
+TEST_P(Products, CommonShapesAreRight) {
+  COVERS("KERNEL-COMMON-SHAPES", .variants = common_shape_parts, .time_factor = kCompileTime);
+  sweep_shapes(backend, common_shapes(job().variant, job().seed), 70);
 }
 
-CHECK(BoundaryShapesAreRight, "KERNEL-BOUNDARY-SHAPES", .time_factor = kCompileTime) {
-  sweep_shapes(boundary_shapes(), 20);
+TEST_P(Products, BoundaryShapesAreRight) {
+  COVERS("KERNEL-BOUNDARY-SHAPES", .time_factor = kCompileTime);
+  sweep_shapes(backend, boundary_shapes(job().full), 20);
 }
 
-CHECK(LargeBlocksAreRight, "KERNEL-LARGE-BLOCKS", .time_factor = kCompileTime) {
-  sweep_shapes(large_shapes(), 9);
+TEST_P(Products, LargeBlocksAreRight) {
+  COVERS("KERNEL-LARGE-BLOCKS", .time_factor = kCompileTime);
+  sweep_shapes(backend, large_shapes(job().full), 9);
 }
 
-CHECK(BothCallsAgreeOnTheLimit, "SMM-TRANSPOSE-THEN-MULTIPLY", .time_factor = kCompileTime) {
-  sweep_shapes({{23, 23, 23},
+TEST_P(Products, BothCallsAgreeOnTheLimit) {
+  COVERS("SMM-TRANSPOSE-THEN-MULTIPLY", .time_factor = kCompileTime);
+  sweep_shapes(backend,
+               {{23, 23, 23},
                 {5, 13, 26},
                 {79, 3, 80},
                 {3, 80, 79},
@@ -44,14 +51,15 @@ CHECK(BothCallsAgreeOnTheLimit, "SMM-TRANSPOSE-THEN-MULTIPLY", .time_factor = kC
                9, {.transpose_on_device = true});
 }
 
-CHECK(MixedStacksAreRight, "KERNEL-MIXED-SHAPES", .time_factor = kCompileTime) {
+TEST_P(Products, MixedStacksAreRight) {
+  COVERS("KERNEL-MIXED-SHAPES", .time_factor = kCompileTime);
   std::vector<Shape> water;
   for (const int m : {5, 13, 23}) {
     for (const int n : {5, 13, 23}) {
       for (const int k : {5, 13, 23}) water.push_back({m, n, k});
     }
   }
-  KernelSweep sweep;
+  KernelSweep sweep(backend);
   for (const bool sorted : {false, true}) {
     sweep.multiply({water, 500, 3, sorted});
     sweep.multiply({{{4, 4, 4}, {4, 4, 5}}, 100, 3, sorted});
@@ -66,43 +74,46 @@ CHECK(MixedStacksAreRight, "KERNEL-MIXED-SHAPES", .time_factor = kCompileTime) {
     for (int n = 1; n <= 33; ++n) every_c.push_back({m, n, 1 + (m * 7 + n * 3) % 33});
   }
   sweep.multiply({every_c, 1500, 1, false});
-  // A backend that looks at some entries only takes these for stacks of one shape.
-  std::size_t place = 0;
+  // A backend that samples a stack, near its ends or at even steps, takes these for stacks of one shape.
+  Random random(job().seed);
   for (const Shape& stray : {Shape{9, 6, 6}, {6, 9, 6}, {6, 6, 9}, {4, 4, 4}}) {
-    Workload nearly_uniform({{{6, 6, 6}, stray}, 1000, 3, false});
+    Workload nearly_uniform(job().seed, {{{6, 6, 6}, stray}, 1000, 3, false});
     std::vector<Product>& products = nearly_uniform.products;
     const Product odd_one = products[1];
     std::replace_if(
         products.begin(), products.end(), [&](const Product& p) { return p.shape == stray; },
         Product(products[0]));
-    products[place += 241] = odd_one;
-    sweep.multiply(Stack(nearly_uniform));
+    products[(products.size() / 4 + random.below(products.size() / 2)) | 1] = odd_one;
+    sweep.multiply(Stack(backend, nearly_uniform));
   }
   sweep.finish();
 }
 
-CHECK(EveryEntryCountsOnce, "KERNEL-STACK-SIZES", .time_factor = kCompileTime) {
-  KernelSweep sweep;
+TEST_P(Products, EveryEntryCountsOnce) {
+  COVERS("KERNEL-STACK-SIZES", .time_factor = kCompileTime);
+  KernelSweep sweep(backend);
   for (const int around : {2, 4, 8, 16, 32, 64, 128, 256, 1024, 4096}) {
     for (const int entries : {around - 1, around, around + 1}) {
       sweep.multiply({{{5, 5, 5}}, entries, entries / 16 + 1});
       if (around <= 32 || job().full) sweep.multiply({{{23, 23, 23}}, entries, entries / 16 + 1});
     }
   }
-  for (const int entries : {29999, 30000}) sweep.multiply({{{5, 5, 5}}, entries, 1875});
-  sweep.multiply({{job().full ? Shape{23, 23, 23} : Shape{13, 13, 13}}, 30000, 1875});
-  sweep.multiply({{{5, 5, 5}, {5, 13, 4}}, 29999, 900});
+  for (const int entries : {kLongestStack - 1, kLongestStack})
+    sweep.multiply({{{5, 5, 5}}, entries, entries / 16});
+  sweep.multiply({{job().full ? Shape{23, 23, 23} : Shape{13, 13, 13}}, kLongestStack, kLongestStack / 16});
+  sweep.multiply({{{5, 5, 5}, {5, 13, 4}}, kLongestStack - 1, kLongestStack / 32});
   // Larger blocks have kernels of their own. The last stack has more than 2^31 operations.
   for (const int entries : {1, 513, 1024}) sweep.multiply({{{32, 32, 32}}, entries, 3});
-  sweep.multiply({{{64, 64, 64}}, 4099, 3});
+  sweep.multiply({{{64, 64, 64}}, (1 << 30) / (64 * 64 * 64) + 1, 3});
   sweep.finish();
 }
 
-CHECK(SharedBlocksGetEverything, "KERNEL-REPEATED-C", .time_factor = kCompileTime) {
-  KernelSweep sweep;
+TEST_P(Products, SharedBlocksGetEverything) {
+  COVERS("KERNEL-REPEATED-C", .time_factor = kCompileTime);
+  KernelSweep sweep(backend);
   for (const int c_blocks : {1, 2, 17}) {
     // Long stacks, so that even two cores overlap on one block.
-    sweep.multiply({{{5, 5, 5}}, 30000, c_blocks, false});
+    sweep.multiply({{{5, 5, 5}}, kLongestStack, c_blocks, false});
     sweep.multiply({{{23, 23, 23}}, 2000, c_blocks, false});
   }
   sweep.multiply({{{81, 5, 7}}, 300, 2, false});
@@ -111,17 +122,19 @@ CHECK(SharedBlocksGetEverything, "KERNEL-REPEATED-C", .time_factor = kCompileTim
   sweep.finish();
 }
 
-CHECK(QueuedLaunchesAddUp, "KERNEL-REPEATED-LAUNCHES", .time_factor = kCompileTime) {
-  start_kernels();
+TEST_P(Products, QueuedLaunchesAddUp) {
+  COVERS("KERNEL-REPEATED-LAUNCHES", .time_factor = kCompileTime);
+  backend.start_kernels();
   // Enough work for a backend that changes to a faster kernel once a shape has proved common.
   const int rounds = job().full ? 400 : 40;
   const std::vector<WorkloadPlan> plans = {
       {{{5, 5, 5}}, 500}, {{{23, 23, 23}}, 200}, {{{5, 5, 5}}, 3}, {{{81, 5, 7}}, 5}};
   std::vector<Stack> stacks;
   stacks.reserve(plans.size());
-  for (const WorkloadPlan& plan : plans) stacks.emplace_back(Workload(plan, stacks.size()));
+  for (const WorkloadPlan& plan : plans)
+    stacks.emplace_back(backend, Workload(job().seed, plan, stacks.size()));
   std::vector<int> accepted(stacks.size());
-  const Stream stream;
+  const Stream stream(backend);
   for (int round = 0; round < rounds; ++round) {
     for (std::size_t i = 0; i < stacks.size(); ++i) accepted[i] += stacks[i].launch(stream) ? 1 : 0;
   }
@@ -131,20 +144,21 @@ CHECK(QueuedLaunchesAddUp, "KERNEL-REPEATED-LAUNCHES", .time_factor = kCompileTi
     not_applicable("every stack was declined, with C untouched");
 }
 
-CHECK(OldShapesStillWork, "KERNEL-MANY-SHAPES", .time_factor = 3 * kCompileTime) {
+TEST_P(Products, OldShapesStillWork) {
+  COVERS("KERNEL-MANY-SHAPES", .time_factor = 3 * kCompileTime);
   const std::vector<int> sizes = job().full ? std::vector{4, 5, 7, 9, 13, 25, 26} : std::vector{4, 5, 7, 9};
   std::vector<Stack> stacks;
   for (const int m : sizes) {
     for (const int n : sizes) {
-      for (const int k : sizes) stacks.emplace_back(Workload({{{m, n, k}}, 5, 2}));
+      for (const int k : sizes) stacks.emplace_back(backend, Workload(job().seed, {{{m, n, k}}, 5, 2}));
     }
   }
   // These collide with 5x5x5 in a key that has too few bits for a dimension.
   for (const int size : {5 + 16, 5 + 64, 5 + 256}) {
     for (const Shape& shape : {Shape{size, 5, 5}, {5, size, 5}, {5, 5, size}})
-      stacks.emplace_back(Workload({{shape}, 5, 2}));
+      stacks.emplace_back(backend, Workload(job().seed, {{shape}, 5, 2}));
   }
-  KernelSweep sweep;
+  KernelSweep sweep(backend);
   for (const Stack& stack : stacks) sweep.multiply(stack);
   for (const Stack& stack : stacks) {
     stack.c.restore();
@@ -153,15 +167,16 @@ CHECK(OldShapesStillWork, "KERNEL-MANY-SHAPES", .time_factor = 3 * kCompileTime)
   sweep.finish();
 }
 
-CHECK(TeamLaunchesFromCold, "KERNEL-THREADS", .time_factor = kCompileTime) {
-  KernelSweep sweep;
+TEST_P(Products, TeamLaunchesFromCold) {
+  COVERS("KERNEL-THREADS", .time_factor = kCompileTime);
+  KernelSweep sweep(backend);
   const std::array<Shape, kTeamSize> own = {{{5, 5, 5}, {13, 5, 13}, {4, 4, 4}, {81, 5, 7}}};
   std::array<std::vector<Stack>, kTeamSize> stacks;
   const auto prepare = [&](int thread) {
-    runtime().activate();
+    backend.activate();
     for (const std::vector<Shape>& shapes :
          {std::vector<Shape>{{13, 13, 13}}, {own[thread]}, {{4, 4, 4}, {6, 6, 6}}}) {
-      stacks[thread].emplace_back(Workload({shapes, 30 + thread}, thread));
+      stacks[thread].emplace_back(backend, Workload(job().seed, {shapes, 30 + thread}, thread));
     }
   };
   const auto first_launches = [&](int thread) {
@@ -170,7 +185,7 @@ CHECK(TeamLaunchesFromCold, "KERNEL-THREADS", .time_factor = kCompileTime) {
   // Threads that share one kernel object overwrite each other's arguments only if they meet often.
   const auto rush = [&](int thread) {
     const Stack& stack = stacks[thread].front();
-    const Stream stream;
+    const Stream stream(backend);
     stack.c.restore();
     int accepted = 0;
     for (int round = 0; round < 300; ++round) accepted += stack.launch(stream) ? 1 : 0;
@@ -181,55 +196,60 @@ CHECK(TeamLaunchesFromCold, "KERNEL-THREADS", .time_factor = kCompileTime) {
   sweep.finish();
 }
 
-CHECK(ArraysStartAnywhere, "KERNEL-INTERIOR-POINTERS", .time_factor = kCompileTime) {
-  sweep_shapes({{5, 5, 5}, {23, 23, 23}, {32, 32, 32}, {81, 5, 7}}, 30,
+TEST_P(Products, ArraysStartAnywhere) {
+  COVERS("KERNEL-INTERIOR-POINTERS", .time_factor = kCompileTime);
+  sweep_shapes(backend, {{5, 5, 5}, {23, 23, 23}, {32, 32, 32}, {81, 5, 7}}, 30,
                {.interior = true, .transpose_on_device = true});
 }
 
-CHECK(InputsShareAnArray, "KERNEL-INPUTS-MAY-SHARE", .time_factor = kCompileTime) {
-  const Stack stack = warmed_up({{{5, 5, 5}}});
+TEST_P(Products, InputsShareAnArray) {
+  COVERS("KERNEL-INPUTS-MAY-SHARE", .time_factor = kCompileTime);
+  const Stack stack = warmed_up(backend, WorkloadPlan().entries);
   Bytes both = stack.a.contents();
   both.insert(both.end(), stack.b.contents().begin(), stack.b.contents().end());
-  const DeviceMemory shared(both);
+  const DeviceMemory shared(backend, both);
   stack.shift_offsets(&Product::b, static_cast<int>(stack.workload.a.size()));
   Operands operands = stack.operands();
   operands.a = operands.b = shared.data();
-  const Stream stream;
+  const Stream stream(backend);
   const bool accepted = launch_products(stack.workload.plan, operands, stream, stream);
   stream.sync();
   stack.expect_result(accepted ? 1 : 0);
 }
 
-CHECK(ErrorIsRoundingAlone, "KERNEL-ROUNDING", .time_factor = kCompileTime) {
-  KernelSweep sweep;
+TEST_P(Products, ErrorIsRoundingAlone) {
+  COVERS("KERNEL-ROUNDING", .time_factor = kCompileTime);
+  KernelSweep sweep(backend);
   for (const Shape& shape : {Shape{5, 5, 5}, {23, 23, 23}, {32, 32, 32}, {81, 5, 7}}) {
     sweep.multiply({.shapes = {shape}, .alpha = job().interface == Interface::dbm ? 0.7 : 1, .exact = false});
   }
   sweep.finish();
 }
 
-CHECK(SpecialValuesFollowIeee, "KERNEL-IEEE-ARITHMETIC", .time_factor = kCompileTime) {
-  KernelSweep sweep;
+TEST_P(Products, SpecialValuesFollowIeee) {
+  COVERS("KERNEL-IEEE-ARITHMETIC", .time_factor = kCompileTime);
+  KernelSweep sweep(backend);
   for (const Shape& shape : {Shape{5, 5, 5}, {23, 23, 23}}) {
-    Workload special({.shapes = {shape}, .entries = 12, .gap = NAN});
+    Workload special(job().seed, {.shapes = {shape}, .entries = 12, .gap = NAN});
     special.a[special.products.front().a + 1] = NAN;
     special.b[special.products.back().b + shape.k + 2] = INFINITY;
-    sweep.multiply(Stack(special));
+    sweep.multiply(Stack(backend, special));
 
     // Whole multiples of the smallest subnormal number still add up exactly.
-    Workload tiny({{shape}});
+    Workload tiny(job().seed, {{shape}});
     for (Values* values : {&tiny.a, &tiny.c}) {
       for (double& value : *values) value = std::ldexp(value, -1074);
     }
-    sweep.multiply(Stack(tiny));
+    sweep.multiply(Stack(backend, tiny));
   }
   sweep.finish();
 }
 
-CHECK(EmptyStackDoesNothing, "KERNEL-EMPTY-STACK", .time_factor = kCompileTime) {
-  start_kernels();
-  const Stack stack(Workload({{{5, 5, 5}}, 0}));
-  const Stream stream;
+TEST_P(Products, EmptyStackDoesNothing) {
+  COVERS("KERNEL-EMPTY-STACK", .time_factor = kCompileTime);
+  backend.start_kernels();
+  const Stack stack(backend, WorkloadPlan{{{5, 5, 5}}, 0});
+  const Stream stream(backend);
   stack.launch(stream);
   if (job().interface == Interface::libsmm) {
     api().libsmm_acc_transpose.must(stack.entries.as<int>(), 0, 0, stack.a.as<void>(), dbcsr_type_real_8, 5,
@@ -239,8 +259,9 @@ CHECK(EmptyStackDoesNothing, "KERNEL-EMPTY-STACK", .time_factor = kCompileTime) 
   stack.expect_result(1);
 }
 
-CHECK(AlphaScalesProducts, "DBM-SCALES-BY-ALPHA", .time_factor = kCompileTime) {
-  KernelSweep sweep;
+TEST_P(Products, AlphaScalesProducts) {
+  COVERS("DBM-SCALES-BY-ALPHA", .time_factor = kCompileTime);
+  KernelSweep sweep(backend);
   for (const std::vector<Shape>& shapes : {std::vector<Shape>{{5, 5, 5}},
                                            {{81, 5, 7}},
                                            {{4, 128, 4}},
@@ -248,10 +269,10 @@ CHECK(AlphaScalesProducts, "DBM-SCALES-BY-ALPHA", .time_factor = kCompileTime) {
                                            {{81, 81, 81}},
                                            {{4, 4, 4}, {32, 32, 32}}}) {
     for (const double alpha : {2.0, -0.25, 0.0, 1.0, -1.0, 0x1p-200, 0x1p200}) {
-      Workload workload({.shapes = shapes, .entries = 12, .c_blocks = 2, .alpha = alpha});
+      Workload workload(job().seed, {.shapes = shapes, .entries = 12, .c_blocks = 2, .alpha = alpha});
       // C is of the products' size, so that the sums stay exact.
       for (double& value : workload.c) value *= alpha != 0 ? std::abs(alpha) : 1;
-      sweep.multiply(Stack(workload));
+      sweep.multiply(Stack(backend, workload));
     }
   }
 }

@@ -18,18 +18,18 @@ struct Batch {
   int repeats = 1;
   std::uint64_t kept = UINT64_MAX;
 
-  std::vector<Step> steps(std::uint64_t seed) const {
+  std::vector<Step> steps(std::uint64_t seed, Interface interface) const {
     std::vector<Step> steps;
     int index = 0;
-    for (const Step& step : draw_steps(seed, job().interface)) {
+    for (const Step& step : draw_steps(seed, interface)) {
       if ((kept >> index++ & 1) != 0) steps.push_back(step);
     }
     return steps;
   }
 };
 
-JobResult run_batch(const Batch& batch, double timeout) {
-  Job inner = job();
+JobResult run_batch(const Job& job, const Batch& batch, double timeout) {
+  Job inner = job;
   inner.check = "RunPrograms";
   inner.variant = fmt::format("{} {} {} {}", batch.first_seed, batch.programs, batch.repeats, batch.kept);
   inner.timeout = timeout;
@@ -37,14 +37,16 @@ JobResult run_batch(const Batch& batch, double timeout) {
 }
 
 // Drops ever smaller runs of steps for as long as the program still fails and time is left.
-void shrink(Batch& batch, JobResult& failure) {
-  const auto deadline = std::chrono::steady_clock::now() + std::chrono::duration<double>(job().timeout);
+void shrink(const Job& job, Batch& batch, JobResult& failure) {
+  const auto deadline = std::chrono::steady_clock::now() + std::chrono::duration<double>(job.timeout);
   for (const int width : {32, 16, 8, 4, 2, 1, 1}) {
     for (int begin = 0; begin < 64 && std::chrono::steady_clock::now() < deadline; begin += width) {
       Batch smaller = batch;
       smaller.kept &= ~(((std::uint64_t{1} << width) - 1) << begin);
-      if (smaller.steps(batch.first_seed).size() == batch.steps(batch.first_seed).size()) continue;
-      JobResult result = run_batch(smaller, job().timeout / 8);
+      if (smaller.steps(batch.first_seed, job.interface).size() ==
+          batch.steps(batch.first_seed, job.interface).size())
+        continue;
+      JobResult result = run_batch(job, smaller, job.timeout / 8);
       if (result.verdict != failure.verdict) continue;
       batch = smaller;
       failure = std::move(result);
@@ -52,49 +54,56 @@ void shrink(Batch& batch, JobResult& failure) {
   }
 }
 
-std::string write_reproducer(const Batch& batch) {
-  const std::string path = fmt::format("{}/accord-reproducer-{}-{}.c", job().reproducer_folder,
-                                       name_of(job().interface), batch.first_seed);
-  const std::string program = as_c_program(lower(batch.steps(batch.first_seed), job().interface),
-                                           job().interface, job().device, api().has_device_calls());
+std::string write_reproducer(Backend& backend, const Batch& batch) {
+  const Job& job = backend.job();
+  const std::string path = fmt::format("{}/accord-reproducer-{}-{}.c", job.reproducer_folder,
+                                       name_of(job.interface), batch.first_seed);
+  const std::string program = as_c_program(lower(batch.steps(batch.first_seed, job.interface), job), job,
+                                           backend.api().has_device_calls());
   try {
     support::write_file(path, program);
     return "a C program that repeats it is in " + path;
   } catch (const support::InputError& error) {
-    note(program);
+    add_note(program);
     return fmt::format("{}; the program is in the report's notes instead", error.what());
   }
 }
 
 }  // namespace
 
-CHECK(RunPrograms, "") {
+using RandomPrograms = CheckTest;
+CHECKS_OF(RandomPrograms);
+
+TEST_P(RandomPrograms, RunPrograms) {
+  COVERS("");
   Batch batch;
   std::istringstream(job().variant) >> batch.first_seed >> batch.programs >> batch.repeats >> batch.kept;
   for (int program = 0; program < batch.programs; ++program) {
     const std::uint64_t seed = batch.first_seed + program;
     journal(Entry::fact, fmt::format("seed={}", seed));
-    const std::vector<Step> calls = lower(batch.steps(seed), job().interface);
+    const std::vector<Step> calls = lower(batch.steps(seed, job().interface), job());
     for (int repeat = 0; repeat < batch.repeats; ++repeat) {
-      if (const std::optional<std::string> difference = interpret(calls)) return fail(*difference);
+      if (const std::optional<std::string> difference = interpret(backend, calls)) FAIL() << *difference;
     }
   }
 }
 
-CHECK(ProgramsMatchTheModel, "RANDOM-PROGRAMS", .cold = true, .time_factor = 8) {
+TEST_P(RandomPrograms, ProgramsMatchTheModel) {
+  COVERS("RANDOM-PROGRAMS", .cold = true, .time_factor = 8);
   JobResult result =
-      run_batch({job().seed * 1000, job().full ? 600 : 120}, job().timeout * (job().full ? 6 : 1));
+      run_batch(job(), {job().seed * 1000, job().full ? 600 : 120}, job().timeout * (job().full ? 6 : 1));
   if (result.verdict == Verdict::skip) blocked(result.messages.front());
   if (!is_failure(result.verdict)) return;
   if (!result.facts.contains("seed"))
-    return fail("before the first program: " + support::join(result.messages, "; "));
+    FAIL() << "before the first program: " + support::join(result.messages, "; ");
 
   Batch batch{std::stoull(result.facts.at("seed")), 1, 3};
-  shrink(batch, result);
+  shrink(job(), batch, result);
   fmt::print("{}", result.output);
-  fail(fmt::format("program {}, shrunk to {} steps: {}", batch.first_seed,
-                   batch.steps(batch.first_seed).size(), support::join(result.messages, "; ")));
-  fail(write_reproducer(batch));
+  ADD_FAILURE() << fmt::format("program {}, shrunk to {} steps: {}", batch.first_seed,
+                               batch.steps(batch.first_seed, job().interface).size(),
+                               support::join(result.messages, "; "));
+  ADD_FAILURE() << write_reproducer(backend, batch);
 }
 
 }  // namespace accord::check

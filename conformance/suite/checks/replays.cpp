@@ -10,13 +10,14 @@ constexpr int kTicks = 4;
 // Device memory with one slot for each launch, and the bytes that each slot should end up with.
 class LaunchLog {
  public:
-  explicit LaunchLog(std::size_t slots) : memory_(Bytes(slots * kSmall)), expected_(slots * kSmall) {}
+  LaunchLog(Backend& backend, std::size_t slots)
+      : memory_(backend, Bytes(slots * kSmall)), expected_(slots * kSmall) {}
 
   void launch(const Stream& stream, std::size_t slot, DeviceSpan input, const Bytes& should_read) {
     stream.copy(memory_.part(slot * kSmall, kSmall), input);
     std::copy(should_read.begin(), should_read.end(), expected_.begin() + slot * kSmall);
   }
-  void check(Trial& trial) const { trial.expect(read(memory_), expected_, "what the launches read"); }
+  void check(Trial& trial) const { trial.expect(memory_.bytes(), expected_, "what the launches read"); }
 
  private:
   DeviceMemory memory_;
@@ -24,6 +25,9 @@ class LaunchLog {
 };
 
 struct StackBuffer {
+  explicit StackBuffer(Backend& backend)
+      : host(backend), device(backend), ready(backend), calculated(backend) {}
+
   HostMemory host;
   DeviceMemory device;
   Event ready;
@@ -32,6 +36,8 @@ struct StackBuffer {
 
 // One shard of DBM's result, which grows by one block with every batch.
 struct Shard {
+  explicit Shard(Backend& backend) : stream(backend), event(backend), batch(backend) {}
+
   Stream stream;
   Event event;
   HostMemory batch;
@@ -39,20 +45,20 @@ struct Shard {
   std::size_t size = 0;
 };
 
-void process_batch(Trial& trial, Shard& shard, DeviceSpan task_slot, const Bytes& tasks) {
+void process_batch(Backend& backend, Trial& trial, Shard& shard, DeviceSpan task_slot, const Bytes& tasks) {
   shard.batch.assign(tasks);
   shard.stream.upload(task_slot, shard.batch);
   const std::size_t promised = shard.size + 2 * kSmall;
   std::optional<DeviceMemory> old_data;
   if (!shard.data || promised > shard.data->size()) {
-    old_data = std::exchange(shard.data, DeviceMemory(promised + promised / 2));
+    old_data = std::exchange(shard.data, DeviceMemory(backend, promised + promised / 2));
     shard.stream.copy(*shard.data, {old_data ? old_data->data() : nullptr, shard.size});
   }
   shard.stream.record(shard.event);
   shard.stream.zero(shard.data->part(shard.size, promised - shard.size));
   shard.stream.copy(shard.data->part(shard.size, kSmall), task_slot);
   shard.size = promised;
-  expect("offloadGetLastError after a launch", api().offloadGetLastError(), Eq(0));
+  EXPECT_THAT(backend.api().offloadGetLastError(), Eq(0)) << "offloadGetLastError after a launch";
   trial.order([&] { shard.event.sync(); });
   // The control must not wait in the free either.
   if (trial.control() && old_data) old_data->abandon();
@@ -60,13 +66,17 @@ void process_batch(Trial& trial, Shard& shard, DeviceSpan task_slot, const Bytes
 
 }  // namespace
 
-CHECK(DbcsrPanelExchange, "REPLAY-DBCSR-PANELS") {
-  const std::array<DeviceMemory, 2> panels;
-  const std::array<HostMemory, kTicks> sources;
-  const std::array<Stream, 2> upload_streams;
-  const std::array<Stream, kTeamSize> thread_streams;
-  expect_ordered("four steps of panels", [&](Trial& trial) {
-    LaunchLog log(kTicks * kTeamSize);
+using Replays = CheckTest;
+CHECKS_OF(Replays);
+
+TEST_P(Replays, DbcsrPanelExchange) {
+  COVERS("REPLAY-DBCSR-PANELS", .judges_order = true);
+  const auto panels = several<DeviceMemory>(backend, 2);
+  const auto sources = several<HostMemory>(backend, kTicks);
+  const auto upload_streams = several<Stream>(backend, 2);
+  const auto thread_streams = several<Stream>(backend, kTeamSize);
+  expect_ordered(backend, "four steps of panels", [&](Trial& trial) {
+    LaunchLog log(backend, kTicks * kTeamSize);
     for (const HostMemory& source : sources) source.assign(trial.fresh());
     const auto upload = [&](int tick) {
       trial.hold(upload_streams[tick % 2]);
@@ -74,10 +84,10 @@ CHECK(DbcsrPanelExchange, "REPLAY-DBCSR-PANELS") {
     };
     upload(0);
     for (int tick = 0; tick < kTicks; ++tick) {
-      trial.order([] { runtime().sync_device(); });
+      trial.order([&] { backend.sync_device(); });
       if (tick + 1 < kTicks) upload(tick + 1);
       in_team([&](int thread) {
-        runtime().activate();
+        backend.activate();
         log.launch(thread_streams[thread], tick * kTeamSize + thread, panels[tick % 2],
                    sources[tick].bytes());
       });
@@ -87,19 +97,21 @@ CHECK(DbcsrPanelExchange, "REPLAY-DBCSR-PANELS") {
   });
 }
 
-CHECK(DbcsrStackBuffers, "REPLAY-DBCSR-STACKS") {
+TEST_P(Replays, DbcsrStackBuffers) {
+  COVERS("REPLAY-DBCSR-STACKS", .judges_order = true);
   constexpr int kBuffers = 8;
   constexpr int kStacks = 3 * kBuffers;
-  std::array<std::array<StackBuffer, kBuffers>, kTeamSize> buffers;
-  const std::array<Stream, kTeamSize> streams;
-  expect_ordered("24 stacks through each thread's eight buffers", [&](Trial& trial) {
-    LaunchLog log(kTeamSize * kStacks);
+  std::array<std::vector<StackBuffer>, kTeamSize> buffers;
+  for (std::vector<StackBuffer>& own : buffers) own = several<StackBuffer>(backend, kBuffers);
+  const auto streams = several<Stream>(backend, kTeamSize);
+  expect_ordered(backend, "24 stacks through each thread's eight buffers", [&](Trial& trial) {
+    LaunchLog log(backend, kTeamSize * kStacks);
     const Bytes stacks = trial.fresh(kTeamSize * kStacks * kSmall);
     trial.hold(streams[0]);
     trial.order([] {});
     in_team([&](int thread) {
       for (int stack = 0, next = 0; stack < kStacks; ++stack, ++next) {
-        runtime().activate();
+        backend.activate();
         while (!trial.control() && !buffers[thread][next % kBuffers].calculated.done()) ++next;
         const StackBuffer& buffer = buffers[thread][next % kBuffers];
         const std::size_t slot = thread * kStacks + stack;
@@ -116,19 +128,20 @@ CHECK(DbcsrStackBuffers, "REPLAY-DBCSR-STACKS") {
   });
 }
 
-CHECK(DbmPackUpload, "REPLAY-DBM-PACKS") {
-  const DeviceMemory pack;
-  const std::array<HostMemory, kTicks> sources;
-  const Stream main_stream;
-  const std::array<Stream, kTeamSize> shards;
-  const Event event;
-  Ordering ordering(4);
+TEST_P(Replays, DbmPackUpload) {
+  COVERS("REPLAY-DBM-PACKS", .judges_order = true);
+  const DeviceMemory pack(backend);
+  const auto sources = several<HostMemory>(backend, kTicks);
+  const Stream main_stream(backend);
+  const auto shards = several<Stream>(backend, kTeamSize);
+  const Event event(backend);
+  Ordering ordering(backend);
   // A slow shard tests the waits before the upload, and a slow upload the waits after it.
   for (const Stream* slow : {&shards.front(), &main_stream}) {
     ordering.expect_ordered(
         slow == &main_stream ? "four steps with a slow upload" : "four steps with a slow shard",
         [&](Trial& trial) {
-          LaunchLog log(kTicks * kTeamSize);
+          LaunchLog log(backend, kTicks * kTeamSize);
           for (const HostMemory& source : sources) source.assign(trial.fresh());
           for (int tick = 0; tick < kTicks; ++tick) {
             for (const Stream& shard : shards) {
@@ -149,30 +162,29 @@ CHECK(DbmPackUpload, "REPLAY-DBM-PACKS") {
   }
 }
 
-CHECK(DbmBatchLoop, "REPLAY-DBM-BATCHES") {
+TEST_P(Replays, DbmBatchLoop) {
+  COVERS("REPLAY-DBM-BATCHES", .judges_order = true);
   constexpr int kBatches = 6;
-  constexpr std::size_t kSlotStride = 720000;
-  const DeviceMemory task_slots(kTeamSize * kSlotStride);
-  const std::array<HostMemory, kTeamSize> results = {
-      HostMemory(2 * kBatches * kSmall), HostMemory(2 * kBatches * kSmall), HostMemory(2 * kBatches * kSmall),
-      HostMemory(2 * kBatches * kSmall)};
-  expect_ordered("six batches on each of four shards", [&](Trial& trial) {
-    std::array<Shard, kTeamSize> shards;
+  const DeviceMemory task_slots(backend, kTeamSize * kBatchBufferSize);
+  const auto results = several<HostMemory>(backend, kTeamSize, 2 * kBatches * kSmall);
+  expect_ordered(backend, "six batches on each of four shards", [&](Trial& trial) {
+    auto shards = several<Shard>(backend, kTeamSize);
     const Bytes tasks = trial.fresh(kTeamSize * kBatches * kSmall);
     std::array<Bytes, kTeamSize> expected;
     trial.hold(shards[0].stream);
+    trial.order([] {});
     in_team([&](int i) {
-      runtime().activate();
+      backend.activate();
       for (int batch = 0; batch < kBatches; ++batch) {
         const Bytes block = slice(tasks, (i * kBatches + batch) * kSmall, kSmall);
-        process_batch(trial, shards[i], task_slots.part(i * kSlotStride, kSmall), block);
+        process_batch(backend, trial, shards[i], task_slots.part(i * kBatchBufferSize, kSmall), block);
         expected[i].insert(expected[i].end(), block.begin(), block.end());
         expected[i].resize(shards[i].size);
       }
       shards[i].stream.download(results[i], shards[i].data->part(0, shards[i].size));
       shards[i].stream.sync();
     });
-    trial.filler().settle();
+    trial.settle();
     for (Shard& shard : shards) {
       shard.stream.destroy();
       shard.event.destroy();

@@ -1,6 +1,5 @@
 #include <sys/mman.h>
 
-#include <chrono>
 #include <climits>
 #include <ctime>
 #include <fstream>
@@ -11,20 +10,15 @@
 namespace accord::check {
 namespace {
 
-Stream named_stream(const char* name, int priority = -1) {
-  void* handle = nullptr;
-  api().c_dbcsr_acc_stream_create.must(&handle, name, priority);
-  return Stream(handle);
-}
-
-void expect_priority_works(int priority) {
-  expect_round_trip(fmt::format("on a stream of priority {}", priority), named_stream("stream", priority));
+void expect_priority_works(Backend& backend, int priority) {
+  expect_round_trip(fmt::format("on a stream of priority {}", priority),
+                    Stream::with(backend, "stream", priority));
 }
 
 // Least and greatest.
-std::pair<int, int> priority_range() {
+std::pair<int, int> priority_range(Backend& backend) {
   std::pair<int, int> range = {INT_MIN, INT_MAX};
-  api().c_dbcsr_acc_stream_priority_range.must(&range.first, &range.second);
+  backend.api().c_dbcsr_acc_stream_priority_range.must(&range.first, &range.second);
   return range;
 }
 
@@ -34,226 +28,261 @@ double thread_cpu_seconds() {
   return static_cast<double>(now.tv_sec) + 1e-9 * static_cast<double>(now.tv_nsec);
 }
 
-// A clock that stands while this thread waits for a core, or a spinning thread would look asleep on a busy
-// machine.
-double seconds_running_or_asleep() {
+// For how long this thread has been ready to run, with no core to run on.
+double thread_queued_seconds() {
   double running_ns = 0;
-  double waiting_for_a_core_ns = 0;
-  std::ifstream("/proc/thread-self/schedstat") >> running_ns >> waiting_for_a_core_ns;
-  return std::chrono::duration<double>(std::chrono::steady_clock::now().time_since_epoch()).count() -
-         1e-9 * waiting_for_a_core_ns;
+  double queued_ns = 0;
+  std::ifstream("/proc/thread-self/schedstat") >> running_ns >> queued_ns;
+  return 1e-9 * queued_ns;
 }
 
 }  // namespace
 
-CHECK(StreamsAreDistinct, "STREAM-HANDLES-DISTINCT") {
-  const std::vector<Stream> streams(66);
+using Streams = CheckTest;
+CHECKS_OF(Streams);
+
+TEST_P(Streams, StreamsAreDistinct) {
+  COVERS("STREAM-HANDLES-DISTINCT");
+  const auto streams = several<Stream>(backend, kManyStreams);
   std::set<void*> handles;
   for (const Stream& stream : streams) {
-    if (expect("a new stream", stream.handle(), NotNull())) handles.insert(stream.handle());
+    ASSERT_THAT(stream.handle(), NotNull()) << "a new stream";
+    handles.insert(stream.handle());
   }
-  expect("distinct handles among 66 live streams", handles.size(), Eq(streams.size()));
+  EXPECT_THAT(handles.size(), Eq(streams.size()))
+      << fmt::format("distinct handles among {} live streams", streams.size());
 }
 
-CHECK(AnyNameWillDo, "STREAM-NAME-OPTIONAL") {
+TEST_P(Streams, AnyNameWillDo) {
+  COVERS("STREAM-NAME-OPTIONAL");
   const std::string long_name(5000, 'n');
   for (const char* name : {static_cast<const char*>(nullptr), "", "MemCpy (odd ticks)", "Calc stream   1",
                            "100%s%s%s%n", long_name.c_str()}) {
     expect_round_trip(fmt::format("on a stream named {:.20}", name != nullptr ? name : "NULL"),
-                      named_stream(name));
+                      Stream::with(backend, name, -1));
   }
 }
 
-CHECK(NameIsNotReadLater, "STREAM-NAME-NOT-KEPT") {
+TEST_P(Streams, NameIsNotReadLater) {
+  COVERS("STREAM-NAME-NOT-KEPT");
   auto* page =
       static_cast<char*>(mmap(nullptr, kSmall, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0));
   if (page == MAP_FAILED) blocked("the host has no room for a page");
   fmt::format_to(page, "Calc stream   1");
-  Stream stream = named_stream(page);
+  Stream stream = Stream::with(backend, page, -1);
   // The page stays reserved, so any later read of the name is a crash.
   mprotect(page, kSmall, PROT_NONE);
   expect_round_trip("after the name went away", stream);
-  stream.record(Event());
-  runtime().sync_device();
+  const Event event(backend);
+  stream.record(event);
+  backend.sync_device();
   stream.destroy();
 }
 
-CHECK(GreatestIsNotLarger, "PRIORITY-RANGE-ORDERED") {
-  const auto [least, greatest] = priority_range();
-  expect(fmt::format("the greatest priority, where the least is {}", least), greatest, Le(least));
-  expect("the least priority", least, Ne(INT_MIN));
-  expect("the greatest priority", greatest, Ne(INT_MAX));
+TEST_P(Streams, GreatestIsNotLarger) {
+  COVERS("PRIORITY-RANGE-ORDERED");
+  const auto [least, greatest] = priority_range(backend);
+  EXPECT_THAT(greatest, Le(least)) << fmt::format("the greatest priority, where the least is {}", least);
+  EXPECT_THAT(least, Ne(INT_MIN)) << "the least priority";
+  EXPECT_THAT(greatest, Ne(INT_MAX)) << "the greatest priority";
 }
 
-CHECK(WholeRangeWorks, "PRIORITY-RANGE-ACCEPTED") {
-  const auto [least, greatest] = priority_range();
+TEST_P(Streams, WholeRangeWorks) {
+  COVERS("PRIORITY-RANGE-ACCEPTED");
+  const auto [least, greatest] = priority_range(backend);
   for (const int priority : {least, static_cast<int>((std::int64_t{least} + greatest) / 2), greatest}) {
-    expect_priority_works(priority);
+    expect_priority_works(backend, priority);
   }
 }
 
-CHECK(MinusOneWorks, "PRIORITY-DEFAULT-ACCEPTED") { expect_priority_works(-1); }
-
-CHECK(OutOfRangeWorks, "PRIORITY-CLAMPED") {
-  for (const int priority : {-1000000, 1000000}) expect_priority_works(priority);
+TEST_P(Streams, MinusOneWorks) {
+  COVERS("PRIORITY-DEFAULT-ACCEPTED");
+  expect_priority_works(backend, -1);
 }
 
-CHECK(NullStreamIsDestroyed, "STREAM-DESTROY-NULL") { runtime().destroy_stream(nullptr); }
+TEST_P(Streams, OutOfRangeWorks) {
+  COVERS("PRIORITY-CLAMPED");
+  for (const int priority : {-1000000, 1000000}) expect_priority_works(backend, priority);
+}
 
-CHECK(DestroyedStreamFinishes, "STREAM-DESTROY-COMPLETES-WORK") {
-  const HostMemory target;
-  const DeviceMemory memory;
-  expect_ordered("a download on a destroyed stream, after a device synchronize", [&](Trial& trial) {
+TEST_P(Streams, NullStreamIsDestroyed) {
+  COVERS("STREAM-DESTROY-NULL");
+  backend.destroy_stream(nullptr);
+}
+
+TEST_P(Streams, DestroyedStreamFinishes) {
+  COVERS("STREAM-DESTROY-COMPLETES-WORK", .judges_order = true);
+  const HostMemory target(backend);
+  const DeviceMemory memory(backend);
+  expect_ordered(backend, "a download on a destroyed stream, after a device synchronize", [&](Trial& trial) {
     const Bytes data = trial.fresh();
-    write(memory, data);
-    Stream stream;
+    memory.assign(data);
+    Stream stream(backend);
     trial.hold(stream);
     stream.download(target, memory);
     trial.order([&] {
-      trial.filler().forget(stream);
+      trial.forget(stream);
       stream.destroy();
-      runtime().sync_device();
+      backend.sync_device();
     });
     trial.expect(target.bytes(), data);
-    trial.filler().settle();
+    trial.settle();
   });
 }
 
-CHECK(StreamsComeAndGo, "STREAMS-RECYCLED", .time_factor = 2) {
-  for (int round = 0; round < (job().full ? 20000 : 4500); ++round) Stream().destroy();
-  expect_round_trip("after thousands of streams", Stream());
+TEST_P(Streams, StreamsComeAndGo) {
+  COVERS("STREAMS-RECYCLED", .time_factor = 2);
+  for (int round = 0; round < past(job().full ? 1 << 14 : 1 << 12); ++round) Stream(backend).destroy();
+  expect_round_trip("after thousands of streams", Stream(backend));
 }
 
-CHECK(ThousandsOfStreams, "STREAMS-UNLIMITED", .time_factor = 2) {
+TEST_P(Streams, ThousandsOfStreams) {
+  COVERS("STREAMS-UNLIMITED", .time_factor = 2);
   constexpr std::size_t kCount = 2000;
   constexpr std::size_t kSurvivors = 8;
-  std::vector<Stream> streams(kCount);
+  auto streams = several<Stream>(backend, kCount);
   Random(job().seed).shuffle(streams);
   in_team([&](int thread) {
-    runtime().activate();
+    backend.activate();
     for (std::size_t i = kSurvivors + thread; i < kCount; i += kTeamSize) streams[i].destroy();
   });
-  runtime().sync_device();
+  backend.sync_device();
   for (std::size_t i = 0; i < kSurvivors; ++i) expect_round_trip("on a stream that was kept", streams[i], i);
 }
 
-CHECK(NullStreamCopiesAndClears, "NULL-STREAM-ON-DEVICE") {
-  const DeviceMemory from(pattern(1));
-  const DeviceMemory to(pattern(2));
-  runtime().copy(to.data(), from.data(), kSmall, nullptr);
-  runtime().zero(to.data(), 64, 64, nullptr);
-  runtime().sync_device();
-  expect("a copy and a memset on the NULL stream", read(to), HasBytes(patched(pattern(1), 64, Bytes(64))));
+TEST_P(Streams, NullStreamCopiesAndClears) {
+  COVERS("NULL-STREAM-ON-DEVICE");
+  const DeviceMemory from(backend, pattern(1));
+  const DeviceMemory to(backend, pattern(2));
+  backend.copy(to.data(), from.data(), kSmall, nullptr);
+  backend.zero(to.data(), 64, 64, nullptr);
+  backend.sync_device();
+  EXPECT_THAT(backend.read(to), HasBytes(patched(pattern(1), 64, Bytes(64))))
+      << "a copy and a memset on the NULL stream";
 }
 
-CHECK(NullStreamTransfers, "NULL-STREAM-TRANSFERS") {
-  const DeviceMemory memory(pattern(1));
-  const HostMemory source(pattern(2));
-  const HostMemory target(pattern(3));
-  runtime().upload(memory.data(), source.data(), kSmall, nullptr);
-  runtime().download(target.data(), memory.data(), kSmall, nullptr);
-  runtime().sync_device();
-  expect("an upload and a download on the NULL stream", target.bytes(), HasBytes(pattern(2)));
+TEST_P(Streams, NullStreamTransfers) {
+  COVERS("NULL-STREAM-TRANSFERS");
+  const DeviceMemory memory(backend, pattern(1));
+  const HostMemory source(backend, pattern(2));
+  const HostMemory target(backend, pattern(3));
+  backend.upload(memory.data(), source.data(), kSmall, nullptr);
+  backend.download(target.data(), memory.data(), kSmall, nullptr);
+  backend.sync_device();
+  EXPECT_THAT(target.bytes(), HasBytes(pattern(2))) << "an upload and a download on the NULL stream";
 }
 
-CHECK(AsyncCallsReturnEarly, "ASYNC-CALLS-DO-NOT-BLOCK") {
-  const DeviceMemory first(pattern(1));
-  const DeviceMemory second;
-  const HostMemory pinned(pattern(2));
-  const Event event;
-  const Stream busy;
-  const Stream other;
+TEST_P(Streams, AsyncCallsReturnEarly) {
+  COVERS("ASYNC-CALLS-DO-NOT-BLOCK");
+  const DeviceMemory first(backend, pattern(1));
+  const DeviceMemory second(backend);
+  const HostMemory pinned(backend, pattern(2));
+  const Event event(backend);
+  const Stream busy(backend);
+  const Stream other(backend);
   const auto hold = [&](Filler& filler) { filler.hold_watched(busy); };
   const auto hold_and_record = [&](Filler& filler) {
     hold(filler);
     busy.record(event);
   };
-  if (blocking_of(hold, [] {}) != Blocking::returns_early) {
-    return fail(
-        "device copies and a download to pinned memory had finished on return, however long they were");
+  if (blocking_of(backend, {hold, [] {}}) != Blocking::returns_early) {
+    FAIL() << "device copies and a download to pinned memory had finished on return, however long they were";
   }
-  const CallNames& names = runtime().names();
-  expect_no_blocking(names.upload, hold, [&] { busy.upload(first, pinned); });
-  expect_no_blocking(names.zero, hold, [&] { busy.zero(second); });
-  const DeviceMemory large(8 * MiB);
-  const HostMemory large_pinned(large.size());
-  expect_no_blocking(fmt::format("{} of 8 MiB", names.upload), hold,
-                     [&] { busy.upload(large, large_pinned); });
-  expect_no_blocking(fmt::format("{} of 8 MiB", names.download), hold,
-                     [&] { busy.download(large_pinned, large); });
-  expect_no_blocking("copies and a memset of 7 bytes", hold, [&] {
-    busy.upload(first.part(0, 7), pinned.part(0, 7));
-    busy.copy(second.part(0, 7), first.part(0, 7));
-    busy.zero(first.part(0, 7));
-    busy.download(pinned.part(0, 7), second.part(0, 7));
-  });
-  expect_no_blocking("recording a pending event again", hold_and_record, [&] { busy.record(event); });
-  expect_no_blocking("recording an event", hold, [&] { busy.record(event); });
-  expect_no_blocking("a stream wait", hold_and_record, [&] { other.wait(event); });
-  expect_no_blocking(names.query, hold_and_record, [&] { event.done(); });
+  expect_no_blocking(backend, backend.name_of(Op::upload), {hold, [&] { busy.upload(first, pinned); }});
+  expect_no_blocking(backend, backend.name_of(Op::zero), {hold, [&] { busy.zero(second); }});
+  const DeviceMemory large(backend, 8 * kMiB);
+  const HostMemory large_pinned(backend, large.size());
+  expect_no_blocking(backend, fmt::format("{} of 8 MiB", backend.name_of(Op::upload)),
+                     {hold, [&] { busy.upload(large, large_pinned); }});
+  expect_no_blocking(backend, fmt::format("{} of 8 MiB", backend.name_of(Op::download)),
+                     {hold, [&] { busy.download(large_pinned, large); }});
+  expect_no_blocking(backend, "copies and a memset of 7 bytes",
+                     {hold, [&] {
+                        busy.upload(first.part(0, 7), pinned.part(0, 7));
+                        busy.copy(second.part(0, 7), first.part(0, 7));
+                        busy.zero(first.part(0, 7));
+                        busy.download(pinned.part(0, 7), second.part(0, 7));
+                      }});
+  expect_no_blocking(backend, "recording a pending event again",
+                     {hold_and_record, [&] { busy.record(event); }});
+  expect_no_blocking(backend, "recording an event", {hold, [&] { busy.record(event); }});
+  expect_no_blocking(backend, "a stream wait", {hold_and_record, [&] { other.wait(event); }});
+  expect_no_blocking(backend, backend.name_of(Op::poll), {hold_and_record, [&] { event.done(); }});
 }
 
-CHECK(DestroyReturnsEarly, "DESTROY-DOES-NOT-BLOCK") {
+TEST_P(Streams, DestroyReturnsEarly) {
+  COVERS("DESTROY-DOES-NOT-BLOCK");
   std::optional<Stream> stream;
   std::optional<Event> event;
   const auto prepare = [&](Filler& filler) {
-    stream.emplace();
-    event.emplace();
+    stream.emplace(backend);
+    event.emplace(backend);
     filler.hold_watched(*stream);
     stream->record(*event);
     filler.forget(*stream);
   };
-  expect_no_blocking("destroying a pending event", prepare, [&] { event->destroy(); });
-  expect_no_blocking("destroying a busy stream", prepare, [&] { stream->destroy(); });
+  expect_no_blocking(backend, "destroying a pending event", {prepare, [&] { event->destroy(); }});
+  expect_no_blocking(backend, "destroying a busy stream", {prepare, [&] { stream->destroy(); }});
 }
 
-CHECK(DeepQueueLosesNothing, "STREAM-QUEUE-UNLIMITED") {
+TEST_P(Streams, DeepQueueLosesNothing) {
+  COVERS("STREAM-QUEUE-UNLIMITED", .judges_order = true);
   constexpr std::size_t kPiece = 64;
-  constexpr std::size_t kSize = 1100 * kPiece;
-  const Stream stream;
-  Filler filler;
-  filler.lengthen_to(16 * MiB);
+  constexpr std::size_t kSize = past(1024) * kPiece;
+  const Stream stream(backend);
   for (const HostKind kind : kHostKinds) {
     Bytes expected = pattern(1, kSize);
-    const HostMemory source(expected, kind);
-    const HostMemory target(pattern(2, kSize), kind);
-    const DeviceMemory first(pattern(4, kSize));
-    const DeviceMemory second(pattern(6, kSize));
-    filler.hold(stream);
-    for (std::size_t at = 0; at < kSize; at += kPiece) {
-      stream.upload(first.part(at, kPiece), source.part(at, kPiece));
-      stream.copy(second.part(at, kPiece), first.part(at, kPiece));
-      const Byte value = job().interface == Interface::offload ? at / kPiece : 0;
-      // One byte, so that the width of a backend's fill pattern plays no part.
-      value == 0 ? stream.zero(second.part(at, 1))
-                 : api().offloadMemsetAsync(second.data() + at, value, 1, stream.handle());
-      expected[at] = value;
-    }
-    for (std::size_t at = 0; at < kSize; at += kPiece)
-      stream.download(target.part(at, kPiece), second.part(at, kPiece));
-    filler.settle();
-    expect(fmt::format("4,400 commands with {} memory and no wait", name_of(kind)), target.bytes(),
-           HasBytes(expected));
+    const HostMemory source(backend, expected, kind);
+    const HostMemory target(backend, kSize, kind);
+    const DeviceMemory first(backend, kSize);
+    const DeviceMemory second(backend, kSize);
+    const auto hold = [&](Filler& filler) {
+      target.assign(pattern(2, kSize));
+      first.assign(pattern(4, kSize));
+      second.assign(pattern(6, kSize));
+      filler.hold_watched(stream);
+    };
+    const auto queue_commands = [&] {
+      for (std::size_t at = 0; at < kSize; at += kPiece) {
+        stream.upload(first.part(at, kPiece), source.part(at, kPiece));
+        stream.copy(second.part(at, kPiece), first.part(at, kPiece));
+        const Byte value = job().interface == Interface::offload ? at / kPiece : 0;
+        // One byte, so that the width of a backend's fill pattern plays no part.
+        value == 0 ? stream.zero(second.part(at, 1))
+                   : api().offloadMemsetAsync(second.data() + at, value, 1, stream.handle());
+        expected[at] = value;
+      }
+      for (std::size_t at = 0; at < kSize; at += kPiece)
+        stream.download(target.part(at, kPiece), second.part(at, kPiece));
+    };
+    const auto verify = [&] {
+      EXPECT_THAT(target.bytes(), HasBytes(expected))
+          << fmt::format("{} commands with {} memory and no wait", 4 * kSize / kPiece, name_of(kind));
+    };
+    verify_while_busy(backend, {hold, queue_commands, verify});
   }
 }
 
-CHECK(WaitingThreadSleeps, "WAIT-SPARES-CPU") {
+TEST_P(Streams, WaitingThreadSleeps) {
+  COVERS("WAIT-SPARES-CPU");
   if (job().on_mock) not_applicable("waiting takes no real time on the mock");
-  const Stream stream;
-  Filler filler;
+  const Stream stream(backend);
+  Filler filler(backend);
   for (bool longer = true; longer;) {
     filler.hold(stream);
     const double cpu_before = thread_cpu_seconds();
-    const double begin = seconds_running_or_asleep();
+    const double queued_before = thread_queued_seconds();
+    const Stopwatch stopwatch;
     filler.settle();
-    const double elapsed = seconds_running_or_asleep() - begin;
+    // A thread that spins on a busy machine gets little of a core, but never sleeps.
+    const double elapsed = stopwatch.seconds() - (thread_queued_seconds() - queued_before);
     const double share = (thread_cpu_seconds() - cpu_before) / elapsed;
     if (elapsed > 0.005) {
-      note(fmt::format("the waiting thread used {:.0f}% of a core", 100 * share));
-      expect("the share of a core", share, Lt(0.5));
+      add_note(fmt::format("the waiting thread used {:.0f}% of a core", 100 * share));
+      EXPECT_THAT(share, Lt(0.5)) << "the share of a core";
       return;
     }
-    longer = filler.lengthen(0);
+    longer = filler.lengthen(0, 2);
   }
   not_applicable("no wait was long enough to measure");
 }

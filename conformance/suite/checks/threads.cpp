@@ -9,14 +9,14 @@ namespace {
 // Long enough for threads to overlap in the backend even when they outnumber the cores.
 constexpr int kThreadRounds = 200;
 
-void drive_own_objects(int thread) {
-  runtime().activate();
-  const DeviceMemory first;
-  const DeviceMemory second;
-  const HostMemory source;
-  const HostMemory target;
-  const Stream stream;
-  const Event event;
+void drive_own_objects(Backend& backend, int thread) {
+  backend.activate();
+  const DeviceMemory first(backend);
+  const DeviceMemory second(backend);
+  const HostMemory source(backend);
+  const HostMemory target(backend);
+  const Stream stream(backend);
+  const Event event(backend);
   for (int round = 0; round < kThreadRounds; ++round) {
     const Bytes data = pattern(thread * kThreadRounds + round);
     source.assign(data);
@@ -26,11 +26,13 @@ void drive_own_objects(int thread) {
     stream.record(event);
     event.sync();
     stream.sync();
-    expect(fmt::format("thread {}, round {}", thread, round), target.bytes(), HasBytes(data));
+    EXPECT_THAT(target.bytes(), HasBytes(data)) << fmt::format("thread {}, round {}", thread, round);
   }
 }
 
 struct Handles {
+  explicit Handles(Backend& backend) : stream(backend), event(backend), device(backend), pinned(backend) {}
+
   Stream stream;
   Event event;
   DeviceMemory device;
@@ -48,25 +50,33 @@ struct Handles {
     stream.record(event);
     event.sync();
     stream.sync();
-    expect(what, pinned.bytes(), HasBytes(patched(pattern(thread), 0, Bytes(64))));
+    EXPECT_THAT(pinned.bytes(), HasBytes(patched(pattern(thread), 0, Bytes(64)))) << what;
   }
 };
 
 }  // namespace
 
-CHECK(TeamWorksSideBySide, "THREADS-WORK-SIDE-BY-SIDE") { in_team(drive_own_objects); }
+using Threads = CheckTest;
+CHECKS_OF(Threads);
 
-CHECK(PlainThreadsWorkSideBySide, "THREADS-OUTSIDE-OPENMP") {
-  in_plain_threads(2 * kTeamSize, drive_own_objects);
+TEST_P(Threads, TeamWorksSideBySide) {
+  COVERS("THREADS-WORK-SIDE-BY-SIDE");
+  in_team([&](int thread) { drive_own_objects(backend, thread); });
 }
 
-CHECK(TeamCreatesAtOnce, "THREADS-CREATE-AT-ONCE") {
+TEST_P(Threads, PlainThreadsWorkSideBySide) {
+  COVERS("THREADS-OUTSIDE-OPENMP");
+  in_plain_threads(2 * kTeamSize, [&](int thread) { drive_own_objects(backend, thread); });
+}
+
+TEST_P(Threads, TeamCreatesAtOnce) {
+  COVERS("THREADS-CREATE-AT-ONCE");
   constexpr std::size_t kKept = 16;
   std::array<std::deque<Handles>, kTeamSize> held;
   in_team([&](int thread) {
-    runtime().activate();
+    backend.activate();
     for (std::size_t round = 0; round < 4 * kKept; ++round) {
-      held[thread].emplace_back();
+      held[thread].emplace_back(backend);
       if (round % 4 == 0) continue;
       held[thread].front().destroy();
       held[thread].pop_front();
@@ -84,64 +94,69 @@ CHECK(TeamCreatesAtOnce, "THREADS-CREATE-AT-ONCE") {
   }
   const std::array kinds = {"streams", "events", "device allocations", "pinned allocations"};
   for (std::size_t i = 0; i < kinds.size(); ++i) {
-    expect(fmt::format("distinct live {}", kinds[i]), distinct[i].size(), Eq(kKept * kTeamSize));
+    EXPECT_THAT(distinct[i].size(), Eq(kKept * kTeamSize)) << fmt::format("distinct live {}", kinds[i]);
   }
   in_team([&](int thread) {
     for (const Handles& handles : held[thread]) handles.exercise("objects made during the rush", thread);
   });
 }
 
-CHECK(TeamAllocatesDuringWork, "THREADS-ALLOCATE-DURING-WORK", .cold = true, .time_factor = 2) {
+TEST_P(Threads, TeamAllocatesDuringWork) {
+  COVERS("THREADS-ALLOCATE-DURING-WORK", .cold = true, .time_factor = 2);
   constexpr int kThreads = 8;
   constexpr std::size_t kBuffers = 4;
-  const auto set_up_buffers = [](int thread) {
-    runtime().activate();
+  const auto set_up_buffers = [&](int thread) {
+    backend.activate();
     std::deque<DeviceMemory> device;
     std::deque<HostMemory> pinned;
-    const Stream stream;
+    const Stream stream(backend);
     // The sizes differ, so that a backend's pool has to go to its driver.
     const auto data = [&](std::size_t i) { return pattern(thread + i, (1 + thread) * (kSmall << i)); };
     for (std::size_t i = 0; i < kBuffers; ++i) {
-      const HostMemory& host = pinned.emplace_back(data(i));
-      stream.upload(device.emplace_back(host.size()), host);
-      stream.copy(device.emplace_back(host.size()), device[2 * i]);
-      stream.download(pinned.emplace_back(host.size()), device.back());
+      const HostMemory& host = pinned.emplace_back(backend, data(i));
+      stream.upload(device.emplace_back(backend, host.size()), host);
+      stream.copy(device.emplace_back(backend, host.size()), device[2 * i]);
+      stream.download(pinned.emplace_back(backend, host.size()), device.back());
     }
     stream.sync();
     for (std::size_t i = 0; i < kBuffers; ++i)
-      expect(fmt::format("buffer {} of thread {}", i, thread), pinned[2 * i + 1].bytes(), HasBytes(data(i)));
+      EXPECT_THAT(pinned[2 * i + 1].bytes(), HasBytes(data(i)))
+          << fmt::format("buffer {} of thread {}", i, thread);
   };
   for (int life = 0; life < (job().full ? 10 : 2); ++life) {
-    runtime().start(kThreads);
-    runtime().setup_stream();
+    backend.start(kThreads);
+    backend.setup_stream();
     for (int round = 0; round < 10; ++round) in_team({set_up_buffers}, kThreads);
-    runtime().stop(kThreads);
+    backend.stop(kThreads);
   }
 }
 
-CHECK(LargeTeamWorks, "THREADS-UNLIMITED", .cold = true, .time_factor = 2) {
+TEST_P(Threads, LargeTeamWorks) {
+  COVERS("THREADS-UNLIMITED", .cold = true, .time_factor = 2);
+  // More than the 128 cores of a large node.
   constexpr int kThreads = 130;
-  runtime().start(kThreads);
+  backend.start(kThreads);
   std::vector<std::optional<Handles>> handles(kThreads);
-  in_team({[&](int thread) { runtime().activate(), handles[thread].emplace(); },
+  in_team({[&](int thread) { backend.activate(), handles[thread].emplace(backend); },
            [&](int thread) { handles[thread]->exercise(fmt::format("thread {} of 130", thread), thread); }},
           kThreads);
 }
 
-CHECK(TeamSharesAStream, "THREADS-SHARE-A-STREAM") {
+TEST_P(Threads, TeamSharesAStream) {
+  COVERS("THREADS-SHARE-A-STREAM");
   constexpr std::size_t kPiece = 256;
   constexpr std::size_t kShare = kThreadRounds * kPiece;
   const Bytes data = pattern(1, kTeamSize * kShare);
-  const DeviceMemory device(pattern(2, data.size()));
-  const HostMemory source(data);
-  const HostMemory target(pattern(4, data.size()));
-  const Stream stream;
+  const DeviceMemory device(backend, pattern(2, data.size()));
+  const HostMemory source(backend, data);
+  const HostMemory target(backend, pattern(4, data.size()));
+  const Stream stream(backend);
 
   in_team([&](int thread) {
-    runtime().activate();
+    backend.activate();
     for (std::size_t at = thread * kShare; at < (thread + 1) * kShare; at += kPiece) {
       stream.upload(device.part(at, kPiece), source.part(at, kPiece));
-      runtime().zero(device.data(), at, 8, stream.handle());
+      backend.zero(device.data(), at, 8, stream.handle());
       stream.download(target.part(at, kPiece), device.part(at, kPiece));
     }
     stream.sync();
@@ -149,20 +164,23 @@ CHECK(TeamSharesAStream, "THREADS-SHARE-A-STREAM") {
 
   Bytes expected = data;
   for (std::size_t at = 0; at < data.size(); at += kPiece) std::fill_n(&expected[at], 8, 0);
-  expect("slices that four threads uploaded, cleared and downloaded", target.bytes(), HasBytes(expected));
+  EXPECT_THAT(target.bytes(), HasBytes(expected))
+      << "slices that four threads uploaded, cleared and downloaded";
 }
 
-CHECK(HandlesMoveBetweenThreads, "THREADS-HAND-OVER-HANDLES") {
+TEST_P(Threads, HandlesMoveBetweenThreads) {
+  COVERS("THREADS-HAND-OVER-HANDLES");
   std::array<std::optional<Handles>, kTeamSize> handles;
   in_team(
-      {[](int) { runtime().activate(); }, [&](int thread) { handles[thread].emplace(); },
+      {[&](int) { backend.activate(); }, [&](int thread) { handles[thread].emplace(backend); },
        [&](int thread) { handles[(thread + 1) % kTeamSize]->exercise("another thread's objects", thread); },
        [&](int thread) { handles[(thread + 2) % kTeamSize]->destroy(); }});
-  expect_round_trip("after other threads destroyed the objects", Stream());
+  expect_round_trip("after other threads destroyed the objects", Stream(backend));
 }
 
-CHECK(WorkersNeverActivate, "THREADS-NEED-NO-ACTIVATION") {
-  const std::array<Handles, kTeamSize> handles;
+TEST_P(Threads, WorkersNeverActivate) {
+  COVERS("THREADS-NEED-NO-ACTIVATION");
+  const auto handles = several<Handles>(backend, kTeamSize);
   in_team([&](int thread) { handles[thread].exercise("on a thread that never activated", thread); });
 }
 

@@ -4,8 +4,6 @@
 
 #include <algorithm>
 
-#include "harness/check.hpp"
-
 namespace accord::check {
 
 CallInFlight& Symbol::begin_call() const {
@@ -42,11 +40,6 @@ bool Api::offers(Interface interface) const {
 bool Api::has_device_calls() const {
   const std::vector<const Symbol*> functions = device_calls();
   return std::all_of(functions.begin(), functions.end(), [](const Symbol* f) { return f->exported(); });
-}
-
-const Api& api() {
-  static const Api loaded{testing::Library(job().library)};
-  return loaded;
 }
 
 }  // namespace accord::check

@@ -107,7 +107,4 @@ struct Api {
   bool has_device_calls() const;
 };
 
-// Loads the job's library on first use.
-const Api& api();
-
 }  // namespace accord::check

@@ -15,25 +15,14 @@ class BytesMatcher {
   explicit BytesMatcher(Bytes expected) : expected_(std::move(expected)) {}
 
   bool MatchAndExplain(const Bytes& actual, std::ostream* explanation) const {
-    if (actual == expected_) return true;
-    if (explanation != nullptr) *explanation << difference(actual);
-    return false;
+    const std::optional<std::string> found = difference(actual, expected_);
+    if (found && explanation != nullptr) *explanation << *found;
+    return !found;
   }
   void DescribeTo(std::ostream* out) const { *out << "has the expected bytes"; }
   void DescribeNegationTo(std::ostream* out) const { *out << "has other bytes"; }
 
  private:
-  std::string difference(const Bytes& actual) const {
-    if (actual.size() != expected_.size())
-      return fmt::format("{} bytes, expected {}", actual.size(), expected_.size());
-    const std::size_t first =
-        std::mismatch(actual.begin(), actual.end(), expected_.begin()).first - actual.begin();
-    std::size_t count = 0;
-    for (std::size_t i = first; i < actual.size(); ++i) count += actual[i] != expected_[i] ? 1 : 0;
-    return fmt::format("byte {} is 0x{:02X}, expected 0x{:02X} ({} of {} differ)", first, actual[first],
-                       expected_[first], count, actual.size());
-  }
-
   Bytes expected_;
 };
 
@@ -67,6 +56,18 @@ Bytes slice(const Bytes& bytes, std::size_t offset, std::size_t size) {
 Bytes patched(Bytes bytes, std::size_t offset, const Bytes& patch) {
   std::copy(patch.begin(), patch.end(), bytes.begin() + offset);
   return bytes;
+}
+
+std::optional<std::string> difference(const Bytes& actual, const Bytes& expected) {
+  if (actual == expected) return std::nullopt;
+  if (actual.size() != expected.size())
+    return fmt::format("{} bytes, expected {}", actual.size(), expected.size());
+  const std::size_t first =
+      std::mismatch(actual.begin(), actual.end(), expected.begin()).first - actual.begin();
+  std::size_t count = 0;
+  for (std::size_t i = first; i < actual.size(); ++i) count += actual[i] != expected[i] ? 1 : 0;
+  return fmt::format("byte {} is 0x{:02X}, expected 0x{:02X} ({} of {} differ)", first, actual[first],
+                     expected[first], count, actual.size());
 }
 
 ::testing::Matcher<const Bytes&> HasBytes(Bytes expected) { return BytesMatcher(std::move(expected)); }

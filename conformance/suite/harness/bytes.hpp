@@ -4,19 +4,16 @@
 #include <gmock/gmock.h>
 
 #include <cstdint>
+#include <optional>
+#include <string>
 #include <vector>
+
+#include "harness/sizes.hpp"
 
 namespace accord::check {
 
 using Byte = std::uint8_t;
 using Bytes = std::vector<Byte>;
-
-inline constexpr std::size_t KiB = 1024;
-inline constexpr std::size_t MiB = KiB * KiB;
-inline constexpr std::size_t GiB = KiB * MiB;
-
-// The size of a buffer whose size does not matter.
-inline constexpr std::size_t kSmall = 4 * KiB;
 
 // A seeded generator that gives the same numbers with every C++ library.
 class Random {
@@ -40,6 +37,9 @@ Bytes pattern(std::uint64_t number, std::size_t size = kSmall);
 Bytes slice(const Bytes& bytes, std::size_t offset, std::size_t size);
 // `bytes`, with `patch` written at the offset.
 Bytes patched(Bytes bytes, std::size_t offset, const Bytes& patch);
+
+// Where they first differ, and in how many bytes.
+std::optional<std::string> difference(const Bytes& actual, const Bytes& expected);
 
 ::testing::Matcher<const Bytes&> HasBytes(Bytes expected);
 

@@ -1,128 +1,153 @@
 #include "harness/check.hpp"
 
 #include <algorithm>
-#include <atomic>
 #include <cstdlib>
+#include <filesystem>
 
-#include "harness/api.hpp"
 #include "harness/journal.hpp"
-#include "harness/runtime.hpp"
 #include "support/text.hpp"
 
 namespace accord::check {
 namespace {
 
+// Enough to see a pattern.
 constexpr int kMostFailures = 3;
-
-// Ends a check whose verdict is already in the journal.
-struct Finished {};
-
-Job current_job;
-std::atomic<int> failure_count;
-int exit_status = 0;
+constexpr const char* kExitProperty = "exit_status";
 
 std::vector<Check>& check_list() {
   static std::vector<Check> checks;
   return checks;
 }
 
-class CheckTest : public ::testing::Test {
+// What the parameter of every test points to.
+std::optional<Job> handed_job;
+
+std::string source_line(const std::filesystem::path& file, int line) {
+  return fmt::format("{}/{}:{}", file.parent_path().filename().string(), file.filename().string(), line);
+}
+
+// Passes GoogleTest's results on to the runner.
+class JournalListener : public ::testing::EmptyTestEventListener {
  public:
-  explicit CheckTest(const Check& check) : check_(check) {}
+  int exit_status() const { return exit_status_; }
 
  private:
-  void TestBody() override {
-    try {
-      if (!check_.options.cold) runtime().start();
-      check_.body();
-    } catch (const Finished&) {
-    } catch (const FunctionMissing& missing) {
-      journal(Entry::blocked, missing.what());
-    } catch (const std::exception& error) {
-      GTEST_MESSAGE_(error.what(), ::testing::TestPartResult::kNonFatalFailure);
+  void OnTestStart(const ::testing::TestInfo& test) override {
+    test_ = &test;
+    failures_ = 0;
+    exit_status_ = 0;
+  }
+
+  void OnTestEnd(const ::testing::TestInfo& test) override {
+    for (int i = 0; i < test.result()->test_property_count(); ++i) {
+      const ::testing::TestProperty& property = test.result()->GetTestProperty(i);
+      if (std::string_view(property.key()) == kExitProperty) exit_status_ = std::stoi(property.value());
     }
   }
 
-  const Check& check_;
-};
-
-class JournalListener : public ::testing::EmptyTestEventListener {
   void OnTestPartResult(const ::testing::TestPartResult& result) override {
-    if (result.failed()) journal(Entry::failure, result.message());
+    if (!result.failed()) return;
+    // GoogleTest reports an exception with no place, from within its handler.
+    if (result.file_name() == nullptr && std::current_exception()) return report_exception(result);
+    if (++failures_ <= kMostFailures) report_failure(failure_line(result.message()), result);
+    if (failures_ >= kMostFailures) throw CheckEnded();
   }
+
+  void report_exception(const ::testing::TestPartResult& result) const {
+    try {
+      throw;
+    } catch (const CheckEnded&) {
+    } catch (const FunctionMissing& missing) {
+      journal(Entry::blocked, missing.what());
+    } catch (const std::exception& error) {
+      report_failure(error.what(), result);
+    } catch (...) {
+      report_failure(result.message(), result);
+    }
+  }
+
+  void report_failure(const std::string& text, const ::testing::TestPartResult& result) const {
+    journal(Entry::failure, fmt::format("{} [{}]", text, place_of(result)));
+  }
+
+  // An assertion of the harness serves many checks, so the check's own line comes with it.
+  std::string place_of(const ::testing::TestPartResult& result) const {
+    const std::string check = source_line(test_->file(), test_->line());
+    if (result.file_name() == nullptr) return check;
+    const std::string assertion = source_line(result.file_name(), result.line_number());
+    return std::string_view(result.file_name()) == test_->file() ? assertion : assertion + ", from " + check;
+  }
+
+  const ::testing::TestInfo* test_ = nullptr;
+  int failures_ = 0;  // GoogleTest reports under a lock
+  int exit_status_ = 0;
 };
 
-void start_google_test() {
+const JournalListener& start_google_test() {
   // A project's own test run may have set these for its tests. Here they would drop or repeat a check.
   for (const char* name : {"GTEST_TOTAL_SHARDS", "GTEST_SHARD_INDEX", "TEST_PREMATURE_EXIT_FILE"})
     unsetenv(name);
   GTEST_FLAG_SET(output, "");
   GTEST_FLAG_SET(repeat, 1);
   GTEST_FLAG_SET(throw_on_failure, false);
+  GTEST_FLAG_SET(break_on_failure, false);
+  GTEST_FLAG_SET(catch_exceptions, true);
   ::testing::InitGoogleMock();
   ::testing::TestEventListeners& listeners = ::testing::UnitTest::GetInstance()->listeners();
   delete listeners.Release(listeners.default_result_printer());
-  listeners.Append(new JournalListener);
+  auto* const listener = new JournalListener;
+  listeners.Append(listener);
+  return *listener;
 }
 
 }  // namespace
 
 const std::vector<Check>& all_checks() { return check_list(); }
 
-bool register_check(Check check) {
-  check_list().push_back(std::move(check));
-  return true;
+Check register_check(Check check) { return check_list().emplace_back(std::move(check)); }
+
+// The class is called Fixture_Name_Test, and GoogleTest allows no underscore in either name.
+std::string name_of_test(const std::type_info& test_class) {
+  return support::split(test_class.name(), '_').at(1);
 }
 
-const Job& job() { return current_job; }
-
-void fail(const std::string& message) {
-  const int number = ++failure_count;
-  if (number <= kMostFailures) GTEST_MESSAGE_(message.c_str(), ::testing::TestPartResult::kNonFatalFailure);
-  if (number >= kMostFailures) throw Finished();
+std::vector<const Job*> jobs_to_check() {
+  return handed_job ? std::vector<const Job*>{&*handed_job} : std::vector<const Job*>{};
 }
 
-void note(const std::string& message) { journal(Entry::note, message); }
+void add_note(const std::string& message) { journal(Entry::note, message); }
 
 void inconclusive(const std::string& message) { journal(Entry::inconclusive, message); }
 
 void not_applicable(const std::string& reason) {
   journal(Entry::not_applicable, reason);
-  throw Finished();
+  throw CheckEnded();
 }
 
 void blocked(const std::string& reason) {
   journal(Entry::blocked, reason);
-  throw Finished();
+  throw CheckEnded();
 }
 
 void judge_exit(int status) {
-  exit_status = status;
+  ::testing::Test::RecordProperty(kExitProperty, status);
   journal(Entry::exit_is_judged, std::to_string(status));
 }
 
 int run_check(const Job& job) {
-  static int runs = 0;
-  if (runs++ == 0) start_google_test();
-  current_job = job;
-  failure_count = 0;
+  handed_job = job;
+  static const JournalListener& listener = start_google_test();
   open_journal(job.folder);
   if (!job.hanging_functions.empty())
     watch_for_hangs(support::split(job.hanging_functions, ','), job.timeout / 20);
 
-  const auto check = std::find_if(all_checks().begin(), all_checks().end(),
-                                  [&](const Check& c) { return c.name == job.check; });
-  if (check == all_checks().end()) throw std::invalid_argument("there is no check named " + job.check);
-  const std::string suite = fmt::format("{}{}", name_of(job.interface), runs);
-  ::testing::RegisterTest(suite.c_str(), check->name.c_str(), nullptr, nullptr, __FILE__, __LINE__,
-                          [check]() -> ::testing::Test* { return new CheckTest(*check); });
-  GTEST_FLAG_SET(filter, suite + "." + check->name);
+  GTEST_FLAG_SET(filter, "Job/*." + job.check + "/0");
   // Failures reach the runner through the journal, so the summary status is of no use.
   [[maybe_unused]] const int status = RUN_ALL_TESTS();
   if (::testing::UnitTest::GetInstance()->test_to_run_count() != 1)
-    journal(Entry::blocked, "GoogleTest did not run it");
+    journal(Entry::blocked, "GoogleTest did not run " + job.check);
   journal(Entry::done);
-  return exit_status;
+  return listener.exit_status();
 }
 
 }  // namespace accord::check

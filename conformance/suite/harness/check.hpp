@@ -1,17 +1,23 @@
-// What the body of a check uses to learn its job and to reach a verdict.
+// A check is a GoogleTest test whose parameter is its job: the backend, the interface and the settings.
 #pragma once
 
 #include <fmt/format.h>
 #include <gmock/gmock.h>
 
+#include <optional>
 #include <string>
+#include <typeinfo>
 
-#include "harness/job.hpp"
+#include "harness/backend.hpp"
+#include "harness/mock.hpp"
+#include "harness/operations.hpp"
 #include "harness/registry.hpp"
+#include "harness/verdict.hpp"
 
 namespace accord::check {
 
 using ::testing::AllOf;
+using ::testing::AnyOf;
 using ::testing::Eq;
 using ::testing::Ge;
 using ::testing::Gt;
@@ -21,40 +27,45 @@ using ::testing::Lt;
 using ::testing::Ne;
 using ::testing::NotNull;
 
-const Job& job();
+class CheckTest : public ::testing::TestWithParam<const Job*> {
+  std::unique_ptr<Backend> owned_backend_ = Backend::of(*GetParam());
 
-// Records a failure. The check goes on until it has three, which is enough to see a pattern.
-void fail(const std::string& message);
-// Adds a line to the report that does not change the verdict.
-void note(const std::string& message);
-// The check could not show that it would have failed. It goes on, and a failure outranks this.
-void inconclusive(const std::string& message);
-[[noreturn]] void not_applicable(const std::string& reason);
-// The requirement applies, but this check cannot judge it here.
-[[noreturn]] void blocked(const std::string& reason);
+ protected:
+  Backend& backend = *owned_backend_;
 
-// The process has to end with this status once the check returns.
-void judge_exit(int status);
+  const Job& job() const { return backend.job(); }
+  const Api& api() const { return backend.api(); }
+  const accord_mock_control& mock() const { return mock_control(job()); }
+};
 
-// Why a value does not match, or nothing if it does.
-template <class Value, class Matcher>
-std::optional<std::string> mismatch(const Value& value, const Matcher& matcher) {
-  ::testing::StringMatchResultListener listener;
-  if (::testing::ExplainMatchResult(matcher, value, &listener)) return std::nullopt;
-  if (!listener.str().empty()) return listener.str();
-  return fmt::format("got {}, expected one that {}", ::testing::PrintToString(value),
-                     ::testing::DescribeMatcher<const Value&>(matcher));
-}
+// GoogleTest makes each fixture from its parameter, and asks for the parameters once. This is where
+// run_check hands it the job. A program that never calls run_check has none, and so has none of these tests.
+std::vector<const Job*> jobs_to_check();
 
-// Fails with "what: explanation" unless the value matches. Returns whether it did.
-template <class Value, class Matcher>
-bool expect(const std::string& what, const Value& value, const Matcher& matcher) {
-  const std::optional<std::string> explanation = mismatch(value, matcher);
-  if (explanation) fail(what + ": " + *explanation);
-  return !explanation;
-}
-
-// Runs the job's check as a GoogleTest test that reports to the journal. Returns the status to exit with.
+// Runs the job's check, which reports to the journal. Returns the status to exit with.
 int run_check(const Job& job);
 
+// The second name of the TEST_P that made this class.
+std::string name_of_test(const std::type_info& test_class);
+
+// Initialized before main, so that the runner can list the checks without running them.
+template <class Declaration>
+inline const Check kDeclared = register_check(Declaration::check());
+
 }  // namespace accord::check
+
+// Comes once before the checks of a fixture.
+#define CHECKS_OF(Fixture)                                                      \
+  INSTANTIATE_TEST_SUITE_P(Job, Fixture, ::testing::ValuesIn(jobs_to_check())); \
+  GTEST_ALLOW_UNINSTANTIATED_PARAMETERIZED_TEST(Fixture)
+
+// The first statement of a check: its requirement, then any members of CheckOptions. The runner runs the
+// check on each interface that the requirement names. Unless it is cold, this starts the backend.
+#define COVERS(requirement, ...)                                                       \
+  using ThisTest = std::remove_pointer_t<decltype(this)>;                              \
+  struct Declaration {                                                                 \
+    static Check check() {                                                             \
+      return {name_of_test(typeid(ThisTest)), requirement, CheckOptions{__VA_ARGS__}}; \
+    }                                                                                  \
+  };                                                                                   \
+  if (!kDeclared<Declaration>.options.cold) backend.start()

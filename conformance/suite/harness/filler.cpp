@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "harness/api.hpp"
 #include "harness/check.hpp"
 #include "support/units.hpp"
 
@@ -14,68 +13,115 @@ struct FillerLevel {
   int count;
 };
 
-// From a few hundred microseconds on a CPU to some ten milliseconds on the fastest GPUs. Several pieces
-// leave gaps in which a device with one engine can run another stream's command.
-constexpr std::array<FillerLevel, 7> kFillerLevels = {{{1 * MiB, 4},
-                                                       {4 * MiB, 4},
-                                                       {16 * MiB, 4},
-                                                       {32 * MiB, 8},
-                                                       {64 * MiB, 16},
-                                                       {64 * MiB, 64},
-                                                       {64 * MiB, 256}}};
-constexpr std::array<const char*, Filler::kKinds> kFillerKinds = {"device copies", "memsets", "uploads"};
-
-// A run this long outlasts the calls under test by far. Short filler never counts as long, because then it
+// From a hundred microseconds on a CPU to some ten milliseconds on the fastest GPUs. Several pieces leave
+// gaps in which a device with one engine can run another stream's command.
+constexpr std::array<FillerLevel, 14> kFillerLevels = {{{kMiB / 2, 4},
+                                                        {kMiB, 4},
+                                                        {2 * kMiB, 4},
+                                                        {4 * kMiB, 4},
+                                                        {8 * kMiB, 4},
+                                                        {16 * kMiB, 4},
+                                                        {16 * kMiB, 8},
+                                                        {16 * kMiB, 16},
+                                                        {32 * kMiB, 16},
+                                                        {64 * kMiB, 16},
+                                                        {64 * kMiB, 32},
+                                                        {64 * kMiB, 64},
+                                                        {64 * kMiB, 128},
+                                                        {64 * kMiB, 256}}};
+constexpr int kLastLevel = kFillerLevels.size() - 1;
+// 256 MiB, which takes a core ten milliseconds or more.
+constexpr int kFirstLongLevel = 7;
+// A hold this long outlasts the calls under test by far. Short filler never counts as long, because then it
 // was the host that was held up.
-constexpr double kLongRunSeconds = 0.15;
-constexpr int kFirstLongLevel = 3;
+constexpr double kLongHoldSeconds = 0.25;
+// The link to the host is far slower than work within the device.
+constexpr int kMostUploads = 16;
 
+constexpr std::size_t kSignalSize = 64;
 constexpr Byte kArrived = 0xA7;
 
-std::size_t largest_piece() {
-  static const std::size_t largest = [] {
-    if (job().on_mock) return 64 * KiB;
-    try {
-      const std::optional<MemoryInfo> info = runtime().memory_info();
-      return info ? std::max(info->total / 32, MiB) : SIZE_MAX;
-    } catch (const std::runtime_error&) {
-      return SIZE_MAX;
-    }
-  }();
-  return largest;
+std::size_t largest_piece_on(Backend& backend) {
+  if (backend.job().on_mock) return 64 * kKiB;
+  try {
+    const std::optional<MemoryInfo> info = backend.memory_info();
+    return info ? std::max(info->total / 32, kMiB) : SIZE_MAX;
+  } catch (const std::runtime_error&) {
+    return SIZE_MAX;
+  }
 }
 
 }  // namespace
 
-Filler::Slot::Slot(std::size_t size) : from(size), to(size), signal(Bytes(8, kArrived)), witness(8) {
+Filler::Slot::Slot(Backend& backend, std::size_t size)
+    : from(backend, size),
+      to(backend, size),
+      signal(backend, Bytes(kSignalSize, kArrived)),
+      witness(backend, kSignalSize) {
   // Touched now, so that a driver that allocates on first use does not do it in the middle of a trial.
   for (const DeviceMemory* memory : {&from, &to})
-    runtime().zero(memory->data(), 0, size, runtime().setup_stream());
-  runtime().sync_stream(runtime().setup_stream());
+    backend.zero(memory->data(), 0, size, backend.setup_stream());
+  backend.sync_stream(backend.setup_stream());
 }
 
-Filler::Slot& Filler::queue_filler(const Stream& stream) {
+Filler::Mark::Mark(Backend& backend)
+    : values(backend, patched(Bytes(2 * kSignalSize, 1), kSignalSize, Bytes(kSignalSize, 2))),
+      place(backend, Bytes(kSignalSize, 1)),
+      seen(backend, kSignalSize) {}
+
+Filler::Slot& Filler::next_slot() {
+  const std::size_t size = piece_size();
+  if (used_ == 0 && !slots_.empty() && slots_.front().to.size() < size) slots_.clear();
+  if (used_ == slots_.size()) slots_.emplace_back(backend_, used_ == 0 ? size : slots_.front().to.size());
+  Slot& slot = slots_[used_];
+  if (kind_ == Kind::uploads && !slot.pinned) slot.pinned.emplace(backend_, Bytes(slot.to.size(), 1));
+  return slot;
+}
+
+void Filler::prepare() {
   const std::lock_guard lock(mutex_);
-  if (used_ == slots_.size()) slots_.emplace_back(piece_size());
-  Slot& slot = slots_[used_++];
+  next_slot();
+}
+
+Filler::Slot& Filler::take_slot(const Stream& stream) {
+  Slot& slot = next_slot();
+  ++used_;
   slot.stream = stream.handle();
   slot.watched = false;
-  if (kind_ == 2 && !slot.pinned) slot.pinned.emplace(Bytes(piece_size(), 1));
-  // Uploads are far slower than work within the device.
-  const int count = kind_ == 2 ? std::min(kFillerLevels[level_].count, 16) : kFillerLevels[level_].count;
-  for (int piece = 0; piece < count; ++piece) {
-    if (kind_ == 0) stream.copy(slot.to, slot.from);
-    if (kind_ == 1) stream.zero(slot.to);
-    if (kind_ == 2) stream.upload(slot.to, *slot.pinned);
+  return slot;
+}
+
+void Filler::hold_nothing(const Stream& stream) {
+  const std::lock_guard lock(mutex_);
+  take_slot(stream);
+}
+
+Filler::Slot& Filler::queue_filler(const Stream& stream, bool marked) {
+  const std::lock_guard lock(mutex_);
+  marked = marked && used_ == 0;
+  if (marked && !mark_) mark_.emplace(backend_);
+  if (marked && !overtaker_) overtaker_.emplace(backend_);
+  Slot& slot = take_slot(stream);
+  const std::size_t size = piece_size();
+  for (int piece = 0; piece < piece_count(); ++piece) {
+    if (marked && piece + 1 == piece_count()) {
+      mark_->latest = 1 - mark_->latest;
+      stream.copy(mark_->place, mark_->values.part(mark_->latest * kSignalSize, kSignalSize));
+    }
+    if (kind_ == Kind::copies) stream.copy(slot.to, slot.from.part(0, size));
+    if (kind_ == Kind::memsets) stream.zero(slot.to.part(0, size));
+    if (kind_ == Kind::uploads) stream.upload(slot.to, slot.pinned->part(0, size));
   }
   return slot;
 }
 
-void Filler::hold(const Stream& stream) { queue_filler(stream); }
+void Filler::hold(const Stream& stream) { queue_filler(stream, false); }
+
+void Filler::hold_marked(const Stream& stream) { queue_filler(stream, true); }
 
 void Filler::hold_watched(const Stream& stream) {
-  Slot& slot = queue_filler(stream);
-  slot.witness.assign(Bytes(8, 0));
+  Slot& slot = queue_filler(stream, false);
+  slot.witness.assign(Bytes(kSignalSize, 0));
   slot.watched = true;
   stream.download(slot.witness, slot.signal);
 }
@@ -87,10 +133,24 @@ bool Filler::holding() const {
   });
 }
 
+void Filler::read_mark(bool wait) {
+  const std::lock_guard lock(mutex_);
+  const UnreportedRace race(backend_.job());
+  mark_->seen.assign(Bytes(kSignalSize, 0));
+  overtaker_->download(mark_->seen, mark_->place);
+  if (wait) overtaker_->sync();
+}
+
+bool Filler::was_overtaken() {
+  overtaker_->sync();
+  const Byte value_before = mark_->latest == 0 ? 2 : 1;
+  return mark_->seen.bytes() == Bytes(kSignalSize, value_before);
+}
+
 void Filler::settle() {
   for (; used_ > 0; --used_) {
     void* stream = slots_[used_ - 1].stream;
-    stream != nullptr ? runtime().sync_stream(stream) : runtime().sync_device();
+    stream != nullptr ? backend_.sync_stream(stream) : backend_.sync_device();
   }
 }
 
@@ -98,20 +158,40 @@ void Filler::forget(const Stream& stream) {
   for (Slot& slot : slots_) slot.stream = slot.stream == stream.handle() ? nullptr : slot.stream;
 }
 
-bool Filler::lengthen(double seconds_of_last_run) {
-  long_enough_ = long_enough_ || (level_ >= kFirstLongLevel && seconds_of_last_run > kLongRunSeconds);
+bool Filler::lengthen(double seconds_of_last_hold, int steps) {
   // On the mock it is the schedule that holds work back, not its length.
-  if (long_enough_ || job().on_mock || level_ + 1 == static_cast<int>(kFillerLevels.size())) return false;
-  ++level_;
-  if (!slots_.empty() && slots_.front().from.size() != piece_size()) slots_.clear();
+  if (backend_.job().on_mock) return false;
+  // A GPU shares a few hardware queues among its streams, and the next stream gets another.
+  if (overtaker_) overtaker_ = Stream(backend_);
+  if (level_ == kLastLevel || (level_ >= kFirstLongLevel && seconds_of_last_hold > kLongHoldSeconds))
+    return false;
+  level_ = std::min(level_ + steps, kLastLevel);
   return true;
 }
 
-std::size_t Filler::piece_size() const { return std::min(kFillerLevels[level_].size, largest_piece()); }
+void Filler::shorten() { level_ = std::max(level_ - 1, least_level_); }
+
+void Filler::make_long() {
+  if (backend_.job().on_mock) return;
+  least_level_ = kFirstLongLevel;
+  level_ = std::max(level_, least_level_);
+}
+
+void Filler::change_kind() { kind_ = static_cast<Kind>((static_cast<int>(kind_) + 1) % kKinds); }
+
+std::size_t Filler::piece_size() {
+  if (largest_piece_ == 0) largest_piece_ = largest_piece_on(backend_);
+  return std::min(kFillerLevels[level_].size, largest_piece_);
+}
+
+int Filler::piece_count() const {
+  return std::min(kFillerLevels[level_].count, kind_ == Kind::uploads ? kMostUploads : INT32_MAX);
+}
 
 std::string Filler::description() const {
-  return fmt::format("{} {} of {}", kFillerLevels[level_].count, kFillerKinds[kind_],
-                     support::format_bytes(piece_size()));
+  return fmt::format("{} {} of {}", piece_count(),
+                     std::array{"device copies", "memsets", "uploads"}[static_cast<int>(kind_)],
+                     support::format_bytes(std::min(kFillerLevels[level_].size, largest_piece_)));
 }
 
 }  // namespace accord::check

@@ -10,36 +10,49 @@ namespace accord::check {
 
 class Filler {
  public:
+  explicit Filler(Backend& backend) : backend_(backend) {}
+
+  Backend& backend() const { return backend_; }
+  // Allocates what the next hold needs, which that hold would otherwise do.
+  void prepare();
   // Queues filler. Holds are independent of each other until the next settle().
   void hold(const Stream& stream);
   // The same, followed by a small download whose arrival proves that the filler has finished.
   void hold_watched(const Stream& stream);
   // Whether some watched hold has not been seen to finish. Makes no backend call.
   bool holding() const;
-  bool in_use() const { return used_ > 0; }
+  // The same as hold(), with a mark before the last piece. Only the first hold gets one.
+  void hold_marked(const Stream& stream);
+  // Queues a read of the mark on another stream. Waiting for it would cost a busy host its turn on the core,
+  // but some backends start no work before a wait.
+  void read_mark(bool wait);
+  // Whether that read got there first. If so, work that nothing orders could pass the held stream.
+  bool was_overtaken();
+
+  // Only has settle() wait for the stream.
+  void hold_nothing(const Stream& stream);
   // Waits for the streams that were held.
   void settle();
   // Call it before destroying a held stream.
   void forget(const Stream& stream);
 
-  // Makes later holds about four times as long. Returns false if there is no point, because the largest
-  // size is reached, a run that took this many seconds was already long, or the device is the mock.
-  bool lengthen(double seconds_of_last_run);
-  // For a check with no control run to calibrate by.
-  void lengthen_to(std::size_t piece) {
-    for (bool longer = true; longer && piece_size() < piece;) longer = lengthen(0);
-  }
+  // Makes later holds twice as long for each step. Returns false if there is no point, because the largest
+  // size is reached, a hold that lasted this many seconds was already long, or the device is the mock.
+  bool lengthen(double seconds_of_last_hold, int steps = 1);
+  void shorten();
+  // From now on a hold outlasts a time slice of a busy host even on the fastest CPU device.
+  void make_long();
   // Switches to another kind of work, which may occupy another engine.
-  void change_kind() { kind_ = (kind_ + 1) % kKinds; }
-  // The size of one piece of the filler.
-  std::size_t piece_size() const;
+  void change_kind();
   std::string description() const;
 
   static constexpr int kKinds = 3;
 
  private:
+  enum class Kind { copies, memsets, uploads };
+
   struct Slot {
-    explicit Slot(std::size_t size);
+    Slot(Backend& backend, std::size_t size);
 
     DeviceMemory from;
     DeviceMemory to;
@@ -50,14 +63,32 @@ class Filler {
     bool watched = false;
   };
 
-  Slot& queue_filler(const Stream& stream);
+  // The mark gets each of two values in turn, so that it needs no reset.
+  struct Mark {
+    explicit Mark(Backend& backend);
 
+    DeviceMemory values;
+    DeviceMemory place;
+    HostMemory seen;
+    int latest = 0;
+  };
+
+  Slot& next_slot();
+  Slot& take_slot(const Stream& stream);
+  Slot& queue_filler(const Stream& stream, bool marked);
+  std::size_t piece_size();
+  int piece_count() const;
+
+  Backend& backend_;
   mutable std::mutex mutex_;
   std::deque<Slot> slots_;
+  std::optional<Mark> mark_;
+  std::optional<Stream> overtaker_;
   std::size_t used_ = 0;
+  std::size_t largest_piece_ = 0;
   int level_ = 0;
-  bool long_enough_ = false;
-  int kind_ = 0;
+  int least_level_ = 0;
+  Kind kind_ = Kind::copies;
 };
 
 }  // namespace accord::check

@@ -8,9 +8,11 @@ namespace accord::check {
 // An upload behind filler, and a download that shows whether it has happened.
 class LateUpload {
  public:
+  explicit LateUpload(Backend& backend) : memory_(backend), source_(backend), target_(backend) {}
+
   // Sets the old and the new bytes. It waits, so call it before anything is held.
   void prepare(Trial& trial) {
-    write(memory_, trial.fresh());
+    memory_.assign(trial.fresh());
     data_ = trial.fresh();
     source_.assign(data_);
   }
@@ -38,10 +40,12 @@ class LateUpload {
 // A download behind filler, which the host then looks at.
 class LateDownload {
  public:
+  explicit LateDownload(Backend& backend) : memory_(backend), target_(backend) {}
+
   void start(Trial& trial, const Stream& stream) {
     target_.assign(trial.fresh());
     data_ = trial.fresh();
-    write(memory_, data_);
+    memory_.assign(data_);
     trial.hold(stream);
     stream.download(target_, memory_);
   }

@@ -6,7 +6,7 @@
 #include <array>
 
 #include "accord/testing/library.hpp"
-#include "harness/check.hpp"
+#include "harness/verdict.hpp"
 
 namespace accord::check {
 namespace {
@@ -21,9 +21,9 @@ Function* opencl_function(const char* name) {
 #define OPENCL(name) opencl_function<decltype(name)>(#name)
 
 // accord-mock hides every other platform.
-cl_platform_id mock_platform() {
+cl_platform_id mock_platform(const Job& job) {
   cl_platform_id platform = nullptr;
-  if (!job().on_mock || OPENCL(clGetPlatformIDs)(1, &platform, nullptr) != CL_SUCCESS) {
+  if (!job.on_mock || OPENCL(clGetPlatformIDs)(1, &platform, nullptr) != CL_SUCCESS) {
     blocked("the mock device is not there");
   }
   return platform;
@@ -31,17 +31,17 @@ cl_platform_id mock_platform() {
 
 }  // namespace
 
-const accord_mock_control& mock() {
+const accord_mock_control& mock_control(const Job& job) {
   static const auto entry = reinterpret_cast<accord_mock_entry>(
-      OPENCL(clGetExtensionFunctionAddressForPlatform)(mock_platform(), ACCORD_MOCK_ENTRY));
+      OPENCL(clGetExtensionFunctionAddressForPlatform)(mock_platform(job), ACCORD_MOCK_ENTRY));
   if (entry == nullptr) blocked("the OpenCL platform is not the mock");
   return *entry();
 }
 
-bool mock_has_fp64() {
+bool mock_has_fp64(const Job& job) {
   cl_device_id device = nullptr;
   cl_device_fp_config config = 0;
-  if (OPENCL(clGetDeviceIDs)(mock_platform(), CL_DEVICE_TYPE_ALL, 1, &device, nullptr) != CL_SUCCESS)
+  if (OPENCL(clGetDeviceIDs)(mock_platform(job), CL_DEVICE_TYPE_ALL, 1, &device, nullptr) != CL_SUCCESS)
     return false;
   OPENCL(clGetDeviceInfo)(device, CL_DEVICE_DOUBLE_FP_CONFIG, sizeof config, &config, nullptr);
   return config != 0;
@@ -49,17 +49,18 @@ bool mock_has_fp64() {
 
 #undef OPENCL
 
-ArmedFault::ArmedFault(const std::string& spec) {
+ArmedFault::ArmedFault(const Job& job, const std::string& spec) : mock_(mock_control(job)) {
   std::array<char, 256> error{};
-  if (mock().arm_fault(spec.c_str(), error.data(), error.size()) != 0) blocked(error.data());
+  if (mock_.arm_fault(spec.c_str(), error.data(), error.size()) != 0) blocked(error.data());
 }
 
-UnreportedRace::UnreportedRace(bool racing) : paused_(racing && job().on_mock) {
-  if (paused_) mock().pause_findings();
+UnreportedRace::UnreportedRace(const Job& job, bool racing)
+    : paused_(racing && job.on_mock ? &mock_control(job) : nullptr) {
+  if (paused_ != nullptr) paused_->pause_findings();
 }
 
 UnreportedRace::~UnreportedRace() {
-  if (paused_) mock().resume_findings();
+  if (paused_ != nullptr) paused_->resume_findings();
 }
 
 }  // namespace accord::check

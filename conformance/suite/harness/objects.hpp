@@ -1,10 +1,10 @@
-// Streams, events and memory that release themselves, on the job's runtime.
+// Streams, events and memory that release themselves.
 #pragma once
 
+#include <array>
 #include <memory>
 
-#include "harness/bytes.hpp"
-#include "harness/runtime.hpp"
+#include "harness/backend.hpp"
 
 namespace accord::check {
 
@@ -12,43 +12,39 @@ namespace accord::check {
 class Owned {
  public:
   void* handle() const { return handle_.get(); }
+  Backend& backend() const { return *handle_.get_deleter().backend; }
   // Releases it now, whatever is queued. Throws if the backend reports a failure.
   void destroy();
   // Leaves it to the end of the process.
   void abandon() { [[maybe_unused]] const void* leaked = handle_.release(); }
 
  protected:
-  using Release = void (*)(void*);
-  Owned(void* handle, Release release, Release drain = nullptr) : handle_(handle, {release, drain}) {}
+  using Call = void (*)(Backend&, void*);
+  Owned(Backend& backend, void* handle, Call release, Call drain = nullptr)
+      : handle_(handle, {&backend, release, drain}) {}
 
  private:
   struct Deleter {
-    Release release;
-    Release drain;
+    Backend* backend;
+    Call release;
+    Call drain;
     void operator()(void* handle) const;
   };
   std::unique_ptr<void, Deleter> handle_;
 };
 
-struct DeviceSpan {
-  Byte* data;
-  std::size_t size;
-};
-
-struct HostSpan {
-  Byte* data;
-  std::size_t size;
-};
-
 class DeviceMemory : public Owned {
  public:
-  explicit DeviceMemory(std::size_t size = kSmall);
-  explicit DeviceMemory(const Bytes& contents);
+  explicit DeviceMemory(Backend& backend, std::size_t size = kSmall);
+  DeviceMemory(Backend& backend, const Bytes& contents);
 
   Byte* data() const { return static_cast<Byte*>(handle()); }
   std::size_t size() const { return size_; }
   DeviceSpan part(std::size_t offset, std::size_t size) const { return {data() + offset, size}; }
   operator DeviceSpan() const { return {data(), size_}; }
+
+  void assign(const Bytes& contents) const { backend().write(*this, contents); }
+  Bytes bytes() const { return backend().read(*this); }
 
  private:
   std::size_t size_;
@@ -60,8 +56,8 @@ inline const char* name_of(HostKind kind) { return kind == HostKind::pinned ? "p
 
 class HostMemory : public Owned {
  public:
-  explicit HostMemory(std::size_t size = kSmall, HostKind kind = HostKind::pinned);
-  explicit HostMemory(const Bytes& contents, HostKind kind = HostKind::pinned);
+  explicit HostMemory(Backend& backend, std::size_t size = kSmall, HostKind kind = HostKind::pinned);
+  HostMemory(Backend& backend, const Bytes& contents, HostKind kind = HostKind::pinned);
 
   Byte* data() const { return static_cast<Byte*>(handle()); }
   std::size_t size() const { return size_; }
@@ -77,45 +73,51 @@ class HostMemory : public Owned {
 
 class Event : public Owned {
  public:
-  Event();
+  explicit Event(Backend& backend);
 
-  void sync() const { runtime().sync_event(handle()); }
-  bool done() const { return runtime().query(handle()) > 0; }
-  // Waits by queries alone.
-  void poll() const;
+  void sync() const { backend().sync_event(handle()); }
+  bool done() const { return backend().query(handle()) > 0; }
+  void poll() const { backend().poll(handle()); }
 };
 
 // A copy moves as many bytes as its source has. The destructor waits for the stream.
 class Stream : public Owned {
  public:
-  Stream() : Stream(runtime().create_stream()) {}
-  explicit Stream(void* adopted);
+  explicit Stream(Backend& backend) : Stream(backend, backend.create_stream()) {}
+  // For ACC alone.
+  static Stream with(Backend& backend, const char* name, int priority);
 
   void upload(DeviceSpan to, HostSpan from) const {
-    runtime().upload(to.data, from.data, from.size, handle());
+    backend().upload(to.data, from.data, from.size, handle());
   }
   void download(HostSpan to, DeviceSpan from) const {
-    runtime().download(to.data, from.data, from.size, handle());
+    backend().download(to.data, from.data, from.size, handle());
   }
-  void copy(DeviceSpan to, DeviceSpan from) const { runtime().copy(to.data, from.data, from.size, handle()); }
-  void zero(DeviceSpan range) const { runtime().zero(range.data, 0, range.size, handle()); }
-  void record(const Event& event) const { runtime().record(event.handle(), handle()); }
-  void wait(const Event& event) const { runtime().wait(handle(), event.handle()); }
-  void sync() const { runtime().sync_stream(handle()); }
+  void copy(DeviceSpan to, DeviceSpan from) const { backend().copy(to.data, from.data, from.size, handle()); }
+  void zero(DeviceSpan range) const { backend().zero(range.data, 0, range.size, handle()); }
+  void record(const Event& event) const { backend().record(event.handle(), handle()); }
+  void wait(const Event& event) const { backend().wait(handle(), event.handle()); }
+  void sync() const { backend().sync_stream(handle()); }
+
+ private:
+  Stream(Backend& backend, void* adopted);
 };
 
-// Set-up and read-back by the plainest route: pinned memory, one stream, and a wait for it.
-void write(DeviceSpan to, const Bytes& contents);
-Bytes read(DeviceSpan from);
+template <class Object, class... Arguments>
+std::vector<Object> several(Backend& backend, std::size_t count, const Arguments&... arguments) {
+  std::vector<Object> objects;
+  objects.reserve(count);
+  while (objects.size() < count) objects.emplace_back(backend, arguments...);
+  return objects;
+}
 
-// Frees the only block in the list, and fills the list with new ones of its size. They are several, since an
-// allocator need not hand out the block that was freed last.
+// Frees the only allocation in the list, and fills the list with new ones of its size. They are several,
+// since an allocator need not hand out the one that was freed last.
 template <class Memory>
-void replace_by_successors(std::vector<Memory>& blocks) {
-  const std::size_t size = blocks.front().size();
-  blocks.front().destroy();
-  blocks.clear();
-  while (blocks.size() < 4) blocks.emplace_back(size);
+void replace_by_successors(std::vector<Memory>& allocations) {
+  Memory& freed = allocations.front();
+  freed.destroy();
+  allocations = several<Memory>(freed.backend(), 4, freed.size());
 }
 
 // Fails, naming `what`, unless data survives an upload, a device copy and a download.

@@ -1,138 +1,160 @@
 #include "harness/ordering.hpp"
 
-#include <chrono>
-
+#include "harness/blocking.hpp"
 #include "harness/check.hpp"
 #include "harness/journal.hpp"
-#include "harness/mock.hpp"
 
 namespace accord::check {
 namespace {
 
-constexpr const char* kCannotHold = "this schedule does not hold work back; the lazy one does";
+using Look = Trial::Look;
 
-double seconds_since(std::chrono::steady_clock::time_point begin) {
-  return std::chrono::duration<double>(std::chrono::steady_clock::now() - begin).count();
-}
-
-// Whether the calls that queue filler return only when it has finished, however long it is.
-bool filler_blocks() {
-  static const bool blocks = [] {
-    const Stream stream;
-    return blocking_of([&](Filler& filler) { filler.hold_watched(stream); }, [] {}) !=
-           Blocking::returns_early;
-  }();
-  return blocks;
-}
+// The harness's own download may disturb a defect that rests on the backend's memory of the last call.
+constexpr int kUndisturbedRuns = 2;
+// If this many controls show stale bytes before any run is open, the backend starts no work before a wait.
+constexpr int kMostUnseenOvertakings = 3;
+// Calls have waited for the filler if they took this many times as long as with none, and not too briefly
+// to tell from a hiccup of the host.
+constexpr double kWaitingFactor = 3;
+constexpr double kLeastWaitSeconds = 0.005;
 
 }  // namespace
 
-Bytes Trial::fresh(std::size_t size) {
-  static std::atomic<std::uint64_t> serial = 1000;
-  return pattern(++serial, size);
+// The mock's lazy schedule leaves nothing to chance. The second pair meets what the first left behind.
+int Ordering::pairs_needed() const { return job_.on_mock && job_.can_hold_work ? 2 : job_.full ? 10 : 7; }
+
+Trial::Outcome Ordering::run_control(const Subject& subject, Filler& filler, Look look) {
+  return Trial::run(subject.scenario, {true, subject.seconds_of_call, look}, filler, patterns_);
 }
 
-void Trial::order(const std::function<void()>& call) {
-  if (watched_) {
-    static std::mutex mutex;
-    const std::lock_guard lock(mutex);
-    // The first order after a hold counts; by a later one the filler may have run out anyway.
-    if (!finished_before_order_ && filler_.in_use()) finished_before_order_ = !filler_.holding();
+Trial::Outcome Ordering::run_real(Subject& subject, Filler& filler, Look look) {
+  Trial::Outcome outcome = Trial::run(subject.scenario, {false, 0, look}, filler, patterns_);
+  if (outcome.stale && !std::exchange(subject.failed, true)) {
+    journal(Entry::fact, fmt::format("{}={}", kFailedScenario, subject.what));
+    ADD_FAILURE() << subject.what << ": " << *outcome.stale;
   }
-  if (!control_) call();
+  return outcome;
 }
 
-void Trial::expect_still_held() {
-  const bool held = filler_.holding();
-  finished_before_order_ = !held;
-  if (control_ && held) stale_ = "";
+// The shorter of two, since a first call may have to compile or to allocate. The mock's time is its own.
+void Ordering::time_unheld(Subject& subject) {
+  if (job_.on_mock) return;
+  const Trial::Outcome first = run_real(subject, filler_, Look::call_time);
+  const Trial::Outcome second = run_real(subject, filler_, Look::call_time);
+  subject.seconds_to_order = std::min(first.seconds_to_order, second.seconds_to_order);
+  subject.seconds_of_call = std::min(first.seconds_of_call, second.seconds_of_call);
 }
 
-void Trial::expect(const Bytes& actual, const Bytes& expected, const std::string& what) {
-  const std::optional<std::string> explanation = mismatch(actual, HasBytes(expected));
-  if (explanation && !stale_) stale_ = what.empty() ? *explanation : what + ": " + *explanation;
-}
-
-Trial Ordering::run(const Scenario& scenario, bool control, bool watched) {
-  const UnreportedRace race(control);
-  const auto begin = std::chrono::steady_clock::now();
-  Trial trial(filler_, control, watched);
-  scenario(trial);
-  filler_.settle();
-  trial.seconds_ = seconds_since(begin);
-  return trial;
-}
-
-// Ordinary runs have no witness, because a download could make a driver serialize the streams.
-bool Ordering::runs_synchronously(const Scenario& scenario) {
-  for (int repeat = 0; repeat < 2; ++repeat) {
-    const Trial trial = run(scenario, true, true);
-    if (trial.stale_ || !trial.finished_before_order_.value_or(false)) return false;
+// With filler that finishes in its calls, only the earlier access itself can be pending.
+bool Ordering::judge_synchronous(Subject& subject) {
+  int stale_controls = 0;
+  for (int pair = 0; pair < pairs_needed() && !subject.failed; ++pair) {
+    stale_controls += run_control(subject, filler_, Look::no_filler).stale ? 1 : 0;
+    run_real(subject, filler_, Look::no_filler);
   }
-  if (!std::exchange(noted_synchronous_, true)) {
-    note("the backend finished the work before its calls returned, so no order could be violated");
+  return subject.failed || stale_controls == 0 || stale_controls == pairs_needed();
+}
+
+// A scenario is never open if its calls return only once the stream has drained, as a copy with pageable
+// memory may. Filler of its own shows that, so that the next scenario does not inherit the length.
+bool Ordering::calls_wait_for_filler(Subject& subject) {
+  long_filler_.make_long();
+  bool all_finished_at_hold = true;
+  for (int waits = 0; waits < 3 && !subject.failed;) {
+    const Trial::Outcome real = run_real(subject, long_filler_, Look::arrival);
+    if (!real.finished_at_order) return subject.failed;
+    all_finished_at_hold = all_finished_at_hold && real.finished_at_hold;
+    const bool clear =
+        real.seconds_to_order > std::max(kWaitingFactor * subject.seconds_to_order, kLeastWaitSeconds);
+    if (clear || real.finished_at_hold || job_.on_mock) {
+      ++waits;
+    } else if (!long_filler_.lengthen(0)) {
+      return false;
+    }
   }
+  if (subject.failed) return true;
+  // It may have been the download that watches the filler that waited.
+  const Trial::Outcome control = run_control(subject, long_filler_, Look::awaited_overtaking);
+  if (control.overtaken || (control.stale && !all_finished_at_hold)) return false;
+
+  synchronous_ = all_finished_at_hold;
+  if (synchronous_) {
+    add_note("the backend finished the work before its calls returned, so no order could be violated");
+    return judge_synchronous(subject);
+  }
+  if (!std::exchange(noted_waiting_, true))
+    add_note(subject.what + ": a call waited for the stream's earlier work, which left none to overtake");
   return true;
 }
 
-// A failure counts under any schedule. A pass counts only if the schedule let a control go wrong.
-void Ordering::sample_schedule(const std::string& what, const Scenario& scenario) {
-  bool exposed = false;
-  for (int round = 0; round < rounds_; ++round) {
-    exposed = run(scenario, true, false).stale_.has_value() || exposed;
-    if (const Trial real = run(scenario, false, false); real.stale_) return fail(what + ": " + *real.stale_);
+bool Ordering::count_pairs(Subject& subject) {
+  time_unheld(subject);
+  const int most_futile = gave_up_before_ ? 2 : 3 * Filler::kKinds;
+  bool may_be_waiting = true;
+  bool calm = true;
+  // One closed run is a hiccup. Two with no pair counted between them ask for more filler.
+  for (int counted = 0, setbacks = 0, futile = 0; counted < pairs_needed();) {
+    const Look look = job_.on_mock || unseen_overtakings_ >= kMostUnseenOvertakings ? Look::awaited_overtaking
+                                                                                    : Look::overtaking;
+    const Trial::Outcome control = run_control(subject, filler_, look);
+    const Trial::Outcome real = run_real(subject, filler_, look);
+    if (subject.failed) return true;
+    if (control.overtaken || real.overtaken) may_be_waiting = false, ever_open_ = true;
+    if (control.stale && !ever_open_) ++unseen_overtakings_;
+    if (control.overtaken && control.stale && real.overtaken) {
+      ++counted;
+      setbacks = 0;
+      continue;
+    }
+    calm = false;
+    const bool control_missed = control.overtaken && !control.stale;
+    if (control_missed) counted = 0;
+    if (++setbacks < 2 && !control_missed && ever_open_) continue;
+    setbacks = 0;
+    if (std::exchange(may_be_waiting, false) && calls_wait_for_filler(subject)) return true;
+    if (synchronous_) return false;
+    if (filler_.lengthen(std::min(control.seconds, real.seconds), ever_open_ ? 1 : 2)) continue;
+    if (++futile == most_futile) return false;
+    filler_.change_kind();
   }
-  if (!exposed) journal(Entry::not_applicable, kCannotHold);
+  for (int run = 0; run < kUndisturbedRuns && !subject.failed; ++run)
+    run_real(subject, filler_, Look::nothing);
+
+  // Load comes and goes, and so should the filler that it called for.
+  if (calm) filler_.shorten();
+  return true;
 }
 
 void Ordering::expect_ordered(const std::string& what, const Scenario& scenario) {
-  if (!job().can_hold_work) return sample_schedule(what, scenario);
-  const int most_futile = gave_up_before_ ? 2 : 3 * Filler::kKinds;
-  for (int in_a_row = 0, in_all = 0, futile = 0; futile < most_futile;) {
-    const Trial control = run(scenario, true, false);
-    const Trial real = run(scenario, false, false);
-    if (real.stale_) return fail(what + ": " + *real.stale_);
-    if (control.stale_) {
-      if (++in_a_row == rounds_ || ++in_all == 2 * rounds_ + 4) return;
-      continue;
-    }
-    in_a_row = 0;
-    if (filler_blocks() && runs_synchronously(scenario)) return;
-    if (filler_.lengthen(control.seconds_)) continue;
-    if (futile++ == 0 && runs_synchronously(scenario)) return;
-    filler_.change_kind();
+  if (!is_chosen(what)) return;
+  Subject subject{what, scenario};
+  if (!job_.can_hold_work) {
+    // A failure counts under any schedule.
+    for (int run = 0; run < pairs_needed() && !subject.failed; ++run)
+      run_real(subject, filler_, Look::nothing);
+    return journal(Entry::not_applicable, kScheduleCannotHold);
   }
-  if (!std::exchange(gave_up_before_, true)) {
-    inconclusive(
-        fmt::format("{}: leaving out the ordering call showed no stale bytes either, behind up to {}", what,
-                    filler_.description()));
-  }
+  if (synchronous_ ? judge_synchronous(subject) : count_pairs(subject)) return;
+  if (std::exchange(gave_up_before_, true)) return;
+  inconclusive(
+      synchronous_
+          ? what + ": the work is pending only at times, and no filler holds it back"
+          : fmt::format("{}: the earlier work could not be overtaken {} times in a row, behind up to {}",
+                        what, pairs_needed(), filler_.description()));
 }
 
-Blocking blocking_of(const std::function<void(Filler&)>& prepare, const std::function<void()>& call) {
-  if (!job().can_hold_work) not_applicable(kCannotHold);
-  Filler filler;
-  bool ever_held = false;
-  for (int futile = 0; futile < 3;) {
-    const auto begin = std::chrono::steady_clock::now();
-    prepare(filler);
-    const bool held_before = filler.holding();
-    call();
-    const bool held_after = filler.holding();
-    filler.settle();
-    if (held_after) return Blocking::returns_early;
-    ever_held = ever_held || held_before;
-    if (!filler.lengthen(seconds_since(begin))) ++futile;
+void Ordering::try_without_filler(const std::string& what, const Scenario& scenario) {
+  if (!is_chosen(what)) return;
+  Subject subject{what, scenario};
+  // Each stale control earns another pair, so a device on which nothing can show costs little.
+  const int needed = pairs_needed();
+  for (int counted = 0, pairs_left = std::min(needed, 3);
+       counted < needed && pairs_left > 0 && !subject.failed;) {
+    const bool stale = run_control(subject, filler_, Look::no_filler).stale.has_value();
+    run_real(subject, filler_, Look::no_filler);
+    counted += stale ? 1 : 0;
+    pairs_left += stale ? 1 : -1;
   }
-  return ever_held ? Blocking::waits : Blocking::all_is_synchronous;
-}
-
-void expect_no_blocking(const std::string& what, const std::function<void(Filler&)>& prepare,
-                        const std::function<void()>& call) {
-  const Blocking blocking = blocking_of(prepare, call);
-  if (blocking == Blocking::all_is_synchronous) not_applicable("the backend never has work queued");
-  if (blocking == Blocking::waits)
-    fail(what + " returned only after the queued work had finished, however long it was");
 }
 
 }  // namespace accord::check

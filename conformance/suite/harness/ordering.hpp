@@ -1,75 +1,72 @@
 // Checks of order that prove that they could have failed.
 //
-// A scenario is run in turn as a control, without its ordering call, and for real. Filler grows until the
-// control shows stale bytes run after run. Only then do the real runs in between count as a pass.
+// A scenario runs in pairs: as a control, which only takes the time of its ordering call, and for real. A run
+// is *open* if a download that it queued on a third stream at that call overtook the filler ahead of the
+// earlier work. That shows more than that the work was pending: what nothing orders did get past it.
+// Stale bytes in any real run fail the check. A pair of open runs counts if its control showed stale bytes,
+// and an open control that showed none starts the count again. N pairs in a row are a pass.
+//
+// Let a defect show in an open run with the chance p, as the control's missing call does. A pair then counts
+// with the chance s = p(1-p), and the count starts again with r = (1-p)^2 / (1-s) at most, so the defect
+// passes with s^N / (1-r). That is largest near p = 0.46, whatever the load: under 1 in 10,000 for N = 7,
+// and under 1 in 600,000 for the N = 10 of --full. Filler grows until p is near 1, which leaves far less.
 #pragma once
 
-#include <functional>
-
-#include "harness/filler.hpp"
+#include "harness/trial.hpp"
 
 namespace accord::check {
 
-// One run of a scenario.
-class Trial {
- public:
-  bool control() const { return control_; }
-  // Data that differs in every byte from that of the previous call.
-  Bytes fresh(std::size_t size = kSmall);
+using Scenario = Trial::Scenario;
 
-  void hold(const Stream& stream) { watched_ ? filler_.hold_watched(stream) : filler_.hold(stream); }
-  Filler& filler() { return filler_; }
-  // Makes the ordering call, except in a control run. Any thread may call it.
-  void order(const std::function<void()>& call);
-  // For a rule that has no ordering call to leave out: stands for the control, which shows its stale bytes
-  // if the watched filler is still running at this point.
-  void expect_still_held();
-  void expect(const Bytes& actual, const Bytes& expected, const std::string& what = "");
-
- private:
-  friend class Ordering;
-  Trial(Filler& filler, bool control, bool watched) : filler_(filler), control_(control), watched_(watched) {}
-
-  Filler& filler_;
-  bool control_;
-  bool watched_;
-  std::optional<bool> finished_before_order_;
-  std::optional<std::string> stale_;
-  double seconds_ = 0;
-};
-
-// A scenario leaves its streams idle, except for those that it holds.
-using Scenario = std::function<void(Trial&)>;
+// The fact that names a scenario that failed. As the variant of a job, that name leaves all others out.
+inline constexpr const char* kFailedScenario = "failed-scenario";
 
 // Judges any number of scenarios, and keeps its calibration between them.
 class Ordering {
  public:
-  // `rounds` controls in a row have to show stale bytes.
-  explicit Ordering(int rounds = 6) : rounds_(rounds) {}
+  explicit Ordering(Backend& backend) : job_(backend.job()), filler_(backend), long_filler_(backend) {}
 
   void expect_ordered(const std::string& what, const Scenario& scenario);
+  // For a scenario whose earlier work has to be the only work, so that no filler can keep it pending. It can
+  // fail, but proves nothing, so the same rule needs expect_ordered too.
+  void try_without_filler(const std::string& what, const Scenario& scenario);
+  // For a wait that might give up after a while.
+  void use_long_filler() { filler_.make_long(); }
 
  private:
-  Trial run(const Scenario& scenario, bool control, bool watched);
-  bool runs_synchronously(const Scenario& scenario);
-  void sample_schedule(const std::string& what, const Scenario& scenario);
+  struct Subject {
+    const std::string& what;
+    const Scenario& scenario;
+    bool failed = false;
+    // With nothing held.
+    double seconds_to_order = 0;
+    double seconds_of_call = 0;
+  };
 
+  Trial::Outcome run_control(const Subject& subject, Filler& filler, Trial::Look look);
+  // Reports stale bytes as a failure.
+  Trial::Outcome run_real(Subject& subject, Filler& filler, Trial::Look look);
+  void time_unheld(Subject& subject);
+  bool is_chosen(const std::string& what) const { return job_.variant.empty() || job_.variant == what; }
+  int pairs_needed() const;
+  // These three return whether the scenario has its verdict.
+  bool count_pairs(Subject& subject);
+  bool calls_wait_for_filler(Subject& subject);
+  bool judge_synchronous(Subject& subject);
+
+  const Job& job_;
   Filler filler_;
-  int rounds_;
-  bool noted_synchronous_ = false;
+  Filler long_filler_;
+  std::atomic<std::uint64_t> patterns_ = 1000;
+  bool ever_open_ = false;
+  int unseen_overtakings_ = 0;
+  bool synchronous_ = false;
+  bool noted_waiting_ = false;
   bool gave_up_before_ = false;
 };
 
-inline void expect_ordered(const std::string& what, const Scenario& scenario) {
-  Ordering().expect_ordered(what, scenario);
+inline void expect_ordered(Backend& backend, const std::string& what, const Scenario& scenario) {
+  Ordering(backend).expect_ordered(what, scenario);
 }
-
-enum class Blocking { returns_early, waits, all_is_synchronous };
-
-// Whether a call returns while filler that `prepare` has queued with hold_watched is still running.
-Blocking blocking_of(const std::function<void(Filler&)>& prepare, const std::function<void()>& call);
-// Fails if it waits. Does not apply to a backend that is synchronous throughout.
-void expect_no_blocking(const std::string& what, const std::function<void(Filler&)>& prepare,
-                        const std::function<void()>& call);
 
 }  // namespace accord::check

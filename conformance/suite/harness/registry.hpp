@@ -17,23 +17,17 @@ struct CheckOptions {
   std::vector<std::string> (*variants)(bool full) = nullptr;
   // Multiplies the time limit, for checks that compile many kernels or start workers of their own.
   double time_factor = 1;
+  // Its verdict rests on work being pending at the right moment, so its mutants are also tried under load.
+  bool judges_order = false;
 };
 
 struct Check {
   std::string name;
   std::string requirement;  // empty for the runner's own probes
-  void (*body)();
   CheckOptions options;
 };
 
 const std::vector<Check>& all_checks();
-bool register_check(Check check);
+Check register_check(Check check);
 
 }  // namespace accord::check
-
-// Defines the check of one requirement. It runs on each interface that the requirement names.
-#define CHECK(Name, requirement, ...)                                                    \
-  static void Name();                                                                    \
-  [[maybe_unused]] static const bool registered##Name = ::accord::check::register_check( \
-      {#Name, requirement, Name, ::accord::check::CheckOptions{__VA_ARGS__}});           \
-  static void Name()

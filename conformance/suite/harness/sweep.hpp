@@ -1,9 +1,8 @@
 // Sizes and offsets at the boundaries, with guard bytes on both sides of each range.
 #pragma once
 
-#include <functional>
-
 #include "harness/objects.hpp"
+#include "harness/operations.hpp"
 
 namespace accord::check {
 
@@ -14,21 +13,19 @@ struct Range {
 };
 
 // Sizes around the powers of two that drivers and staging buffers care about, at offset 0.
-std::vector<Range> boundary_sizes();
+std::vector<Range> boundary_sizes(bool full);
 // Offsets of every alignment, each with a few sizes.
 std::vector<Range> boundary_offsets();
-std::vector<Range> boundary_ranges();
+std::vector<Range> boundary_ranges(bool full);
 
-enum class Place { device, pinned, pageable };
+struct Sweep {
+  Op op;
+  std::vector<Range> ranges;
+  HostKind host = HostKind::pinned;
+  int value = 0;
+};
 
-// Copies size bytes between two pointers, and returns once they are there.
-using Copy = std::function<void(Byte* to, const Byte* from, std::size_t size)>;
-// Fails unless each copy moves exactly its range and leaves the source as it was.
-void expect_exact_copies(const std::string& function, Place target, Place source,
-                         const std::vector<Range>& ranges, const Copy& copy);
-
-using Fill = std::function<void(Byte* base, std::size_t offset, std::size_t size)>;
-void expect_exact_fills(const std::string& function, int value, const std::vector<Range>& ranges,
-                        const Fill& fill);
+// Fails unless the operation has its effect on each range, and none on any other byte of its operands.
+void expect_exact(Backend& backend, const Sweep& sweep);
 
 }  // namespace accord::check

@@ -1,12 +1,15 @@
 #include "harness/team.hpp"
 
+#include <fmt/format.h>
+
 #include <atomic>
+#include <deque>
 #include <exception>
 #include <latch>
 #include <thread>
 #include <vector>
 
-#include "harness/check.hpp"
+#include "harness/verdict.hpp"
 
 // Declared here because the linter's compiler has no <omp.h>.
 extern "C" {
@@ -50,6 +53,21 @@ void in_team(std::initializer_list<ThreadWork> phases, int size) {
     if (complete) first.guard(phase, omp_get_thread_num());
   }
   if (!complete) blocked(fmt::format("OpenMP does not give a team of {} threads", size));
+  first.rethrow();
+}
+
+void take_turns(const std::vector<Turn>& turns) {
+  FirstException first;
+  std::deque<std::latch> ended;
+  while (ended.size() < turns.size()) ended.emplace_back(1);
+  in_team([&](int thread) {
+    for (std::size_t i = 0; i < turns.size(); ++i) {
+      if (turns[i].thread != thread) continue;
+      if (i > 0) ended[i - 1].wait();
+      first.guard([&](int) { turns[i].work(); }, thread);
+      ended[i].count_down();
+    }
+  });
   first.rethrow();
 }
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <functional>
+#include <vector>
 
 namespace accord::check {
 
@@ -18,6 +19,15 @@ inline ThreadWork only_on(int chosen, const std::function<void()>& work) {
     if (thread == chosen) work();
   };
 }
+
+struct Turn {
+  int thread;
+  std::function<void()> work;
+};
+
+// One OpenMP parallel region in which each turn starts when the one before has ended. Only those two threads
+// have to get a core for that, where a barrier needs all of them.
+void take_turns(const std::vector<Turn>& turns);
 
 // Threads that OpenMP knows nothing about, released together.
 void in_plain_threads(int count, const ThreadWork& work);

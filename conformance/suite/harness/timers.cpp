@@ -16,7 +16,7 @@ struct Timers {
   int started = 0;
   int running = 0;
   std::vector<std::string> misuse;
-  std::map<std::thread::id, std::vector<int>> stacks;
+  std::map<std::thread::id, std::vector<int>> nested;  // the running timers of each thread
 
   void complain(std::string message) {
     if (misuse.size() < 3) misuse.push_back(std::move(message));
@@ -33,8 +33,8 @@ Timers& timers() {
 
 void expect_timers_paired() {
   const std::lock_guard lock(timers().mutex);
-  for (const std::string& message : timers().misuse) fail(message);
-  expect("timers that were started and not stopped", timers().running, Eq(0));
+  for (const std::string& message : timers().misuse) ADD_FAILURE() << message;
+  EXPECT_THAT(timers().running, Eq(0)) << "timers that were started and not stopped";
   if (timers().started == 0) not_applicable("the backend did not call the timing callbacks");
 }
 
@@ -50,18 +50,18 @@ extern "C" [[gnu::visibility("default")]] void c_dbcsr_timeset(const char** rout
   }
   *handle = ++state.started;
   ++state.running;
-  state.stacks[std::this_thread::get_id()].push_back(*handle);
+  state.nested[std::this_thread::get_id()].push_back(*handle);
 }
 
 extern "C" [[gnu::visibility("default")]] void c_dbcsr_timestop(const int* handle) {
   auto& state = accord::check::timers();
   const std::lock_guard lock(state.mutex);
-  std::vector<int>& stack = state.stacks[std::this_thread::get_id()];
-  if (handle == nullptr || stack.empty() || stack.back() != *handle) {
+  std::vector<int>& handles = state.nested[std::this_thread::get_id()];
+  if (handle == nullptr || handles.empty() || handles.back() != *handle) {
     return state.complain(
         fmt::format("c_dbcsr_timestop got handle {}, which is not this thread's innermost timer",
                     handle != nullptr ? std::to_string(*handle) : "NULL"));
   }
-  stack.pop_back();
+  handles.pop_back();
   --state.running;
 }

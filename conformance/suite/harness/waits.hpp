@@ -1,7 +1,6 @@
 // The ways to make one stream's later work follow another's earlier work.
 #pragma once
 
-#include "harness/check.hpp"
 #include "harness/objects.hpp"
 
 namespace accord::check {
@@ -19,16 +18,15 @@ struct Wait {
 };
 
 // Those that the job's interface has to support.
-inline std::vector<Wait> every_wait() {
+inline std::vector<Wait> every_wait(const Backend& backend) {
   using S = const Stream&;
   std::vector<Wait> waits = {
       {"a stream wait", true, [](S, const Event& event, S later) { later.wait(event); }, Wait::Reach::stream},
       {"a stream synchronize", false, [](S earlier, const Event&, S) { earlier.sync(); }},
       {"an event synchronize", true, [](S, const Event& event, S) { event.sync(); }},
-      {"a device synchronize", false, [](S, const Event&, S) { runtime().sync_device(); },
+      {"a device synchronize", false, [](S earlier, const Event&, S) { earlier.backend().sync_device(); },
        Wait::Reach::device}};
-  if (runtime_of(job().interface) == Interface::acc)
-    waits.push_back({"polling", true, [](S, const Event& event, S) { event.poll(); }});
+  if (backend.is_acc()) waits.push_back({"polling", true, [](S, const Event& event, S) { event.poll(); }});
   return waits;
 }
 

@@ -10,7 +10,9 @@ namespace {
 class KernelRig {
  public:
   explicit KernelRig(const KernelUnderTest& kernel)
-      : kernel_(kernel), source_(kernel.input.contents()), target_(kernel.expected.size()) {}
+      : kernel_(kernel),
+        source_(kernel.input.backend(), kernel.input.contents()),
+        target_(kernel.input.backend(), kernel.expected.size()) {}
 
   void reset() const {
     kernel_.input.restore();
@@ -20,7 +22,7 @@ class KernelRig {
   // Until the held stream gets to the upload, the input is all zeros.
   void upload_late(Trial& trial, const Stream& stream) const {
     kernel_.output.restore();
-    write(kernel_.input.span(), Bytes(source_.size()));
+    kernel_.input.assign(Bytes(source_.size()));
     trial.hold(stream);
     stream.upload(kernel_.input.span(), source_);
   }
@@ -28,7 +30,7 @@ class KernelRig {
   Bytes output_seen_by(const Stream& reader) const {
     reader.download(target_, kernel_.output.span());
     reader.sync();
-    runtime().sync_device();
+    reader.backend().sync_device();
     return target_.bytes();
   }
 
@@ -41,23 +43,24 @@ class KernelRig {
 }  // namespace
 
 void expect_kernel_between_copies(const KernelUnderTest& kernel) {
+  Backend& backend = kernel.input.backend();
   const KernelRig rig(kernel);
-  const Stream stream;
-  const Stream other;
-  expect_ordered("an upload, " + kernel.name + " and a download", [&](Trial& trial) {
+  const Stream stream(backend);
+  const Stream other(backend);
+  expect_ordered(backend, "an upload, " + kernel.name + " and a download", [&](Trial& trial) {
     rig.upload_late(trial, stream);
-    trial.order([] {});
-    kernel.queue(trial.control() ? other : stream);
+    kernel.queue(trial.behind(stream, other));
     trial.expect(rig.output_seen_by(stream), kernel.expected);
   });
 }
 
 void expect_waits_cover_kernel(const KernelUnderTest& kernel) {
+  Backend& backend = kernel.input.backend();
   const KernelRig rig(kernel);
-  const Stream stream;
-  const Stream other;
-  const Event event;
-  Ordering ordering(3);
+  const Stream stream(backend);
+  const Stream other(backend);
+  const Event event(backend);
+  Ordering ordering(backend);
   ordering.expect_ordered(kernel.name + " straight behind a stream wait", [&](Trial& trial) {
     rig.upload_late(trial, other);
     other.record(event);
@@ -66,7 +69,7 @@ void expect_waits_cover_kernel(const KernelUnderTest& kernel) {
     trial.expect(rig.output_seen_by(stream), kernel.expected);
   });
 
-  for (const Wait& wait : every_wait()) {
+  for (const Wait& wait : every_wait(backend)) {
     const std::string what = kernel.name + ", then " + wait.name;
     ordering.expect_ordered(what, [&](Trial& trial) {
       rig.reset();
@@ -78,15 +81,16 @@ void expect_waits_cover_kernel(const KernelUnderTest& kernel) {
     });
     // Filler tells a backend that the stream is busy. Here the kernel alone has to, since the same wait has
     // just found nothing to do.
-    for (int round = 0; round < 3; ++round) {
+    ordering.try_without_filler(what + ", with no other work", [&](Trial& trial) {
       rig.reset();
       wait.record(stream, event);
       wait.call(stream, event, other);
+      trial.hold(stream);
       kernel.queue(stream);
       wait.record(stream, event);
-      wait.call(stream, event, other);
-      if (!expect(what + ", with no other work", rig.output_seen_by(other), HasBytes(kernel.expected))) break;
-    }
+      trial.order([&] { wait.call(stream, event, other); });
+      trial.expect(rig.output_seen_by(other), kernel.expected);
+    });
   }
 }
 

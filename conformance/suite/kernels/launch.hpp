@@ -9,15 +9,12 @@ namespace accord::check {
 // What an empty array takes. Whether less can be allocated is another requirement's question.
 inline constexpr std::size_t kLeastArray = 16;
 
-bool is_dbm();
-
-// Calls libsmm_acc_init beside ACC's own, as DBCSR's benchmark does. One check alone does without.
-void start_kernels();
+inline bool is_dbm(const Backend& backend) { return backend.job().interface == Interface::dbm; }
 
 // Bytes on the device, some way into their allocation if need be.
 class DeviceArray {
  public:
-  DeviceArray(Bytes contents, std::size_t lead);
+  DeviceArray(Backend& backend, Bytes contents, std::size_t lead);
 
   DeviceSpan span() const { return {start_, contents_.size()}; }
   template <class Element>
@@ -25,7 +22,10 @@ class DeviceArray {
     return reinterpret_cast<Element*>(span().data);
   }
   const Bytes& contents() const { return contents_; }
-  void restore() const { write(span(), contents_); }
+  Backend& backend() const { return memory_.backend(); }
+  void assign(const Bytes& bytes) const { backend().write(span(), bytes); }
+  Bytes bytes() const { return backend().read(span()); }
+  void restore() const { assign(contents_); }
 
  private:
   Bytes contents_;
@@ -36,16 +36,16 @@ class DeviceArray {
 Bytes bytes_of(const std::vector<int>& numbers);
 
 std::vector<Product> sorted_by_c(std::vector<Product> products);
-Bytes host_entries_of(const std::vector<Product>& products);
-Bytes device_entries_of(std::vector<Product> products, bool sorted);
+Bytes host_entries_of(const Backend& backend, const std::vector<Product>& products);
+Bytes device_entries_of(const Backend& backend, std::vector<Product> products, bool sorted);
 // B as a launch needs it, or as DBCSR uploads it before a Transposition.
-Bytes stored_b(const Workload& workload, bool transpose_on_device);
+Bytes stored_b(const Backend& backend, const Workload& workload, bool transpose_on_device);
 
 // The calls with which DBCSR turns the blocks of B. DBM has none.
 class Transposition {
  public:
   // Its lists start `lead` bytes into their allocations, and `shift` is added to their offsets.
-  explicit Transposition(const Workload& workload, std::size_t lead = 0, int shift = 0);
+  Transposition(Backend& backend, const Workload& workload, std::size_t lead = 0, int shift = 0);
 
   // Waits for the stream.
   void apply(Byte* b, const Stream& stream) const;

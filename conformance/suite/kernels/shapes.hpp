@@ -1,6 +1,7 @@
 // The block shapes that the kernel checks sweep.
 #pragma once
 
+#include <cstdint>
 #include <string>
 #include <vector>
 
@@ -22,8 +23,8 @@ struct Shape {
 
 // The parts of the sweep over common shapes. Many backends compile for each shape, so no part is long.
 std::vector<std::string> common_shape_parts(bool full);
-std::vector<Shape> common_shapes(const std::string& part);
-std::vector<Shape> boundary_shapes();
-std::vector<Shape> large_shapes();
+std::vector<Shape> common_shapes(const std::string& part, std::uint64_t seed);
+std::vector<Shape> boundary_shapes(bool full);
+std::vector<Shape> large_shapes(bool full);
 
 }  // namespace accord::check

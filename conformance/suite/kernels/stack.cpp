@@ -6,11 +6,8 @@
 namespace accord::check {
 namespace {
 
-// Where DBM puts the tasks of its second shard.
-constexpr std::size_t kDbmTaskOffset = 720000;
-
-Workload in_launch_order(Workload workload) {
-  if (is_dbm() && workload.plan.sorted) workload.products = sorted_by_c(workload.products);
+Workload in_launch_order(const Backend& backend, Workload workload) {
+  if (is_dbm(backend) && workload.plan.sorted) workload.products = sorted_by_c(workload.products);
   return workload;
 }
 
@@ -18,23 +15,30 @@ std::vector<Product> other_products(const Workload& workload) {
   return std::vector<Product>(workload.products.size(), workload.products.front());
 }
 
+// DBM puts the tasks of its second shard behind those of the first.
+std::size_t entries_lead(const Backend& backend, StackLayout layout) {
+  if (is_dbm(backend)) return kBatchBufferSize;
+  return layout.interior ? sizeof(int) : 0;
+}
+
 }  // namespace
 
-Stack::Stack(Workload given, StackLayout layout)
-    : workload(in_launch_order(std::move(given))),
-      a(encode(workload.a, workload.plan.type), layout.interior ? 3 * size_of(workload.plan.type) : 0),
-      b(stored_b(workload, layout.transpose_on_device),
+Stack::Stack(Backend& backend, Workload given, StackLayout layout)
+    : workload(in_launch_order(backend, std::move(given))),
+      a(backend, encode(workload.a, workload.plan.type),
+        layout.interior ? 3 * size_of(workload.plan.type) : 0),
+      b(backend, stored_b(backend, workload, layout.transpose_on_device),
         layout.interior ? 1001 * size_of(workload.plan.type) : 0),
-      c(encode(workload.c, workload.plan.type), layout.interior ? 5 * size_of(workload.plan.type) : 0),
-      entries(device_entries_of(workload.products, workload.plan.sorted), is_dbm()          ? kDbmTaskOffset
-                                                                          : layout.interior ? 4
-                                                                                            : 0),
-      host_entries(std::max(host_entries_of(workload.products).size(), kLeastArray),
-                   is_dbm() ? HostKind::pinned : HostKind::pageable),
+      c(backend, encode(workload.c, workload.plan.type),
+        layout.interior ? 5 * size_of(workload.plan.type) : 0),
+      entries(backend, device_entries_of(backend, workload.products, workload.plan.sorted),
+              entries_lead(backend, layout)),
+      host_entries(backend, std::max(host_entries_of(backend, workload.products).size(), kLeastArray),
+                   is_dbm(backend) ? HostKind::pinned : HostKind::pageable),
       host_argument(host_entries.data()) {
   restore_host_entries();
   if (layout.transpose_on_device)
-    Transposition(workload, layout.interior ? 12 : 0).apply(b.span().data, Stream());
+    Transposition(backend, workload, layout.interior ? 12 : 0).apply(b.span().data, Stream(backend));
 }
 
 Operands Stack::operands() const {
@@ -46,51 +50,55 @@ bool Stack::launch(const Stream& stack_stream, const Stream& c_stream) const {
 }
 
 void Stack::expect_result(int launches) const {
-  if (const auto difference = workload.difference(decode(read(c.span()), workload.plan.type), launches)) {
-    fail(fmt::format("{}{}: {}", workload.plan.text(), launches == 0 ? ", which was declined" : "",
-                     *difference));
+  if (const auto difference = workload.difference(decode(c.bytes(), workload.plan.type), launches)) {
+    ADD_FAILURE() << fmt::format("{}{}: {}", workload.plan.text(),
+                                 launches == 0 ? ", which was declined" : "", *difference);
   }
-  expect("A after " + workload.plan.text(), read(a.span()), HasBytes(a.contents()));
+  EXPECT_THAT(a.bytes(), HasBytes(a.contents())) << "A after " + workload.plan.text();
 }
 
-Bytes Stack::other_device_entries() const { return device_entries_of(other_products(workload), false); }
+Bytes Stack::other_device_entries() const {
+  return device_entries_of(a.backend(), other_products(workload), false);
+}
 
-void Stack::spoil_host_entries() const { host_entries.assign(host_entries_of(other_products(workload))); }
+void Stack::spoil_host_entries() const {
+  host_entries.assign(host_entries_of(a.backend(), other_products(workload)));
+}
 
 void Stack::restore_host_entries() const {
-  if (!workload.products.empty()) host_entries.assign(host_entries_of(workload.products));
+  if (!workload.products.empty()) host_entries.assign(host_entries_of(a.backend(), workload.products));
 }
 
 void Stack::shift_offsets(int Product::*offset, int shift) const {
   std::vector<Product> products = workload.products;
   for (Product& product : products) product.*offset += shift;
-  host_entries.assign(host_entries_of(products));
-  write(entries.span(), device_entries_of(products, workload.plan.sorted));
+  host_entries.assign(host_entries_of(a.backend(), products));
+  entries.assign(device_entries_of(a.backend(), products, workload.plan.sorted));
 }
 
 bool KernelSweep::multiply(const WorkloadPlan& plan, StackLayout layout) {
-  return multiply(Stack(Workload(plan), layout));
+  return multiply(Stack(backend_, plan, layout));
 }
 
 bool KernelSweep::multiply(const Stack& stack) {
-  const Bytes b_before = read(stack.b.span());
-  const Stream stream;
+  const Bytes b_before = stack.b.bytes();
+  const Stream stream(backend_);
   const bool accepted = stack.launch(stream);
   stream.sync();
   stack.expect_result(accepted ? 1 : 0);
-  expect("B after " + stack.workload.plan.text(), read(stack.b.span()), HasBytes(b_before));
+  EXPECT_THAT(stack.b.bytes(), HasBytes(b_before)) << "B after " + stack.workload.plan.text();
   const std::lock_guard lock(mutex_);
   accepted_ += accepted ? 1 : 0;
   if (!accepted) declined_.insert(stack.workload.plan.kind());
   return accepted;
 }
 
-void KernelSweep::note_declined() const {
-  if (!declined_.empty()) note("declined: " + support::join({declined_.begin(), declined_.end()}, ", "));
+void KernelSweep::report_declined() const {
+  if (!declined_.empty()) add_note("declined: " + support::join({declined_.begin(), declined_.end()}, ", "));
 }
 
 void KernelSweep::finish() const {
-  note_declined();
+  report_declined();
   if (accepted_ == 0) not_applicable("every such stack was declined, with C untouched");
 }
 
@@ -103,12 +111,18 @@ std::vector<WorkloadPlan> unusual_plans() {
           {{{200, 200, 2}}, 5}};
 }
 
-Stack warmed_up(const WorkloadPlan& plan) {
-  start_kernels();
-  Stack stack{Workload(plan)};
-  if (!stack.launch(Stream())) not_applicable(stack.workload.plan.text() + " was declined");
-  stack.c.restore();
-  return stack;
+Stack warmed_up(Backend& backend, int entries, Shape preferred) {
+  backend.start_kernels();
+  std::vector<Shape> shapes(kCommonestShapes.begin(), kCommonestShapes.end());
+  shapes.insert(shapes.begin(), preferred);
+  for (const Shape& shape : shapes) {
+    Stack stack(backend, WorkloadPlan{{shape}, entries});
+    if (!stack.launch(Stream(backend))) continue;
+    stack.c.restore();
+    return stack;
+  }
+  not_applicable(
+      fmt::format("stacks of {} entries were declined for each common shape that was tried", entries));
 }
 
 }  // namespace accord::check

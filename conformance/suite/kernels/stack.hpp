@@ -17,7 +17,9 @@ struct StackLayout {
 
 class Stack {
  public:
-  explicit Stack(Workload workload, StackLayout layout = {});
+  Stack(Backend& backend, Workload workload, StackLayout layout = {});
+  Stack(Backend& backend, const WorkloadPlan& plan, StackLayout layout = {})
+      : Stack(backend, Workload(backend.job().seed, plan), layout) {}
 
   Operands operands() const;
   // Returns false if LIBSMM declines.
@@ -46,25 +48,31 @@ class Stack {
 // Multiplies workloads one by one, and reports which of them were declined.
 class KernelSweep {
  public:
-  KernelSweep() { start_kernels(); }
+  explicit KernelSweep(Backend& backend) : backend_(backend) { backend.start_kernels(); }
 
   // Any thread may call these. They return whether the stack was accepted.
   bool multiply(const WorkloadPlan& plan, StackLayout layout = {});
   bool multiply(const Stack& stack);
   // With none accepted, there was nothing to judge.
   void finish() const;
-  void note_declined() const;
+  void report_declined() const;
 
  private:
+  Backend& backend_;
   std::mutex mutex_;
   std::set<std::string> declined_;
   int accepted_ = 0;
 };
 
+// A LIBSMM backend has to accept at least one of these.
+inline constexpr std::array<Shape, 4> kCommonestShapes = {
+    {{5, 5, 5}, {13, 13, 13}, {23, 23, 23}, {32, 32, 32}}};
+
 // Stacks that a LIBSMM backend is likely to decline.
 std::vector<WorkloadPlan> unusual_plans();
 
-// A small stack that has been launched once, with C restored. The check does not apply if it is declined.
-Stack warmed_up(const WorkloadPlan& plan);
+// A stack that has been launched once, with C restored. If the backend declines the preferred shape, it has
+// another common one. The check does not apply if all are declined.
+Stack warmed_up(Backend& backend, int entries, Shape preferred = {5, 5, 5});
 
 }  // namespace accord::check

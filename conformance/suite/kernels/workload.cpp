@@ -1,11 +1,11 @@
 #include "kernels/workload.hpp"
 
+#include <fmt/format.h>
+
 #include <cfloat>
 #include <cmath>
 #include <cstring>
 #include <map>
-
-#include "harness/check.hpp"
 
 namespace accord::check {
 namespace {
@@ -72,8 +72,8 @@ Values transposed(Values values, const std::vector<Block>& blocks, int parts) {
   return values;
 }
 
-Workload::Workload(const WorkloadPlan& plan, std::uint64_t seed) : plan(plan) {
-  Random random(Random(job().seed).next() + seed);
+Workload::Workload(std::uint64_t seed, const WorkloadPlan& plan, std::uint64_t number) : plan(plan) {
+  Random random(Random(seed).next() + number);
   std::vector<std::vector<int>> a_offsets;
   // Shapes that differ only in k share their C blocks. Each has its offset and its number.
   std::map<std::pair<int, int>, std::vector<std::pair<int, int>>> c_blocks;

@@ -53,7 +53,8 @@ Values decode(const Bytes& bytes, libsmm_acc_data_t type);
 Values transposed(Values values, const std::vector<Block>& blocks, int parts = 1);
 
 struct Workload {
-  explicit Workload(const WorkloadPlan& plan, std::uint64_t seed = 0);
+  // Workloads of one seed differ by their number.
+  Workload(std::uint64_t seed, const WorkloadPlan& plan, std::uint64_t number = 0);
 
   // C after this many launches.
   Values expected(int launches = 1) const;

@@ -1,27 +1,20 @@
-#include "harness/bytes.hpp"
-#include "harness/team.hpp"
+#include <algorithm>
+
 #include "programs/program.hpp"
 
 namespace accord::check {
 namespace {
 
 constexpr int kStepsPerProgram = 60;
+// About five times a program, so that a stream is held for much of the time.
+constexpr int kStepsPerHold = 12;
 
-// Each operation as often as it should be drawn, and only where the interface has to support it.
+// Each operation as often as it should be drawn.
 std::vector<Op> weighted_operations(Interface interface) {
-  std::vector<std::pair<Op, int>> weights = {
-      {Op::host_write, 3},   {Op::host_check, 3},   {Op::upload, 7},      {Op::download, 6},
-      {Op::copy, 7},         {Op::zero, 3},         {Op::hold, 5},        {Op::record, 4},
-      {Op::wait, 4},         {Op::event_sync, 1},   {Op::stream_sync, 1}, {Op::device_sync, 1},
-      {Op::renew_memory, 1}, {Op::renew_stream, 1}, {Op::renew_event, 1}};
-  if (interface == Interface::acc) {
-    weights.emplace_back(Op::poll, 1);
-  } else {
-    weights.insert(weights.end(),
-                   {{Op::fill, 3}, {Op::sync_upload, 1}, {Op::sync_download, 1}, {Op::sync_memset, 1}});
-  }
   std::vector<Op> operations;
-  for (const auto& [op, weight] : weights) operations.insert(operations.end(), weight, op);
+  for (const Operation& row : all_operations()) {
+    if (row.drawn_for(interface)) operations.insert(operations.end(), row.weight, row.op);
+  }
   return operations;
 }
 
@@ -45,8 +38,9 @@ std::size_t draw_offset(Random& random, std::size_t size) {
 
 // The step before, with one thing changed or moved on. Backends merge and cache such neighbours.
 Step echo_of(Step step, const Step& fresh, Random& random) {
-  const auto move_on = [&](std::size_t& offset, std::size_t gap) {
-    if (offset + gap + 2 * step.size <= kProgramBufferSize) offset += step.size + gap;
+  auto& [to, from] = step.operands;
+  const auto move_on = [&](Step::Place& place, std::size_t gap) {
+    if (place.offset + gap + 2 * step.size <= kProgramBufferSize) place.offset += step.size + gap;
   };
   const std::size_t gap = 8 * random.below(4);
   switch (random.below(8)) {
@@ -54,29 +48,35 @@ Step echo_of(Step step, const Step& fresh, Random& random) {
       step.stream = fresh.stream;
       break;
     case 1:
-      step.to = fresh.to, step.event = fresh.event;
+      to.buffer = fresh.operands[0].buffer, step.event = fresh.event;
       break;
     case 2:
-      step.from = fresh.from;
+      from.buffer = fresh.operands[1].buffer;
       break;
     case 3:
       step.op = fresh.op;
       break;
     case 4:
-      move_on(step.to_offset, 0), move_on(step.from_offset, gap);
+      move_on(to, 0), move_on(from, gap);
       break;
     case 5:
-      move_on(step.to_offset, gap), move_on(step.from_offset, 0);
+      move_on(to, gap), move_on(from, 0);
       break;
     case 6:
-      step.size =
-          std::min({fresh.size, kProgramBufferSize - step.to_offset, kProgramBufferSize - step.from_offset});
+      step.size = std::min({fresh.size, kProgramBufferSize - to.offset, kProgramBufferSize - from.offset});
       break;
     default:
       step.thread = fresh.thread;
   }
   step.value = fresh.value;
+  step.held = false;
   return step;
+}
+
+void separate_operands(Step& step) {
+  auto& [to, from] = step.operands;
+  if (to.buffer == from.buffer && to.offset < from.offset + step.size && from.offset < to.offset + step.size)
+    from.buffer = (to.buffer + 1) % kProgramBuffers;
 }
 
 }  // namespace
@@ -92,18 +92,17 @@ std::vector<Step> draw_steps(std::uint64_t seed, Interface interface) {
     step.op = operations[random.below(operations.size())];
     step.stream = random.below(kProgramStreams);
     step.event = random.below(kProgramEvents);
-    step.to = random.below(kProgramBuffers);
-    step.from = random.below(kProgramBuffers);
     step.size = draw_size(random);
-    step.to_offset = draw_offset(random, step.size);
-    step.from_offset = draw_offset(random, step.size);
+    for (Step::Place& place : step.operands) {
+      place.buffer = random.below(kProgramBuffers);
+      place.offset = draw_offset(random, step.size);
+    }
     step.value = random.below(256);
-    step.ordering = random.below(12);
     step.thread = threaded ? static_cast<int>(random.below(kTeamSize)) : -1;
+    step.ordering = random.below(12);
+    step.held = random.below(kStepsPerHold) == 0;
     if (!steps.empty() && random.below(4) < echoes_in_four) step = echo_of(steps.back(), step, random);
-    const bool overlaps =
-        step.to_offset < step.from_offset + step.size && step.from_offset < step.to_offset + step.size;
-    if (step.op == Op::copy && step.to == step.from && overlaps) step.from = (step.to + 1) % kProgramBuffers;
+    if (operation(step.op).needs == Needs::disjoint_operands) separate_operands(step);
     steps.push_back(step);
   }
   return steps;

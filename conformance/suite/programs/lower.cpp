@@ -1,4 +1,5 @@
-// Adds waits until happens-before orders every pair of conflicting accesses.
+// Adds calls until each step's preconditions hold, and happens-before orders every pair of conflicting
+// accesses.
 #include <algorithm>
 #include <array>
 
@@ -6,6 +7,8 @@
 
 namespace accord::check {
 namespace {
+
+constexpr int kFillerCopies = 4;
 
 // How many commands of each stream are known to have finished.
 using Clock = std::array<int, kProgramStreams>;
@@ -15,7 +18,7 @@ void merge(Clock& into, const Clock& other) {
 }
 
 struct Touch {
-  bool on_host;
+  Side side;
   int buffer;
   std::size_t offset;
   std::size_t size;
@@ -23,64 +26,120 @@ struct Touch {
   int stream = 0;
   int tick = 0;
 
+  bool shares_buffer_with(const Touch& other) const { return side == other.side && buffer == other.buffer; }
   bool conflicts_with(const Touch& other) const {
-    return on_host == other.on_host && buffer == other.buffer && (writes || other.writes) &&
-           offset < other.offset + other.size && other.offset < offset + size;
+    return shares_buffer_with(other) && (writes || other.writes) && offset < other.offset + other.size &&
+           other.offset < offset + size;
   }
   // A backend may copy pageable memory during the call, so stream order does not protect it.
-  bool pageable() const { return on_host && buffer == kProgramBuffers - 1; }
+  bool pageable() const { return side == Side::host && buffer == kPageableBuffer; }
 };
 
-std::vector<Touch> touches_of(const Step& step) {
-  const auto target = [&](bool on_host) { return Touch{on_host, step.to, step.to_offset, step.size, true}; };
-  const auto source = [&](bool on_host) {
-    return Touch{on_host, step.from, step.from_offset, step.size, false};
-  };
-  switch (step.op) {
-    case Op::host_write:
-      return {target(true)};
-    case Op::host_check:
-      return {source(true)};
-    case Op::upload:
-    case Op::sync_upload:
-      return {target(false), source(true)};
-    case Op::download:
-    case Op::sync_download:
-      return {target(true), source(false)};
-    case Op::copy:
-      return {target(false), source(false)};
-    case Op::zero:
-    case Op::fill:
-    case Op::sync_memset:
-      return {target(false)};
-    default:
-      return {};
-  }
+bool frees(const Operation& row) {
+  return !row.operands.empty() && row.operands[0].use == Operand::Use::frees;
 }
 
-bool runs_on_a_stream(Op op) {
-  return op == Op::upload || op == Op::download || op == Op::copy || op == Op::zero || op == Op::fill;
+std::vector<Touch> touches_of(const Step& step) {
+  const Operation& row = operation(step.op);
+  if (frees(row)) return {{row.operands[0].side, step.operands[0].buffer, 0, SIZE_MAX, true}};
+  std::vector<Touch> touches;
+  for (std::size_t i = 0; i < row.operands.size(); ++i) {
+    const auto [buffer, offset] = step.operands[i];
+    touches.push_back(
+        {row.operands[i].side, buffer, offset, step.size, row.operands[i].use != Operand::Use::reads});
+  }
+  return touches;
 }
 
 class Lowering {
  public:
-  explicit Lowering(Interface interface) : interface_(interface) {}
+  // On the mock it is the schedule that holds work back.
+  explicit Lowering(const Job& job)
+      : interface_(job.interface), filler_size_(job.on_mock ? kSmall : 4 * kMiB) {
+    for (const Operation& row : all_operations()) {
+      const bool host_waits = row.orders == Orders::host_behind_event ||
+                              row.orders == Orders::host_behind_stream ||
+                              row.orders == Orders::host_behind_device;
+      if (host_waits && row.drawn_for(interface_)) host_waits_.push_back(row.op);
+    }
+  }
 
-  void add(const Step& step) {
-    thread_ = step.thread;
-    const bool needs_record = step.op == Op::wait || step.op == Op::event_sync || step.op == Op::poll;
-    if (needs_record && !events_[step.event]) return;
-    if (step.op == Op::renew_memory) return renew_memory(step);
-    if (step.op == Op::renew_stream) emit({.op = Op::stream_sync, .stream = step.stream});
-    if (step.op == Op::renew_event) add({.op = Op::event_sync, .event = step.event, .thread = step.thread});
-    for (const Touch& touch : touches_of(step))
-      order_before(step, touch, !runs_on_a_stream(step.op) || touch.pageable());
-    emit(step);
+  void set_up() {
+    for (int stream = 0; stream < kProgramStreams; ++stream) {
+      const Step::Place filler = {kProgramBuffers + stream};
+      add({.op = Op::create_stream, .stream = stream});
+      for (const Op op : {Op::allocate, Op::zero})
+        add({.op = op, .stream = stream, .operands = {filler}, .size = 2 * filler_size_});
+    }
+    for (int event = 0; event < kProgramEvents; ++event) add({.op = Op::create_event, .event = event});
+    for (int buffer = 0; buffer < kProgramBuffers; ++buffer) {
+      const Step::Place place = {buffer};
+      add({.op = Op::allocate, .operands = {place}});
+      if (buffer != kPageableBuffer) add({.op = Op::allocate_pinned, .operands = {place}});
+      add({.op = Op::host_write, .operands = {place}, .value = 256 / kProgramBuffers * buffer});
+    }
+    for (int buffer = 0; buffer < kProgramBuffers; ++buffer)
+      add({.op = Op::upload, .operands = {{{(buffer + 1) % kProgramBuffers}, {buffer}}}});
+    add({.op = Op::stream_sync});
+  }
+
+  // What a step destroys is made anew, so that any later step finds its objects.
+  void add_drawn(const Step& step) {
+    const Step::Place to = {kProgramBuffers + step.stream, filler_size_};
+    for (int piece = 0; step.held && piece < kFillerCopies; ++piece)
+      add({.op = Op::copy,
+           .stream = step.stream,
+           .operands = {to, {to.buffer}},
+           .size = filler_size_,
+           .thread = step.thread});
+    add(step);
+    const Operation& row = operation(step.op);
+    if (!row.undone_by) return;
+    Step whole = step;
+    whole.operands[0].offset = 0;
+    whole.size = kProgramBufferSize;
+    whole.op = *row.undone_by;
+    add(whole);
+    whole.op = Op::zero;
+    if (frees(row)) add(whole);
+  }
+
+  void check_and_release() {
+    for (int buffer = 0; buffer < kProgramBuffers; ++buffer)
+      add({.op = Op::host_check, .operands = {{{buffer}}}});
+    for (int buffer = 0; buffer < kProgramBuffers; ++buffer) {
+      add({.op = Op::download, .operands = {{{0}, {buffer}}}});
+      add({.op = Op::host_check});
+    }
+    for (int stream = 0; stream < kProgramStreams; ++stream) add({.op = Op::stream_sync, .stream = stream});
+    for (int buffer = 0; buffer < kProgramDeviceBuffers; ++buffer) {
+      add({.op = Op::release, .operands = {{{buffer}}}});
+      if (buffer < kPageableBuffer) add({.op = Op::release_pinned, .operands = {{{buffer}}}});
+    }
+    for (int event = 0; event < kProgramEvents; ++event) add({.op = Op::destroy_event, .event = event});
+    for (int stream = 0; stream < kProgramStreams; ++stream)
+      add({.op = Op::destroy_stream, .stream = stream});
   }
 
   std::vector<Step> calls() const { return calls_; }
 
  private:
+  void add(const Step& step) {
+    const Operation& row = operation(step.op);
+    if (row.needs == Needs::recorded_event && !events_[step.event]) return;
+    if (row.needs == Needs::idle_stream)
+      add({.op = Op::stream_sync, .stream = step.stream, .thread = step.thread});
+    if (row.needs == Needs::finished_event)
+      add({.op = Op::event_sync, .event = step.event, .thread = step.thread});
+    const bool may_be_in_use = row.needs == Needs::idle_memory_on_acc && interface_ != Interface::acc;
+    for (const Touch& touch : touches_of(step)) {
+      if (!may_be_in_use) order_before(step, touch, row.orders != Orders::behind_stream || touch.pageable());
+      if (frees(row))
+        std::erase_if(touches_, [&](const Touch& earlier) { return earlier.shares_buffer_with(touch); });
+    }
+    emit(step);
+  }
+
   void order_before(const Step& step, const Touch& touch, bool for_host) {
     for (const Touch& earlier : touches_) {
       const int known = std::max(host_[earlier.stream], for_host ? 0 : streams_[step.stream][earlier.stream]);
@@ -88,47 +147,52 @@ class Lowering {
     }
   }
 
+  // Two times in three it is the stream that waits, if that will do.
   void wait_for(int producer, const Step& step, bool for_host) {
-    const std::array host_waits = {Op::stream_sync, Op::event_sync, Op::device_sync,
-                                   interface_ == Interface::acc ? Op::poll : Op::event_sync};
-    const Op op = !for_host && step.ordering >= 4 ? Op::wait : host_waits[step.ordering % host_waits.size()];
-    if (op != Op::stream_sync && op != Op::device_sync)
-      emit({.op = Op::record, .stream = producer, .event = step.event});
-    emit({.op = op, .stream = op == Op::wait ? step.stream : producer, .event = step.event});
-  }
-
-  // Only the offload interface has to cope with freeing memory that is in use.
-  void renew_memory(const Step& step) {
-    if (interface_ == Interface::acc) order_before(step, {false, step.to, 0, kProgramBufferSize, true}, true);
-    std::erase_if(touches_, [&](const Touch& touch) { return !touch.on_host && touch.buffer == step.to; });
-    emit(step);
-    add({.op = Op::zero, .stream = step.stream, .to = step.to, .thread = step.thread});
+    const Op op =
+        !for_host && step.ordering >= 4 ? Op::wait : host_waits_[step.ordering % host_waits_.size()];
+    if (operation(op).needs == Needs::recorded_event)
+      emit({.op = Op::record, .stream = producer, .event = step.event, .thread = step.thread});
+    emit({.op = op,
+          .stream = op == Op::wait ? step.stream : producer,
+          .event = step.event,
+          .thread = step.thread});
   }
 
   void emit(const Step& step) {
-    // Inside a team, a device synchronize is only recommended to cover every stream.
-    calls_.emplace_back(step).thread = step.op == Op::device_sync ? -1 : thread_;
+    const Operation& row = operation(step.op);
+    calls_.emplace_back(step).thread = row.needs == Needs::no_team ? -1 : step.thread;
     Clock& clock = streams_[step.stream];
-    if (runs_on_a_stream(step.op)) {
-      ++clock[step.stream];
-      for (Touch touch : touches_of(step)) {
-        touch.stream = step.stream;
-        touch.tick = clock[step.stream];
-        touches_.push_back(touch);
-      }
-    }
-    if (step.op == Op::record) events_[step.event] = clock;
-    if (step.op == Op::renew_event) events_[step.event].reset();
-    if (step.op == Op::wait) merge(clock, *events_[step.event]);
-    if (step.op == Op::event_sync || step.op == Op::poll) merge(host_, *events_[step.event]);
-    if (step.op == Op::stream_sync) merge(host_, clock);
-    if (step.op == Op::device_sync) {
-      for (const Clock& stream : streams_) merge(host_, stream);
+    switch (row.orders) {
+      case Orders::nothing:
+        return;
+      case Orders::behind_stream:
+        ++clock[step.stream];
+        for (Touch touch : touches_of(step)) {
+          touch.stream = step.stream;
+          touch.tick = clock[step.stream];
+          touches_.push_back(touch);
+        }
+        return;
+      case Orders::event_behind_stream:
+        events_[step.event] = clock;
+        return;
+      case Orders::event_behind_nothing:
+        return events_[step.event].reset();
+      case Orders::stream_behind_event:
+        return merge(clock, *events_[step.event]);
+      case Orders::host_behind_event:
+        return merge(host_, *events_[step.event]);
+      case Orders::host_behind_stream:
+        return merge(host_, clock);
+      case Orders::host_behind_device:
+        for (const Clock& stream : streams_) merge(host_, stream);
     }
   }
 
   Interface interface_;
-  int thread_ = -1;
+  std::size_t filler_size_;
+  std::vector<Op> host_waits_;
   std::vector<Step> calls_;
   std::vector<Touch> touches_;
   Clock host_{};
@@ -138,20 +202,11 @@ class Lowering {
 
 }  // namespace
 
-std::vector<Step> lower(const std::vector<Step>& steps, Interface interface) {
-  Lowering lowering(interface);
-  for (int buffer = 0; buffer < kProgramBuffers; ++buffer) {
-    lowering.add({.op = Op::host_write, .to = buffer, .value = 80 * buffer});
-    lowering.add({.op = Op::upload, .to = (buffer + 1) % kProgramBuffers, .from = buffer});
-  }
-  lowering.add({.op = Op::stream_sync});
-  for (const Step& step : steps) lowering.add(step);
-  for (int buffer = 0; buffer < kProgramBuffers; ++buffer)
-    lowering.add({.op = Op::host_check, .from = buffer});
-  for (int buffer = 0; buffer < kProgramBuffers; ++buffer) {
-    lowering.add({.op = Op::download, .from = buffer});
-    lowering.add({.op = Op::host_check});
-  }
+std::vector<Step> lower(const std::vector<Step>& steps, const Job& job) {
+  Lowering lowering(job);
+  lowering.set_up();
+  for (const Step& step : steps) lowering.add_drawn(step);
+  lowering.check_and_release();
   return lowering.calls();
 }
 

@@ -1,41 +1,37 @@
+#include <fmt/args.h>
 #include <fmt/format.h>
-
-#include <map>
 
 #include "accord/testing/functions.h"
 #include "embedded_files.hpp"
-#include "harness/team.hpp"
 #include "programs/program.hpp"
 
 namespace accord::check {
 namespace {
 
-std::string c_statement(const Step& call) {
-  static const std::map<Op, const char*> kForms = {
-      {Op::host_write, "host_write({to}, {at}, {n}, {value});"},
-      {Op::host_check, "host_check({from}, {from_at}, {n}, __LINE__);"},
-      {Op::upload, "UPLOAD({to}, {at}, {from}, {from_at}, {n}, {s});"},
-      {Op::download, "DOWNLOAD({to}, {at}, {from}, {from_at}, {n}, {s});"},
-      {Op::copy, "COPY({to}, {at}, {from}, {from_at}, {n}, {s});"},
-      {Op::zero, "ZERO({to}, {at}, {n}, {s});"},
-      {Op::fill, "FILL({to}, {at}, {value}, {n}, {s});"},
-      {Op::hold, "HOLD({s});"},
-      {Op::record, "RECORD({e}, {s});"},
-      {Op::wait, "WAIT({s}, {e});"},
-      {Op::event_sync, "EVENT_SYNC({e});"},
-      {Op::poll, "POLL({e});"},
-      {Op::stream_sync, "STREAM_SYNC({s});"},
-      {Op::device_sync, "DEVICE_SYNC();"},
-      {Op::renew_memory, "RENEW_MEMORY({to});"},
-      {Op::renew_stream, "RENEW_STREAM({s});"},
-      {Op::renew_event, "RENEW_EVENT({e});"},
-      {Op::sync_upload, "SYNC_UPLOAD({to}, {at}, {from}, {from_at}, {n});"},
-      {Op::sync_download, "SYNC_DOWNLOAD({to}, {at}, {from}, {from_at}, {n});"},
-      {Op::sync_memset, "SYNC_MEMSET({to}, {at}, {value}, {n});"}};
-  return fmt::format(fmt::runtime(kForms.at(call.op)), fmt::arg("to", call.to),
-                     fmt::arg("at", call.to_offset), fmt::arg("from", call.from),
-                     fmt::arg("from_at", call.from_offset), fmt::arg("n", call.size),
-                     fmt::arg("value", call.value), fmt::arg("s", call.stream), fmt::arg("e", call.event));
+// The call, after its effect on the model.
+std::string c_statements(const Step& call, Interface interface) {
+  const Operation& row = operation(call.op);
+  fmt::dynamic_format_arg_store<fmt::format_context> names;
+  const auto define = [&](const std::string& name, const std::string& text) {
+    names.push_back(fmt::arg(name.c_str(), text));
+  };
+  define("function", row.spelling(interface).function);
+  define("size", std::to_string(call.size));
+  define("value", std::to_string(call.value));
+  define("stream", fmt::format("stream[{}]", call.stream));
+  define("event", fmt::format("event[{}]", call.event));
+  for (std::size_t i = 0; i < row.operands.size(); ++i) {
+    const std::string name = row.operands[i].name;
+    const char* side = row.operands[i].side == Side::host ? "host" : "device";
+    const auto [buffer, offset] = call.operands[i];
+    define(name, fmt::format("AT({}[{}], {})", side, buffer, offset));
+    define(name + "_base", fmt::format("{}[{}]", side, buffer));
+    define(name + "_offset", std::to_string(offset));
+    define(name + "_model", fmt::format("{}_model[{}] + {}", side, buffer, offset));
+  }
+  const std::string statement = fmt::vformat(row.spelling(interface).in_c, names);
+  if (row.effect.in_c == nullptr || !call.is_modelled()) return statement;
+  return fmt::vformat(row.effect.in_c, names) + " " + statement;
 }
 
 std::string c_prototypes(Interface interface) {
@@ -45,25 +41,35 @@ std::string c_prototypes(Interface interface) {
 #undef ACCORD_PROTOTYPE
 }
 
+// As Backend::start does.
+std::string c_start(Interface interface, const std::string& activate) {
+  if (interface == Interface::offload) return activate.empty() ? "" : "OK(libxstream_init()); " + activate;
+  return fmt::format(
+      "int count; OK(c_dbcsr_acc_get_ndevices(&count)); ON(0) {{ {} OK(c_dbcsr_acc_init()); }}", activate);
+}
+
 }  // namespace
 
-std::string as_c_program(const std::vector<Step>& calls, Interface interface, int device, bool device_calls) {
+std::string as_c_program(const std::vector<Step>& calls, const Job& job, bool device_calls) {
   const std::string settings = fmt::format(
-      "#define ACCORD_NONE void\n#define USE_ACC {:d}\n#define USE_DEVICE_CALLS {:d}\n"
-      "enum {{ DEVICE = {}, THREADS = {}, STREAMS = {}, EVENTS = {}, BUFFERS = {}, SIZE = {}, FILLER = {}, "
-      "FILLER_COPIES = "
-      "{} }};\n\n{}",
-      interface == Interface::acc, device_calls, device, kTeamSize, kProgramStreams, kProgramEvents,
-      kProgramBuffers, kProgramBufferSize, kProgramFillerSize, kProgramFillerCopies, c_prototypes(interface));
+      "#define ACCORD_NONE void\nenum {{ THREADS = {}, STREAMS = {}, EVENTS = {}, BUFFERS = {}, SIZE = {} "
+      "}};\n\n{}",
+      kTeamSize, kProgramStreams, kProgramEvents, kProgramBuffers, kProgramBufferSize,
+      c_prototypes(job.interface));
+  const bool activates = device_calls || job.interface == Interface::acc;
+  const std::string activate =
+      activates ? c_statements({.op = Op::activate, .value = job.device}, job.interface) : "";
   std::string statements;
   for (const Step& call : calls) {
-    statements += call.thread < 0
-                      ? fmt::format("  {}\n", c_statement(call))
-                      : fmt::format("  ON({}) {{ ACTIVATE(); {} }}\n", call.thread, c_statement(call));
+    const std::string text = c_statements(call, job.interface);
+    statements += call.thread < 0 ? fmt::format("  {}\n", text)
+                                  : fmt::format("  ON({}) {{ {} {} }}\n", call.thread, activate, text);
   }
 
   std::string program(embedded_file("reproducer.c.in"));
-  for (const auto& [mark, text] : {std::pair{std::string("@settings@"), settings}, {"@calls@", statements}}) {
+  for (const auto& [mark, text] : {std::pair{std::string("@settings@"), settings},
+                                   {"@calls@", statements},
+                                   {"@start@", c_start(job.interface, activate)}}) {
     program.replace(program.find(mark), mark.size(), text);
   }
   return program;

@@ -1,18 +1,13 @@
-#include "harness/api.hpp"
-#include "harness/runtime.hpp"
+#include "harness/backend.hpp"
 
 namespace accord::check {
 namespace {
 
-class OffloadRuntime final : public Runtime {
-  const CallNames& names() const override {
-    static constexpr CallNames kNames = {
-        "libxstream_device_set_active", "offloadMalloc",          "offloadMallocHost",
-        "offloadMemcpyAsyncHtoD",       "offloadMemcpyAsyncDtoH", "offloadMemcpyAsyncDtoD",
-        "offloadMemsetAsync",           "offloadEventQuery"};
-    return kNames;
-  }
+class OffloadBackend final : public Backend {
+ public:
+  explicit OffloadBackend(const Job& job) : Backend(job, Interface::offload) {}
 
+ private:
   void start(int /*team_size*/) override {
     if (!api().has_device_calls()) return;
     api().libxstream_init.must();
@@ -76,9 +71,8 @@ class OffloadRuntime final : public Runtime {
 
 }  // namespace
 
-Runtime& offload_runtime() {
-  static OffloadRuntime instance;
-  return instance;
+std::unique_ptr<Backend> make_offload_backend(const Job& job) {
+  return std::make_unique<OffloadBackend>(job);
 }
 
 }  // namespace accord::check

@@ -1,30 +1,25 @@
-#include "harness/api.hpp"
-#include "harness/runtime.hpp"
+#include "harness/backend.hpp"
 
 namespace accord::check {
 namespace {
 
-class AccRuntime final : public Runtime {
-  const CallNames& names() const override {
-    static constexpr CallNames kNames = {"c_dbcsr_acc_set_active_device", "c_dbcsr_acc_dev_mem_allocate",
-                                         "c_dbcsr_acc_host_mem_allocate", "c_dbcsr_acc_memcpy_h2d",
-                                         "c_dbcsr_acc_memcpy_d2h",        "c_dbcsr_acc_memcpy_d2d",
-                                         "c_dbcsr_acc_memset_zero",       "c_dbcsr_acc_event_query"};
-    return kNames;
-  }
+class AccBackend final : public Backend {
+ public:
+  explicit AccBackend(const Job& job) : Backend(job, Interface::acc) {}
 
+ private:
   // The master inits inside the full team, because CUDA's backend sizes its BLAS handles by that team.
   void start(int team_size) override {
     int ignored = 0;
     api().c_dbcsr_acc_get_ndevices(&ignored);
-    const auto init = [](int thread) {
+    const auto init = [this](int thread) {
       if (thread == 0) api().c_dbcsr_acc_init.must();
     };
     in_team({[this](int) { activate(); }, init}, team_size);
   }
   void stop(int team_size) override {
     drop_setup_stream();
-    const auto finalize = [](int thread) {
+    const auto finalize = [this](int thread) {
       if (thread == 0) api().c_dbcsr_acc_finalize.must();
     };
     in_team({[this](int) { activate(); }, finalize}, team_size);
@@ -92,9 +87,6 @@ class AccRuntime final : public Runtime {
 
 }  // namespace
 
-Runtime& acc_runtime() {
-  static AccRuntime instance;
-  return instance;
-}
+std::unique_ptr<Backend> make_acc_backend(const Job& job) { return std::make_unique<AccBackend>(job); }
 
 }  // namespace accord::check

@@ -1,0 +1,53 @@
+#include <accord/acc.h>
+
+#include "accord/testing/library.hpp"
+#include "tool.hpp"
+
+namespace accord::check {
+
+using Evidence = Tool;
+
+TEST_F(Evidence, StaleControlsAloneAreNoPass) {
+  const auto outcome =
+      check({"--backend", backend("slow_missing_wait"), "--only", "EVENT-WAIT-BINDS-AT-CALL"});
+  EXPECT_THAT(verdict("EVENT-WAIT-BINDS-AT-CALL"), ::testing::AnyOf("fail", "inconclusive"))
+      << outcome.output;
+}
+
+TEST_F(Evidence, BlockingPageableCopiesAreNotCalledSynchronous) {
+  const auto outcome =
+      check({"--backend", backend("starter"), "--strict", "--only", "PAGEABLE-IN-STREAM-ORDER"});
+  EXPECT_EQ(outcome.exit_code, 0) << outcome.output;
+  EXPECT_THAT(outcome.output, HasSubstr("a call waited for the stream's earlier work"));
+  EXPECT_THAT(outcome.output, Not(HasSubstr("finished the work before its calls returned")));
+}
+
+TEST_F(Evidence, StarterDoesNotSurviveAnInvalidCall) {
+  const auto clear_null = [] {
+    const testing::Library library(backend("no_device_calls"));
+    reinterpret_cast<decltype(&c_dbcsr_acc_memset_zero)>(library.find("c_dbcsr_acc_memset_zero"))(
+        nullptr, 0, 64, nullptr);
+    reinterpret_cast<decltype(&c_dbcsr_acc_device_synchronize)>(
+        library.find("c_dbcsr_acc_device_synchronize"))();
+  };
+  EXPECT_DEATH(clear_null(), "");
+}
+
+TEST_F(Evidence, RequiredRulesMakeNoInvalidCall) {
+  for (const char* name : {"no_device_calls", "fragile"}) {
+    const auto outcome =
+        check({"--backend", backend(name), "--only", "LAST-ERROR-*,CLEAR-ERRORS-*,OUT-OF-MEMORY-*"});
+    EXPECT_EQ(outcome.exit_code, 0) << outcome.output;
+    EXPECT_EQ(verdict("LAST-ERROR-CLEARS"), "pass") << name;
+  }
+}
+
+TEST_F(Evidence, FailureNamesItsLineInTheCheck) {
+  const auto outcome =
+      check({"--backend", backend("mutant_last_error_sticks"), "--only", "LAST-ERROR-CLEARS"});
+  EXPECT_THAT(outcome.output, ::testing::ContainsRegex(
+                                  "offloadGetLastError for the second time after one failure: got -?[0-9]+, "
+                                  "expected one that is equal to 0 \\[checks/errors.cpp:[0-9]+\\]"));
+}
+
+}  // namespace accord::check
