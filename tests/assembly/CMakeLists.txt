@@ -22,6 +22,7 @@ set_tests_properties(assembly.example PROPERTIES PASS_REGULAR_EXPRESSION "^2 -1\
 # A cold build for narrow vectors draws the most warnings from PoCL's compiler.
 set_property(TEST assembly.example APPEND PROPERTY ENVIRONMENT POCL_KERNEL_CACHE=0 POCL_KERNELLIB_NAME=sse2)
 
+accord_add_mock_test(assembly.example.mock FAIL_ON warning COMMAND assembly_example)
 accord_add_mock_test(assembly.mock PROFILE awkward FAIL_ON warning
                      COMMAND assembly_tests --gtest_filter=-WithoutDoubles.*)
 accord_add_mock_test(assembly.mock.minimal PROFILE minimal SCHEDULE eager FAIL_ON warning

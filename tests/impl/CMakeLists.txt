@@ -6,6 +6,9 @@ find_program(OCLGRIND oclgrind)
 add_executable(impl_client client.c)
 target_link_libraries(impl_client PRIVATE accord::accord)
 
+add_executable(impl_checked_client checked_client.c)
+target_link_libraries(impl_checked_client PRIVATE accord::accord OpenCL::OpenCL)
+
 add_library(impl_disguise MODULE disguise.c)
 target_compile_definitions(impl_disguise PRIVATE _GNU_SOURCE CL_TARGET_OPENCL_VERSION=120)
 target_link_libraries(impl_disguise PRIVATE OpenCL::OpenCL ${CMAKE_DL_LIBS})
@@ -20,6 +23,7 @@ list(JOIN habits " " habits_text)
 add_executable(
   impl_tests
   blocks_test.cpp
+  checked_test.cpp
   device_features_test.cpp
   errors_test.cpp
   habits_test.cpp
@@ -35,10 +39,10 @@ target_link_libraries(impl_tests PRIVATE accord::accord accord_common accord_sup
 target_compile_definitions(
   impl_tests
   PRIVATE CLIENT="$<TARGET_FILE:impl_client>" INFO="$<TARGET_FILE:accord-info>" MOCK="$<TARGET_FILE:accord-mock>"
-          DISGUISE="$<TARGET_FILE:impl_disguise>" HABITS="${habits_text}"
+          CHECKED_CLIENT="$<TARGET_FILE:impl_checked_client>" DISGUISE="$<TARGET_FILE:impl_disguise>" HABITS="${habits_text}"
           DRIVER_CACHE="${CMAKE_CURRENT_BINARY_DIR}/driver-cache" MANUAL="${PROJECT_SOURCE_DIR}/docs/library/reference.md")
 set_target_properties(impl_tests PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
-add_dependencies(impl_tests impl_client impl_disguise accord-info accord-mock)
+add_dependencies(impl_tests impl_client impl_checked_client impl_disguise accord-info accord-mock)
 
 # The library reads its settings once, so each combination is a process of its own.
 set(on_pocl ACCORD_BACKEND=opencl_cpu_pocl ACCORD_CACHE=off)
@@ -51,6 +55,7 @@ add_library_test(small Errors.*:OpenCl.*:Heap.*:Launch.*:InFlight.*:Recycling.*)
 add_library_test(memory Memory.*)
 add_library_test(plain InFlight.*:Memory.*:Recycling.* ACCORD_PLAIN=1)
 add_library_test(process Backends.*:Settings.*:Fallback.*:Cache.*:Exit.*)
+add_library_test(checked Mock*)
 add_library_test(habits Habits.*)
 add_library_test(streams Streams.*)
 add_library_test(streams.plain Streams.One* ACCORD_PLAIN=1)
@@ -149,6 +154,7 @@ add_executable(impl_example ${PROJECT_SOURCE_DIR}/docs/examples/own_kernel.c)
 target_link_libraries(impl_example PRIVATE accord::static OpenCL::OpenCL)
 add_test(NAME impl.example COMMAND impl_example)
 set_tests_properties(impl.example PROPERTIES ENVIRONMENT "${on_pocl}" PASS_REGULAR_EXPRESSION "^1 2 30 40\n$")
+accord_add_mock_test(impl.example.mock FAIL_ON warning COMMAND impl_example)
 
 add_executable(impl_soak soak.cpp)
 target_link_libraries(impl_soak PRIVATE accord::accord Threads::Threads)

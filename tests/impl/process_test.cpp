@@ -1,6 +1,7 @@
 // What shows only from outside a process: settings, backend names, the kernel cache and the exit.
 #include <filesystem>
 #include <fstream>
+#include <nlohmann/json.hpp>
 #include <thread>
 
 #include "client.hpp"
@@ -67,6 +68,20 @@ TEST(Settings, SwitchesAreDecimalNumbersOrWords) {
   for (const char* bad : {"010", "0x1", "2", "-1", "0on"}) {
     EXPECT_EQ(run_with({INFO}, {{"ACCORD_PLAIN", bad}}).exit_code, 2) << bad;
   }
+}
+
+// Recycling, the cache and polling have tests of their own.
+TEST(Settings, PlainCompilesInTheCallAndLaunchesAsUsual) {
+  const auto calls_with = [](const char* plain) {
+    const support::TemporaryFolder folder;
+    run_with({MOCK, "--json", folder.file("report"), "--", CLIENT, "wait"},
+             {{"ACCORD_PLAIN", plain}, {"ACCORD_BACKEND", std::nullopt}});
+    return nlohmann::json::parse(std::ifstream(folder.file("report"))).at("calls");
+  };
+  const nlohmann::json usual = calls_with("0");
+  EXPECT_EQ(usual.at("clEnqueueNDRangeKernel"), 1);
+  EXPECT_EQ(calls_with("1"), usual);
+  EXPECT_THAT(multiply_with({{"ACCORD_PLAIN", "1"}}, "leave"), HasSubstr("specialized products: 1000001\n"));
 }
 
 TEST(Settings, PlaceGridsAndPlaneWavesApart) {

@@ -17,6 +17,7 @@ set_tests_properties(paged.example PROPERTIES PASS_REGULAR_EXPRESSION "^last: 21
 # A cold build for narrow vectors draws the most warnings from PoCL's compiler.
 set_property(TEST paged.example APPEND PROPERTY ENVIRONMENT POCL_KERNEL_CACHE=0 POCL_KERNELLIB_NAME=sse2)
 
+accord_add_mock_test(paged.example.mock FAIL_ON warning COMMAND paged_example)
 accord_add_mock_test(paged.mock.lazy FAIL_ON warning COMMAND paged_tests --gtest_filter=${anywhere}:OnMock.*)
 # Under these schedules a kernel can run before the mock follows its pages, which then counts as possibly
 # touching the whole device tier. Only certain hazards fail them.

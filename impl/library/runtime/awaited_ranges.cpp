@@ -17,7 +17,7 @@ struct AwaitedRange {
   std::uintptr_t start;
   size_t size;
 
-  auto operator<=>(const AwaitedRange&) const = default;
+  auto operator<=>(const AwaitedRange&) const = default;  // NOLINT(modernize-use-nullptr): a false alarm
 };
 
 struct AwaitedRanges {

@@ -130,15 +130,21 @@ void Context::release_spares() {
   for (DriverBuffer& spare : spares) release(std::move(spare));
 }
 
+bool Context::unmap(const DriverBuffer& memory) {
+  cl::Event event;
+  if (service_.enqueueUnmapMemObject(memory.buffer, memory.host, nullptr, &event) != CL_SUCCESS) return false;
+  service_.finish();
+  cl_int status = CL_COMPLETE;
+  event.getInfo(CL_EVENT_COMMAND_EXECUTION_STATUS, &status);
+  return status >= CL_COMPLETE;
+}
+
 void Context::release(DriverBuffer memory) {
   if (memory.host != nullptr) {
     const std::lock_guard lock(service_mutex_);
     const OwnWaits own;
-    // The contents no longer matter, and releasing the buffer ends the mapping even if this fails.
-    if (clEnqueueUnmapMemObject(service_.get(), memory.buffer.get(), memory.host, 0, nullptr, nullptr) ==
-        CL_SUCCESS) {
-      clFinish(service_.get());
-    }
+    // A free cannot report a failure. If the driver fails twice, releasing the buffer still ends the mapping.
+    if (!unmap(memory)) unmap(memory);
   }
   memory.buffer = nullptr;  // Before the totals say so: an allocation may be waiting for them.
   if (memory.host == nullptr) held_bytes_ -= memory.size;

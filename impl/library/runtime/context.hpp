@@ -63,6 +63,7 @@ class Context : public std::enable_shared_from_this<Context> {
  private:
   cl_mem_flags buffer_flags(Place place) const;
   void commit(cl_mem buffer);
+  bool unmap(const DriverBuffer& memory);
   void release(DriverBuffer memory);
 
   const DeviceInfo& info_;

@@ -118,8 +118,15 @@ std::vector<std::shared_ptr<Stream>> Device::streams() {
 
 void Device::synchronize() {
   const std::vector<std::shared_ptr<Stream>> all = streams();
-  for (const std::shared_ptr<Stream>& stream : all) stream->drain();
   std::optional<Error> first;
+  for (const std::shared_ptr<Stream>& stream : all) {
+    try {
+      stream->drain();
+    } catch (const Error& error) {
+      if (!first)
+        first = error;  // The other streams may still write to memory that the caller is about to free.
+    }
+  }
   for (const std::shared_ptr<Stream>& stream : all) {
     std::optional<Error> failure = stream->take_failure();
     if (!first) first = std::move(failure);

@@ -1,4 +1,4 @@
-// What the library relies on, or works round, in each driver. No other file asks which driver it has.
+// What the library relies on, or works round, in each driver.
 #pragma once
 
 #include <string_view>
