@@ -61,7 +61,7 @@ bool Hazards::report_freed_in_use(const Storage& storage) {
   if (!user) return false;
   Finding finding = finding_about("HAZARD-FREED-IN-USE", &history, user->start, user->end,
                                   {user->operation->step(user->write ? "write" : "read"),
-                                   {"free", "by the host", host_.current_call(), current_site()->frames()}});
+                                   host_memory_.host_step("free", host_.current_call(), *current_site())});
   finding.cure = "Freeing does not wait for commands that were given an address. Wait for them first.";
   journal_.report(finding);
   return true;
@@ -110,6 +110,7 @@ void Hazards::accepted(Command& command) {
   operation->atomic = command.atomic;
   operation->muted = journal_.paused();
   operation->failed = command.failure != 0;
+  host_memory_.accepted(command);
   check_pieces(journal_, command);
   // What the host sees before it sets a user event also comes before the commands behind that event.
   for (const Command::Dependency& dependency : command.dependencies) {
@@ -165,6 +166,9 @@ void Hazards::place(Command& command) {
 }
 
 void Hazards::hold_host_memory(const Command& command, const OperationPtr& operation) {
+  for (const Access& access : command.accesses) {
+    if (access.on_host()) host_memory_.limit_parts(span_of(access.data, access.size));
+  }
   if (command.maps) {
     // Whether a kernel uses these very bytes is the race checker's question.
     host_memory_.drop(span_of(command.maps->data, command.maps->size),
@@ -190,9 +194,10 @@ void Hazards::applying(Command& command) {
   Operation& operation = operation_of(command);
   operation.failed = command.failure != 0;
   for (const Access& access : command.accesses) {
+    if (!access.on_host() || access.staged) continue;
+    host_memory_.limit_parts(span_of(access.data, access.size));
     // A kernel can cast const away.
-    if (access.on_host() && !access.staged)
-      host_memory_.prepare(span_of(access.data, access.size), access.write || command.kernel);
+    host_memory_.prepare(span_of(access.data, access.size), access.write || command.kernel);
   }
   // It may be a variable that has gone out of scope, and writing to it would crash the program.
   if (operation.target_in_doubt && command.kind == CommandKind::download) command.effect = nullptr;
@@ -220,6 +225,7 @@ void Hazards::applied(Command& command) {
 
 void Hazards::finished(Command& command) {
   if (!command.queue) place_those_behind(operation_of(command));
+  if (command.maps && command.failure != 0) mappings_.end(command.id);
 }
 
 void Hazards::learn(const Point& point, Queue* queue, Waiter waiter) {

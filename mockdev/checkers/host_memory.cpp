@@ -14,6 +14,7 @@ constexpr std::size_t kHashedCell = 16 << 10;
 // Beyond these the oldest are dropped, so that a program which never waits needs bounded memory and time.
 constexpr std::size_t kMostHolds = 1 << 15;
 constexpr std::size_t kMostHoldersPerByte = 8;
+constexpr std::size_t kMostSmallPartsInRange = 256;
 
 const std::byte* end_of_cell(const std::byte* address) {
   return address + (kHashedCell - reinterpret_cast<std::uintptr_t>(address) % kHashedCell);
@@ -153,6 +154,15 @@ void HostMemory::allow_staging(Span range) {
   if (guard_) guard_->release(range);
 }
 
+void HostMemory::limit_parts(Span range) {
+  auto part = first_part(range);
+  for (std::size_t left = kMostSmallPartsInRange + size_of(range) / kHashedCell; left > 0; --left, ++part) {
+    if (part == parts_.end() || part->first >= range.upper()) return;
+  }
+  prepare(range, false);
+  drop(range, [](const Hold&) { return true; });
+}
+
 void HostMemory::prepare(Span range, bool changes) {
   if (guard_) guard_->lift(range);
   for (auto part = first_part(range); part != parts_.end() && part->first < range.upper(); ++part) {
@@ -199,8 +209,7 @@ void HostMemory::report_change(Hold& hold, const std::byte* touched) {
   const bool target = hold.write && (hold.exact || touched != nullptr);
   const Span bytes = touched != nullptr ? span_of(touched, 1) : hold.range;
   std::vector<Finding::Step> steps = {operation.step(hold.write ? "write" : "read")};
-  if (touched != nullptr)
-    steps.push_back({target ? "touch" : "change", "by the host", "", current_site()->frames()});
+  if (touched != nullptr) steps.push_back(host_step(target ? "touch" : "change", "", *current_site()));
   Finding finding = finding_about(target ? "HAZARD-EARLY-HOST-ACCESS" : "HAZARD-SOURCE-CHANGED",
                                   hold.storage.get(), bytes.lower(), bytes.upper(), std::move(steps));
   finding.cure = fmt::format("The host {} them while the {} was pending. Wait for it before {}.",
@@ -217,9 +226,9 @@ bool HostMemory::report_free(Span range, const char* function) {
   drop(range, [&](const Hold& hold) {
     const Operation& operation = *hold.operation;
     if (order_.known(operation.point.stamp) || std::exchange(needed, true) || operation.failed) return true;
-    Finding finding = finding_about(
-        "HAZARD-FREED-IN-USE", hold.storage.get(), hold.range.lower(), hold.range.upper(),
-        {operation.step(hold.write ? "write" : "read"), {"free", "by the host", function, site->frames()}});
+    Finding finding =
+        finding_about("HAZARD-FREED-IN-USE", hold.storage.get(), hold.range.lower(), hold.range.upper(),
+                      {operation.step(hold.write ? "write" : "read"), host_step("free", function, *site)});
     finding.cure = fmt::format("The {} uses them until it has finished. Wait for it before freeing them.",
                                kCommandNames.at(static_cast<size_t>(operation.kind)));
     journal_.report(finding);

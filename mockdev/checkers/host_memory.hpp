@@ -24,8 +24,16 @@ class HostMemory {
  public:
   HostMemory(const Settings& settings, Journal& journal, const Order& order, const HostView& host);
 
+  void accepted(const Command& command) { next_sequence_ = command.id + 1; }
+  // What the host does now, as a step of a finding.
+  Finding::Step host_step(const char* role, const char* call, const CallSite& site) const {
+    return {role, "by the host", call, site.frames(), 0, next_sequence_};
+  }
+
   void hold(const OperationPtr& operation, const Access& access);
   bool is_held(Span range) { return first_part(range) != parts_.end(); }
+  // Ends the holds in a range that is cut into many small parts, each of which a command would have to visit.
+  void limit_parts(Span range);
   // Before the mock reads these bytes for a command, or changes them.
   void prepare(Span range, bool changes);
   void host_advanced(std::size_t chain);
@@ -66,6 +74,7 @@ class HostMemory {
   Agenda<std::unique_ptr<Hold>> holds_;  // each as long as a part lists it
   std::vector<const std::byte*> stale_;
   std::uint64_t pause_ = 1;
+  std::uint64_t next_sequence_ = 1;
 };
 
 }  // namespace accord::mock

@@ -17,6 +17,8 @@ class Mappings {
   // Around a kernel's run, which shows whether it writes to what is mapped for reading.
   void applying(const Command& command);
   void applied(const Command& command);
+  // Forgets the mapping that the command of this id made, or failed to make.
+  void end(std::uint64_t id);
   // Reports the storage's mappings, unless told not to.
   void freed(const Storage& storage, bool quietly);
   bool overlap(Span range) const;
@@ -36,7 +38,6 @@ class Mappings {
 
   void check(const Command& command, const Access& access);
   void report(const Mapping& mapping, const Operation& user, bool write);
-  void end(std::uint64_t id);
 
   Journal& journal_;
   std::map<std::uint64_t, Mapping> mappings_;  // by the id of the command that made each

@@ -19,14 +19,16 @@ TRIES = 5
 
 
 def cost(args, load, profile, size):
-    words = [args.accord_mock, "--quiet", "--fail-on", "warning", "--profile", profile, "--", args.mock_growth]
-    run = subprocess.run(words + [load, str(size)], check=True, stdout=subprocess.PIPE, text=True)
+    words = [args.accord_mock, "--quiet", "--timeout", "60", "--fail-on", "warning", "--profile", profile]
+    words += ["--", args.mock_growth, load, str(size)]
+    run = subprocess.run(words, check=True, stdout=subprocess.PIPE, text=True)
     seconds, kib = run.stdout.split()
     return float(seconds), int(kib)
 
 
 def holds(args, load, profile, kind):
     size = FLAT_SIZE if kind == "flat" else LIVE_SIZE
+    cost(args, load, profile, 1)  # fills the kernel cache
     small_seconds, small_kib = cost(args, load, profile, size)
     seconds, kib = cost(args, load, profile, 10 * size)
     for _ in range(TRIES - 1):

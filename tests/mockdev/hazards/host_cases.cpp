@@ -211,6 +211,15 @@ void never_unmapped(Rig& rig) {
   if (mended) ok(clEnqueueUnmapMemObject(rig.queue, memory, view, 0, nullptr, nullptr));
 }
 
+// No mistake: there is nothing to unmap.
+void map_failed(Rig& rig) {
+  cl_mem memory = rig.buffer(4, CL_MEM_ALLOC_HOST_PTR);
+  rig.arm("command:on=map");
+  if (clEnqueueMapBuffer(rig.queue, memory, CL_TRUE, CL_MAP_READ, 0, 4, 0, nullptr, nullptr, nullptr) !=
+      nullptr)
+    std::abort();
+}
+
 void sub_buffers_leaked(Rig& rig) {
   cl_mem whole = rig.buffer(64);
   const cl_buffer_region region = {0, 16};
@@ -286,6 +295,7 @@ Cases host_cases() {
           {"written-while-mapped", written_while_mapped},
           {"read-while-mapped", read_while_mapped},
           {"never-unmapped", never_unmapped},
+          {"map-failed", map_failed},
           {"sub-buffers-leaked", sub_buffers_leaked},
           {"used-after-release", used_after_release<false>},
           {"argument-released", used_after_release<true>},

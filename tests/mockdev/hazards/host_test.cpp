@@ -100,6 +100,7 @@ TEST_F(HazardsFound, InMappings) {
   expect_twins("never-unmapped", "MAPPING-LEAK", 0);
   expect_twins("never-unmapped", "MAPPING-LEAK", 3, {"--fail-on", "leak", "--profile", "integrated"});
   expect_line_in("map");
+  EXPECT_EQ(hazard("map-failed", {"--fail-on", "warning"}), 0) << outcome.output;
 }
 
 TEST_F(HazardsFound, InHandlesWithTheirPlaces) {
