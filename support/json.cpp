@@ -93,4 +93,8 @@ std::string read_json_text(const std::string& path, const JsonLimits& limits) {
   return text;
 }
 
+std::string json_string(const std::string& text) {
+  return nlohmann::json(text).dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
+}
+
 }  // namespace accord::support

@@ -14,12 +14,17 @@ void Survey::accepted(Command& command) {
                    .steps = {{"late", command.name(), command.call, current_site()->frames()}}});
 }
 
-void Survey::called(std::size_t call) {
-  const CallSite* site = current_site();
-  if (all_calls()[call].failures.empty() || !known_.emplace(call, site).second) return;
-  journal_.survey({.id = kCallRecord,
-                   .message = fmt::format("{}:nth={}", all_calls()[call].name, journal_.ledger().calls[call]),
-                   .steps = {{"fails", "first", all_calls()[call].name, site->frames()}}});
+void Survey::called(const char* name, std::uint64_t nth) {
+  if (!known_.emplace(name, current_site()).second) return;
+  journal_.survey({.id = kCallRecord, .message = fmt::format("{}:nth={}", name, nth)});
+}
+
+void record_firing(Journal& journal, const FaultSpec& fault, const char* call) {
+  static auto& recorded = *new std::set<std::string>;
+  if (!recorded.insert(fault.text).second) return;
+  journal.survey({.id = kFiringRecord,
+                  .message = fault.text,
+                  .steps = {{"fails", "by the fault", call, current_site()->frames()}}});
 }
 
 }  // namespace accord::mock

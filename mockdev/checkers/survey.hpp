@@ -15,13 +15,16 @@ class Survey final : public Observer {
   Survey(const Settings& settings, Journal& journal) : settings_(settings), journal_(journal) {}
 
   void accepted(Command& command) override;
-  // The call has been counted.
-  void called(std::size_t call);
+  // The call has been counted, and can fail.
+  void called(const char* name, std::uint64_t nth);
 
  private:
   const Settings& settings_;
   Journal& journal_;
-  std::set<std::pair<std::size_t, const CallSite*>> known_;
+  std::set<std::pair<const char*, const CallSite*>> known_;
 };
+
+// Records where a fault has fired, the first time that it does.
+void record_firing(Journal& journal, const FaultSpec& fault, const char* call);
 
 }  // namespace accord::mock

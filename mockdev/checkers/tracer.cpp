@@ -4,11 +4,17 @@
 
 #include <algorithm>
 
+#include "support/json.hpp"
+
 namespace accord::mock {
 namespace {
 
+constexpr std::uint64_t kFirstLibraryTrack = 50'000;
 constexpr std::uint64_t kGateTrack = 99'999;
 constexpr std::uint64_t kFirstQueueTrack = 100'000;
+
+thread_local const char* traced_library_call = nullptr;
+thread_local Nanoseconds traced_library_call_start = 0;
 
 std::string microseconds(Nanoseconds time) { return fmt::format("{}.{:03}", time / 1000, time % 1000); }
 
@@ -18,10 +24,12 @@ Nanoseconds drawn_length(Nanoseconds from, Nanoseconds to) { return std::max<Nan
 }  // namespace
 
 std::uint64_t Tracer::named_track(std::uint64_t track, const std::string& name) {
-  if (named_.insert(track).second) {
-    journal_.trace(fmt::format(R"("tid":{},"ph":"M","name":"thread_name","args":{{"name":"{}"}}}})"
+  // A queue may be given its name later, and the last one holds.
+  if (std::string& known = track_names_[track]; known != name) {
+    known = name;
+    journal_.trace(fmt::format(R"("tid":{},"ph":"M","name":"thread_name","args":{{"name":{}}}}})"
                                "\n",
-                               track, name));
+                               track, support::json_string(name)));
   }
   return track;
 }
@@ -31,11 +39,11 @@ std::uint64_t Tracer::named_track(std::uint64_t track, const std::string& name) 
 std::uint64_t Tracer::track_of(const Command& command) {
   const Queue* queue = command.queue.get();
   if (queue == nullptr) return named_track(kGateTrack, "user events");
-  constexpr std::array<const char*, 5> suffixes = {"", " upload", " download", " compute", " markers"};
+  constexpr std::array<const char*, 5> kSuffixes = {"", " upload", " download", " compute", " markers"};
   const bool plain = queue->in_order && command.engine != Engine::none;
   const size_t lane = plain ? 0 : 1 + static_cast<size_t>(command.engine);
-  return named_track(kFirstQueueTrack + queue->id * suffixes.size() + lane,
-                     fmt::format("device {} queue {}{}", queue->device, queue->id, suffixes.at(lane)));
+  return named_track(kFirstQueueTrack + queue->id * kSuffixes.size() + lane,
+                     fmt::format("device {} {}{}", queue->device, queue->label(), kSuffixes.at(lane)));
 }
 
 void Tracer::arrow(const Command& from, std::uint64_t to_track, Nanoseconds to_time) {
@@ -50,25 +58,53 @@ void Tracer::arrow(const Command& from, std::uint64_t to_track, Nanoseconds to_t
   end(to_track, R"("ph":"f","bp":"e")", to_time);
 }
 
+std::uint64_t Tracer::thread_number() {
+  thread_local const std::uint64_t thread = ++threads_;
+  return thread;
+}
+
+void Tracer::enter_library_call(const char* name) {
+  traced_library_call = name;
+  traced_library_call_start = journal_.ledger().clock;
+}
+
+void Tracer::leave_library_call() {
+  const std::uint64_t thread = thread_number();
+  const std::uint64_t track =
+      named_track(kFirstLibraryTrack + thread, fmt::format("library calls of thread {}", thread));
+  journal_.trace(fmt::format(R"("tid":{},"ph":"X","cat":"library","name":{},"ts":{},"dur":{}}})"
+                             "\n",
+                             track, support::json_string(traced_library_call),
+                             microseconds(traced_library_call_start),
+                             microseconds(journal_.ledger().clock - traced_library_call_start)));
+  traced_library_call = nullptr;
+}
+
+void Tracer::accepted(Command& command) {
+  if (traced_library_call != nullptr) library_calls_[command.id] = traced_library_call;
+}
+
 void Tracer::finished(Command& command) {
-  constexpr std::array<const char*, 4> engines = {"upload", "download", "compute", "none"};
+  constexpr std::array<const char*, 4> kEngines = {"upload", "download", "compute", "none"};
   const std::uint64_t track = track_of(command);
-  // Kernel names are identifiers, which need no escaping.
+  const auto library_call = library_calls_.extract(command.id);
+  const std::string from =
+      library_call ? R"(,"library_call":)" + support::json_string(library_call.mapped()) : "";
   journal_.trace(fmt::format(
-      R"("tid":{},"ph":"X","cat":"command","name":"{}","ts":{},"dur":{},"args":{{"call":"{}","number":{},)"
-      R"("{}":{},"engine":"{}","status":{},"finished":{}}}}})"
+      R"("tid":{},"ph":"X","cat":"command","name":{},"ts":{},"dur":{},"args":{{"call":"{}","number":{},)"
+      R"("{}":{},"engine":"{}","status":{},"finished":{}{}}}}})"
       "\n",
-      track, command.what(), microseconds(command.started_at),
+      track, support::json_string(command.what()), microseconds(command.started_at),
       microseconds(drawn_length(command.started_at, command.ended_at)), command.call, command.number,
       command.kernel ? "work_items" : "bytes", command.amount,
-      engines.at(static_cast<size_t>(command.engine)), command.failure, ++finished_));
+      kEngines.at(static_cast<size_t>(command.engine)), command.failure, ++finished_, from));
   for (const Command::Dependency& dependency : command.dependencies) {
     if (dependency.named) arrow(*dependency.command, track, command.started_at);
   }
 }
 
 void Tracer::waited(const Command& command, const char* call, Nanoseconds since) {
-  thread_local const std::uint64_t thread = ++threads_;
+  const std::uint64_t thread = thread_number();
   const std::uint64_t track = named_track(thread, fmt::format("host thread {}", thread));
   const Nanoseconds length = drawn_length(since, journal_.ledger().clock);
   journal_.trace(fmt::format(R"("tid":{},"ph":"X","cat":"host","name":"{}","ts":{},"dur":{}}})"

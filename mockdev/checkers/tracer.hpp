@@ -1,7 +1,7 @@
 // Writes the timeline as trace events, the JSON format that Perfetto opens.
 #pragma once
 
-#include <set>
+#include <map>
 
 #include "core/command.hpp"
 #include "core/journal.hpp"
@@ -15,16 +15,23 @@ class Tracer final : public Observer {
  public:
   explicit Tracer(Journal& journal) : journal_(journal) {}
 
+  // Around this thread's call of a library above the driver.
+  void enter_library_call(const char* name);
+  void leave_library_call();
+
+  void accepted(Command& command) override;
   void finished(Command& command) override;
   void waited(const Command& command, const char* call, Nanoseconds since) override;
 
  private:
   std::uint64_t track_of(const Command& command);
+  std::uint64_t thread_number();
   std::uint64_t named_track(std::uint64_t track, const std::string& name);
   void arrow(const Command& from, std::uint64_t to_track, Nanoseconds to_time);
 
   Journal& journal_;
-  std::set<std::uint64_t> named_;
+  std::map<std::uint64_t, std::string> track_names_;
+  std::map<std::uint64_t, const char*> library_calls_;  // of unfinished commands, by their ids
   std::uint64_t arrows_ = 0, finished_ = 0, threads_ = 0;
 };
 

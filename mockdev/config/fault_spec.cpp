@@ -4,11 +4,11 @@
 #include <fnmatch.h>
 
 #include <algorithm>
-#include <charconv>
 #include <map>
 
 #include "config/calls.hpp"
 #include "support/error.hpp"
+#include "support/options.hpp"
 #include "support/text.hpp"
 #include "support/units.hpp"
 
@@ -38,17 +38,6 @@ Words keys_for(FaultKind kind) {
   return keys;
 }
 
-template <class Number>
-Number number_in(const std::string& key, const std::string& text, Number least, Number most) {
-  Number value{};
-  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
-  if (error == std::errc() && end == text.data() + text.size() && value >= least && value <= most) {
-    return value;
-  }
-  throw InputError(
-      fmt::format("{} takes a number from {} to {}, not \"{}\"", key, least, most, support::printable(text)));
-}
-
 void read_kind(const std::string& word, FaultSpec& fault) {
   Words words = fault_kinds();
   for (size_t i = 0; i < words.size(); ++i) {
@@ -63,6 +52,13 @@ void read_kind(const std::string& word, FaultSpec& fault) {
     if (fnmatch(word.c_str(), all_calls()[i].name, FNM_CASEFOLD) != 0) continue;
     known = true;
     fault.subjects[i] = !all_calls()[i].failures.empty();
+  }
+  // Only now, so that a pattern which fits a driver's function does not also count the calls around it.
+  if (!known) fault.kind = FaultKind::library_call;
+  for (size_t i = 0; i < kLibraryCalls.size() && fault.kind == FaultKind::library_call; ++i) {
+    words.emplace_back(kLibraryCalls[i].name);
+    fault.subjects[i] = fnmatch(word.c_str(), kLibraryCalls[i].name, FNM_CASEFOLD) == 0;
+    known = known || fault.subjects[i];
   }
   if (!known) throw InputError(support::unknown_word("kind or function", word, words));
   if (fault.subjects.none()) throw InputError("that function has no failure to inject");
@@ -98,15 +94,15 @@ void read_subject(const std::string& text, FaultSpec& fault) {
 }
 
 void read_key(const std::string& key, const std::string& value, FaultSpec& fault) {
-  constexpr std::uint64_t most = 1'000'000'000'000;
-  if (key == "nth") fault.nth = number_in<std::uint64_t>(key, value, 1, most);
-  if (key == "times") fault.times = number_in<std::uint64_t>(key, value, 1, most);
-  if (key == "probability") fault.probability = number_in(key, value, 0.0, 1.0);
+  constexpr std::uint64_t kMost = 1'000'000'000'000;
+  if (key == "nth") fault.nth = support::parse_integer(key, value, 1, kMost);
+  if (key == "times") fault.times = support::parse_integer(key, value, 1, kMost);
+  if (key == "probability") fault.probability = support::parse_number(key, value, 0.0, 1.0);
   if (key == "persist") fault.persist = support::choose_word("value", value, {"false", "true"}) == 1;
   if (key == "min-size") fault.min_size = support::parse_bytes(value);
   if (key == "max-size") fault.max_size = support::parse_bytes(value);
-  if (key == "device") fault.device = number_in(key, value, 0, kMaxDevices - 1);
-  if (key == "queue") fault.queue = number_in<std::uint64_t>(key, value, 1, most);
+  if (key == "device") fault.device = support::parse_integer(key, value, 0, kMaxDevices - 1);
+  if (key == "queue") fault.queue = support::parse_integer(key, value, 1, kMost);
   if (key == "on") read_subject(value, fault);
   if (key == "code") fault.code = read_code(value, fault);
   if (key != "delay") return;
@@ -119,6 +115,7 @@ FaultSpec parse_fault_parts(std::string_view text) {
   if (text.size() > kMaxFaultText) throw InputError(fmt::format("longer than {} bytes", kMaxFaultText));
   if (support::printable(text) != text) throw InputError("it holds bytes that are not text");
   FaultSpec fault;
+  fault.text = text;
   const size_t colon = std::min(text.find(':'), text.size());
   read_kind(std::string(support::trim(text.substr(0, colon))), fault);
 
@@ -137,9 +134,12 @@ FaultSpec parse_fault_parts(std::string_view text) {
   if (fault.persist && given.contains("times")) throw InputError("persist and times exclude each other");
   if (fault.min_size > fault.max_size) throw InputError("min-size is above max-size");
   if (fault.persist || (fault.probability && !given.contains("times"))) fault.times = UINT64_MAX;
-  if (fault.kind == FaultKind::call && (given.contains("min-size") || given.contains("max-size"))) {
-    for (size_t i = 0; i < all_calls().size(); ++i) {
-      if (!all_calls()[i].takes_size) fault.subjects.reset(i);
+  const bool of_call = fault.kind == FaultKind::call || fault.kind == FaultKind::library_call;
+  if (of_call && (given.contains("min-size") || given.contains("max-size"))) {
+    for (size_t i = 0; i < fault.subjects.size(); ++i) {
+      if (!fault.subjects[i]) continue;
+      fault.subjects[i] =
+          fault.kind == FaultKind::call ? all_calls()[i].takes_size : kLibraryCalls[i].takes_size;
     }
     if (fault.subjects.none()) throw InputError("that function takes no size");
   }
@@ -152,7 +152,7 @@ FaultSpec parse_fault(std::string_view text) {
   try {
     return parse_fault_parts(text);
   } catch (const InputError& error) {
-    throw InputError(fmt::format("fault \"{}\": {}", support::printable(text.substr(0, 80)), error.what()));
+    throw InputError(fmt::format("fault \"{}\": {}", support::one_line(text.substr(0, 80)), error.what()));
   }
 }
 

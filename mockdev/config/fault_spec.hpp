@@ -7,11 +7,23 @@
 #include <string_view>
 
 #include "config/calls.hpp"
+#include "config/library_calls.hpp"
 #include "config/settings.hpp"
 
 namespace accord::mock {
 
-enum class FaultKind { oom, late_oom, command, device_lost, build, slow_build, stall, bit_flip, call };
+enum class FaultKind {
+  oom,
+  late_oom,
+  command,
+  device_lost,
+  build,
+  slow_build,
+  stall,
+  bit_flip,
+  call,
+  library_call
+};
 
 inline constexpr std::size_t kMaxFaultText = 255;
 inline constexpr std::size_t kMaxFaults = 64;
@@ -21,9 +33,11 @@ inline constexpr Nanoseconds kForever = UINT64_MAX;
 enum class MemoryKind { device, pinned };
 
 struct FaultSpec {
+  std::string text;
   FaultKind kind = FaultKind::call;
 
-  // Which occasions match. A subject is an index in all_calls(), a CommandKind or a MemoryKind.
+  // Which occasions match. A subject is an index in all_calls() or kLibraryCalls, a CommandKind or a
+  // MemoryKind.
   std::bitset<kMaxCalls> subjects = std::bitset<kMaxCalls>().set();
   std::uint64_t min_size = 0;
   std::uint64_t max_size = UINT64_MAX;

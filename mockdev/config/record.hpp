@@ -26,6 +26,7 @@ inline constexpr const char* kSurveySwitch = "survey";
 // The ids of a survey's records.
 inline constexpr const char* kDelayRecord = "DELAY";
 inline constexpr const char* kCallRecord = "CALL";
+inline constexpr const char* kFiringRecord = "FIRING";  // made in every run
 
 // The public counters, and then the bytes of the buffers that the program has not released.
 inline constexpr int kHeldBytes = ACCORD_MOCK_COPY_ENGINES + 1;
@@ -81,6 +82,7 @@ struct Ledger {
   std::uint64_t peak_device_bytes;
   std::uint64_t peak_host_bytes;
   std::array<std::uint64_t, kMaxCalls> calls;
+  std::array<std::uint64_t, kLibraryCalls.size()> library_calls;
   std::array<Counters, kMaxDevices> devices;
   std::array<FaultRecord, kMaxFaults> faults;
   std::uint64_t first_tally;  // those before it were the parent process's
@@ -126,7 +128,7 @@ struct Finding {
     std::string role, what, call;
     // Innermost first, from CallSite or source_frame(), until accord-mock has looked them up.
     std::vector<std::string> frames;
-    // Of a command: its queue, and a number that rises in the order of enqueueing.
+    // The queue, or 0 for the host, and if known a number that rises in the order of enqueueing.
     std::uint64_t queue = 0;
     std::uint64_t sequence = 0;
 

@@ -6,6 +6,7 @@
 #include <span>
 #include <utility>
 
+#include "host/library_calls.hpp"
 #include "host/machine.hpp"
 
 namespace accord::mock {
@@ -64,9 +65,12 @@ void narrow_accesses(Command& command, std::span<const Narrowing> narrowings) {
 
 }  // namespace
 
-int enter_annotated_call(const char*, std::size_t) { return 0; }
+int enter_annotated_call(const char* name, std::size_t bytes) {
+  return enter_library_call(name, bytes) ? 1 : 0;
+}
 
 void leave_annotated_call() {
+  leave_library_call();
   // The enqueue that they were meant for has failed.
   annotated.staged = {};
   annotated.narrowing_count = 0;

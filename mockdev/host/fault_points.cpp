@@ -26,12 +26,14 @@ void count_call(std::size_t call) {
   Machine& m = machine();
   ++m.calls;
   ++m.ledger.calls[call];
-  if (m.survey != nullptr) m.survey->called(call);
+  if (m.survey != nullptr && !all_calls()[call].failures.empty())
+    m.survey->called(all_calls()[call].name, m.ledger.calls[call]);
   m.simulator.spend(m.settings.timing.call);
 }
 
 void inject_call_fault(std::size_t call, std::uint64_t size) {
   if (const FaultSpec* fault = machine().faults.strike({FaultKind::call, call, size})) {
+    record_firing(machine().journal, *fault, all_calls()[call].name);
     throw Refusal{fault->code != 0 ? fault->code : all_calls()[call].usual_failure, "an injected fault"};
   }
 }

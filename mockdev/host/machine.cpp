@@ -57,6 +57,7 @@ void release_lock() {
 // Unlike an EntryLock, it runs no callbacks: the program is not in a call.
 void run_locked(const std::function<void()>& work) {
   if (inside_mock()) return work();
+  const ScriptScope script;
   take_lock();
   work();
   release_lock();
@@ -84,14 +85,21 @@ void after_fork_in_child() {
   after_fork();
 }
 
+// A launcher may pass on only the loader's variable, and its processes must not go unrecorded.
+std::string run_folder() {
+  if (const char* folder = std::getenv(kRunVariable)) return folder;
+  const char* vendors = std::getenv("OCL_ICD_VENDORS");
+  return vendors != nullptr && switched_on(vendors, kRosterFile) ? vendors : "";
+}
+
 Machine* start_machine() {
-  const char* folder = std::getenv(kRunVariable);
+  const std::string folder = run_folder();
   Machine* started = nullptr;
   try {
-    started = new Machine(folder != nullptr ? folder : "");
+    started = new Machine(folder);
   } catch (const support::InputError& error) {
     // Running on with other settings would give a verdict about a scenario that nobody asked for.
-    if (folder != nullptr) void_the_run(folder);
+    if (!folder.empty()) void_the_run(folder);
     support::print_error(fmt::format("accord-mock: the driver cannot start: {}\n", error.what()));
     _exit(2);
   }
@@ -131,7 +139,7 @@ Machine::Machine(const std::string& folder)
   for (int device = 0; device < settings.device.count; ++device) {
     ledger.devices[device][ACCORD_MOCK_COPY_ENGINES] = settings.device.copy_engines;
   }
-  if (switched_on(folder, kTraceSwitch)) observers.push_back(new Tracer(journal));
+  if (switched_on(folder, kTraceSwitch)) observers.push_back(tracer = new Tracer(journal));
   if (switched_on(folder, kSurveySwitch)) observers.push_back(survey = new Survey(settings, journal));
   if (settings.hazards.enabled)
     observers.push_back(new Hazards(settings, journal, {current_call, inside_mock, run_locked}));

@@ -5,6 +5,7 @@
 #include <condition_variable>
 #include <mutex>
 
+#include "checkers/script_stack.hpp"
 #include "core/journal.hpp"
 #include "core/simulator.hpp"
 
@@ -12,6 +13,7 @@ namespace accord::mock {
 
 class PendingWrites;
 class Survey;
+class Tracer;
 
 struct Machine {
   explicit Machine(const std::string& folder);
@@ -41,6 +43,7 @@ struct Machine {
 
   Survey* survey = nullptr;
   PendingWrites* pending_writes = nullptr;  // if the profile stages blocking writes
+  Tracer* tracer = nullptr;
 
   std::uint64_t calls = 0;
   int callbacks_expected = 0;
@@ -65,6 +68,7 @@ class EntryLock {
   EntryLock& operator=(const EntryLock&) = delete;
 
  private:
+  ScriptScope script_;
   const char* outer_call_;
 };
 

@@ -5,6 +5,7 @@
 #include <map>
 #include <nlohmann/json.hpp>
 #include <numeric>
+#include <set>
 
 #include "support/junit.hpp"
 #include "support/text.hpp"
@@ -12,8 +13,8 @@
 
 namespace accord::mock {
 
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(SweepResult, fault, outcome)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(FaultUse, spec, matches, fired)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(SweepResult, fault, outcome, place)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(FaultUse, spec, matches, fired, place)
 
 namespace {
 
@@ -25,8 +26,28 @@ const char* schedule_of(const Request& request) {
   return kScheduleNames.at(static_cast<size_t>(request.settings.schedule));
 }
 
+// The hazards are named by their lines, and not at all if those are the first one's.
+std::string same_cause_text(const MergedFinding& finding) {
+  constexpr std::size_t kMostShown = 5;
+  if (finding.same_cause.empty()) return "";
+  const auto summary = [](const Finding& hazard) {
+    std::vector<std::string> sides;
+    for (const Finding::Step& step : hazard.steps) {
+      if (step.sequence != 0) sides.push_back(step.role + " from " + step.origin);
+    }
+    return support::one_line(support::join(sides, ", then "));
+  };
+  std::string text = fmt::format("  The same wait cures {} more:", finding.same_cause.size());
+  std::set<std::string> shown = {summary(finding)};
+  for (const Finding& other : finding.same_cause) {
+    if (shown.size() <= kMostShown && shown.insert(summary(other)).second) text += "\n    " + summary(other);
+  }
+  return text + (shown.size() == 1 ? " other bytes or queues, from these lines.\n" : "\n");
+}
+
 std::string finding_block(const MergedFinding& finding) {
   std::string text = finding_text(finding);
+  text += same_cause_text(finding);
   if (finding.count > 1) text += fmt::format("  seen {} times\n", finding.count);
   return text + "  replay: " + support::one_line(finding.replay) + "\n";
 }
@@ -69,6 +90,7 @@ Json finding_json(const MergedFinding& finding) {
                              {"line", step.line},
                              {"stack", step.frames}});
   }
+  for (const MergedFinding& other : finding.same_cause) json["same_cause"].push_back(finding_json(other));
   if (!finding.reason.empty()) json["reason"] = finding.reason;
   return json;
 }
@@ -108,6 +130,7 @@ std::string terminal_report(const Request& request, const Run& run, const Verdic
   for (const FaultUse& use : verdict.faults) {
     text += fmt::format("  fault {}: fired on {} of {} occasions\n", support::one_line(use.spec), use.fired,
                         use.matches);
+    if (!use.place.empty()) text += "    first in " + use.place + "\n";
   }
   text += sweep_line(verdict.sweep);
   if (!verdict.suppressed.empty())
@@ -145,13 +168,18 @@ std::string json_report(const Request& request, const Run& run, const Verdict& v
                  {"virtual_time_ns", verdict.virtual_time},
                  {"idle_runs", verdict.idle_runs},
                  {"devices", Json::array()},
-                 {"calls", Json::object()}};
+                 {"calls", Json::object()},
+                 {"library_calls", Json::object()}};
   for (const MergedFinding& finding : verdict.findings) report["findings"].push_back(finding_json(finding));
   for (const MergedFinding& finding : verdict.suppressed)
     report["suppressed"].push_back(finding_json(finding));
   for (const Counters& counters : verdict.devices) report["devices"].push_back(device_json(counters));
   for (size_t i = 0; i < all_calls().size(); ++i) {
     if (verdict.calls[i] > 0) report["calls"][all_calls()[i].name] = verdict.calls[i];
+  }
+  for (size_t i = 0; i < kLibraryCalls.size(); ++i) {
+    if (verdict.library_calls[i] > 0)
+      report["library_calls"][kLibraryCalls[i].name] = verdict.library_calls[i];
   }
   return json_text(report, 2) + "\n";
 }

@@ -121,6 +121,12 @@ void add_hazard_options(CLI::App& app, Request& request, Overrides& overrides) {
       app.add_flag("--sweep-faults", request.sweep, "Fail each call in turn, and sort the outcomes")
           ->excludes(explore);
   app.add_flag("--fold", request.fold, "Sweep only the first call from each place")->needs(sweep);
+  app.add_option("--sweep-only", request.swept_calls,
+                 "Sweep only these functions, such as 'offload*' or 'cl*'")
+      ->type_name("PATTERN,...")
+      ->delimiter(',')
+      ->allow_extra_args(false)
+      ->needs(sweep);
   app.add_option("--wrong-status", overrides.wrong_statuses,
                  "In a sweep, these exit statuses mean a wrong result")
       ->type_name("N,...")
@@ -181,7 +187,8 @@ std::optional<Request> parse_request(int argc, char** argv) {
       ->type_name("FILE");
   app.add_option("--seed", overrides.seed, "Decides every random choice; 1 by default")->type_name("N");
   app.add_option("--schedule", overrides.schedule, "lazy (the default), eager or random")->type_name("NAME");
-  app.add_option("--fault", request.faults, "KIND[:key=value,...], such as oom:nth=3; may be repeated")
+  app.add_option("--fault", request.faults,
+                 "KIND[:key=value,...], such as oom:nth=3 or offloadMalloc:nth=2; may be repeated")
       ->type_name("SPEC")
       ->allow_extra_args(false);
   app.add_option("--fail-on", request.fail_on, "Also fail on: leak, or any warning")

@@ -30,6 +30,7 @@ struct Request {
   int explore = 0;
   bool sweep = false;
   bool fold = false;
+  std::vector<std::string> swept_calls;  // patterns; none means all
   std::vector<int> wrong_statuses;
   std::vector<std::string> wrong_outputs;
   bool capture = false;

@@ -1,49 +1,66 @@
 // --sweep-faults: fails each call in turn, once and from then on, and sorts what the program does about it.
 #include <fmt/format.h>
+#include <fnmatch.h>
 
 #include <algorithm>
 #include <csignal>
-#include <map>
+#include <set>
 
 #include "launcher/campaigns.hpp"
 #include "support/console.hpp"
+#include "support/error.hpp"
 #include "support/text.hpp"
 
 namespace accord::mock {
 namespace {
 
-// The faults to try, with the place of the call where the survey knows it.
-using Targets = std::vector<std::pair<std::string, const Finding*>>;
-
-Targets targets_of(const Run& baseline, bool fold) {
-  std::map<std::string, const Finding*> first_from_place;
+// The faults to try.
+std::vector<std::string> targets_of(const Run& baseline, const Request& request) {
+  std::set<std::string> first_from_place;
   std::array<std::uint64_t, kMaxCalls> most{};
+  std::array<std::uint64_t, kLibraryCalls.size()> most_of_library{};
+  const auto larger = [](std::uint64_t a, std::uint64_t b) { return std::max(a, b); };
   for (const Process& process : baseline.processes) {
     for (const Finding& record : process.survey) {
-      if (record.id == kCallRecord) first_from_place.emplace(record.message, &record);
+      if (record.id == kCallRecord) first_from_place.insert(record.message);
     }
-    for (size_t i = 0; i < all_calls().size(); ++i) most[i] = std::max(most[i], process.ledger->calls[i]);
+    std::ranges::transform(most, process.ledger->calls, most.begin(), larger);
+    std::ranges::transform(most_of_library, process.ledger->library_calls, most_of_library.begin(), larger);
   }
-  Targets targets;
-  for (size_t i = 0; i < all_calls().size(); ++i) {
-    for (std::uint64_t nth = 1; nth <= most[i] && !all_calls()[i].failures.empty(); ++nth) {
-      const std::string spec = fmt::format("{}:nth={}", all_calls()[i].name, nth);
-      const auto record = first_from_place.find(spec);
-      const Finding* place = record != first_from_place.end() ? record->second : nullptr;
-      if (fold && place == nullptr) continue;
-      targets.emplace_back(spec, place);
-      targets.emplace_back(spec + ",persist", place);
+  std::vector<std::string> targets;
+  const auto add = [&](const char* name, std::uint64_t calls) {
+    const auto fits = [name](const std::string& pattern) {
+      return fnmatch(pattern.c_str(), name, FNM_CASEFOLD) == 0;
+    };
+    if (!request.swept_calls.empty() && std::ranges::none_of(request.swept_calls, fits)) return;
+    for (std::uint64_t nth = 1; nth <= calls; ++nth) {
+      const std::string spec = fmt::format("{}:nth={}", name, nth);
+      if (!request.fold || first_from_place.contains(spec))
+        targets.insert(targets.end(), {spec, spec + ",persist"});
     }
-  }
+  };
+  for (size_t i = 0; i < all_calls().size(); ++i)
+    add(all_calls()[i].name, all_calls()[i].failures.empty() ? 0 : most[i]);
+  for (size_t i = 0; i < kLibraryCalls.size(); ++i) add(kLibraryCalls[i].name, most_of_library[i]);
   return targets;
 }
 
-std::uint64_t handles_left(const Run& run) {
-  std::uint64_t sum = 0;
+const FaultUse& swept_fault(const Campaign& trial) {
+  return trial.verdict.faults.at(trial.request.settings.faults.size() - 1);
+}
+
+// A release that fails leaves its handle, whatever the program does.
+bool fails_a_release(const FaultUse& fault) {
+  const std::string call = support::lower(fault.spec.substr(0, fault.spec.find(':')));
+  constexpr std::array<const char*, 5> kVerbs = {"release", "free", "destroy", "deallocate", "finalize"};
+  return std::ranges::any_of(kVerbs,
+                             [&call](const char* verb) { return call.find(verb) != std::string::npos; });
+}
+
+std::int64_t handles_left(const Run& run) {
+  std::int64_t sum = 0;
   for (const Process& process : run.processes) {
-    for (const Counters& counters : process.ledger->devices) {
-      for (int kind = ACCORD_MOCK_CONTEXTS; kind <= ACCORD_MOCK_KERNELS; ++kind) sum += counters[kind];
-    }
+    for (const auto& [finding, tally] : process.unended) sum += finding.id == "LEAK" ? tally.count : 0;
   }
   return sum;
 }
@@ -69,7 +86,7 @@ struct TrialOutcome {
 
 TrialOutcome outcome_of(const Campaign& trial, const Run& baseline) {
   const support::Outcome& outcome = trial.run.outcome;
-  const FaultUse& fault = trial.verdict.faults.at(trial.request.settings.faults.size() - 1);
+  const FaultUse& fault = swept_fault(trial);
   const auto& findings = trial.verdict.findings;
   if (std::ranges::any_of(findings, is_lost_evidence)) return {"unknown"};
   if (outcome.timed_out || std::ranges::count(findings, "WAIT-NEVER-ENDS", &Finding::id) > 0)
@@ -88,8 +105,7 @@ TrialOutcome outcome_of(const Campaign& trial, const Run& baseline) {
         "Check this call's result. On the error path, wait for pending work, and release each handle once."};
   }
   if (!outcome.succeeded()) return {"clean abort"};
-  // A release that fails leaves its handle, whatever the program does.
-  const std::uint64_t unavoidable = fault.spec.starts_with("clRelease") ? fault.fired : 0;
+  const std::int64_t unavoidable = fails_a_release(fault) ? fault.fired : 0;
   if (handles_left(trial.run) <= handles_left(baseline) + unavoidable) return {"handled"};
   return {"leak", "SWEEP-LEAK", "On this call's error path, release what the steps before it had taken."};
 }
@@ -99,15 +115,17 @@ std::string ending_of(const Run& run) {
          run.outcome.cause();
 }
 
-MergedFinding finding_for(const Campaign& trial, const TrialOutcome& outcome, const Finding* place) {
+MergedFinding finding_for(const Campaign& trial, const TrialOutcome& outcome) {
   Finding finding{.id = outcome.finding,
                   .message = fmt::format("after the fault {}, the command {}",
                                          trial.request.settings.faults.back(), ending_of(trial.run)),
                   .cure = outcome.cure};
   if (finding.id == "SWEEP-LEAK") finding.level = Level::warning;
-  if (place != nullptr) finding.steps = place->steps;
-  for (const Finding& cause : trial.verdict.findings)
-    finding.details.push_back(cause.id + ": " + cause.message);
+  if (const auto& firing = swept_fault(trial).firing) finding.steps = {*firing};
+  for (const Finding& cause : trial.verdict.findings) {
+    const std::string origin = cause.steps.empty() ? "" : cause.steps[0].origin;
+    finding.details.push_back(cause.id + ": " + cause.message + (origin.empty() ? "" : ", from " + origin));
+  }
   return {finding, "", trial.request.replay()};
 }
 
@@ -125,10 +143,12 @@ Campaign sweep_faults(const Request& request) {
   }
   if (!baseline.run.outcome.succeeded() || baseline.verdict.failed()) return baseline;
 
-  const Targets targets = targets_of(baseline.run, request.fold);
+  const std::vector<std::string> targets = targets_of(baseline.run, request);
+  if (targets.empty() && !request.swept_calls.empty())
+    throw support::InputError("--sweep-only: the command makes no such call, so the sweep would say nothing");
   std::vector<MergedFinding> findings;
   std::vector<SweepResult> results;
-  for (const auto& [spec, place] : targets) {
+  for (const std::string& spec : targets) {
     Request trial_request = one_of_many(request);
     trial_request.survey = false;
     trial_request.trace_file.clear();
@@ -138,12 +158,14 @@ Campaign sweep_faults(const Request& request) {
     const Campaign trial = run_once(trial_request);
     if (support::interrupted() != 0) break;
     const TrialOutcome outcome = outcome_of(trial, baseline.run);
-    results.push_back({spec, outcome.name});
-    if (outcome.finding != nullptr) findings.push_back(finding_for(trial, outcome, place));
+    results.push_back({spec, outcome.name, swept_fault(trial).place});
+    if (outcome.finding != nullptr) findings.push_back(finding_for(trial, outcome));
     std::ranges::copy_if(trial.verdict.findings, std::back_inserter(findings), is_lost_evidence);
     if (request.quiet) continue;
-    support::print_error(fmt::format("accord-mock: fault {} of {}, {}: {}\n", results.size(), targets.size(),
-                                     spec, outcome.name));
+    const std::string& place = results.back().place;
+    support::print_error(fmt::format("accord-mock: fault {} of {}, {}: {}{}\n", results.size(),
+                                     targets.size(), spec, outcome.name,
+                                     place.empty() ? "" : "; it failed " + place));
   }
   baseline.verdict = judge(baseline.request, baseline.run, findings);
   baseline.verdict.sweep = std::move(results);

@@ -78,8 +78,12 @@ void describe_step(Finding::Step& step) {
     step.call = place->function;
     caller = place + 1;
   }
-  const auto own = std::find_if_not(caller, places.end(), is_installed);
-  const Place& shown = own != places.end() ? *own : *caller;
+  // Beyond a script there is only its interpreter.
+  const auto is_source = [](const Place& place) { return place.module.empty(); };
+  const auto script = std::find_if(caller, places.end(), is_source);
+  const auto end = std::find_if_not(script, places.end(), is_source);
+  const auto own = std::find_if_not(caller, end, is_installed);
+  const Place& shown = own != end ? *own : script != end ? *script : *caller;
   step.origin = text_of(shown);
   step.file = shown.line > 0 ? shown.file : "";
   step.line = shown.line;

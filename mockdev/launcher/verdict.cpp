@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "launcher/leaks.hpp"
+#include "launcher/missing_waits.hpp"
 #include "launcher/symbols.hpp"
 #include "support/text.hpp"
 #include "support/units.hpp"
@@ -24,7 +25,10 @@ class RepeatCounter {
     if (fresh) {
       findings_.push_back(finding);
     } else {
-      findings_[known->second].count += finding.count;
+      MergedFinding& first = findings_[known->second];
+      first.count += finding.count;
+      first.occurrences.insert(first.occurrences.end(), finding.occurrences.begin(),
+                               finding.occurrences.end());
     }
   }
 
@@ -100,6 +104,7 @@ void add_figures(Verdict& verdict, const Ledger& ledger) {
   verdict.virtual_time = std::max(verdict.virtual_time, ledger.clock);
   verdict.idle_runs += ledger.idle_runs;
   for (size_t i = 0; i < all_calls().size(); ++i) verdict.calls[i] += ledger.calls[i];
+  for (size_t i = 0; i < kLibraryCalls.size(); ++i) verdict.library_calls[i] += ledger.library_calls[i];
   for (size_t device = 0; device < verdict.devices.size(); ++device) {
     for (size_t i = 0; i < verdict.devices[device].size(); ++i) {
       std::uint64_t& value = verdict.devices[device][i];
@@ -122,11 +127,42 @@ void add_fault_uses(Verdict& verdict, const Ledger& ledger, size_t from_scenario
   }
 }
 
-Finding never_fired(const FaultUse& use) {
-  return {.id = "FAULT-NEVER-FIRED",
-          .message =
-              fmt::format("the fault {} never fired; occasions that matched it: {}", use.spec, use.matches),
-          .cure = "The run says nothing about this failure. Choose an occasion that the program reaches."};
+void add_firings(Verdict& verdict, const Process& process) {
+  for (const Finding& record : process.survey) {
+    const auto use = std::ranges::find(verdict.faults, record.message, &FaultUse::spec);
+    if (record.id != kFiringRecord || use == verdict.faults.end() || use->firing) continue;
+    use->firing = record.steps.at(0);
+    Finding known = record;
+    look_up_frames(known);
+    use->place = known.steps[0].call + ", from " + known.steps[0].origin;
+  }
+}
+
+Finding never_fired(const FaultUse& use, const Verdict& verdict) {
+  const bool unannounced =
+      parse_fault(use.spec).kind == FaultKind::library_call && std::ranges::max(verdict.library_calls) == 0;
+  return {
+      .id = "FAULT-NEVER-FIRED",
+      .message =
+          fmt::format("the fault {} never fired; occasions that matched it: {}", use.spec, use.matches),
+      .cure = unannounced
+                  ? "No library announced its calls through accord/annotations.h. Fail the driver's instead."
+                  : "The run says nothing about this failure. Choose an occasion that the program reaches."};
+}
+
+void put_errors_first(std::vector<MergedFinding>& findings) {
+  std::ranges::stable_partition(findings,
+                                [](const Finding& finding) { return finding.level == Level::error; });
+}
+
+void promote_warnings(std::vector<MergedFinding>& findings, const std::vector<std::string>& kinds) {
+  const auto asked = [&kinds](const char* kind) { return std::ranges::count(kinds, kind) > 0; };
+  for (MergedFinding& finding : findings) {
+    finding.promoted = finding.level == Level::warning &&
+                       (asked("warning") || (finding.id.ends_with("LEAK") && asked("leak")));
+    if (finding.promoted) finding.level = Level::error;
+  }
+  put_errors_first(findings);
 }
 
 }  // namespace
@@ -144,7 +180,12 @@ Verdict judge(const Request& request, const Run& run, const std::vector<MergedFi
   verdict.devices.resize(request.settings.device.count);
   for (const std::string& spec : request.settings.faults) verdict.faults.push_back({spec});
   for (const Process& process : run.processes) {
-    for (const Finding& finding : process.findings) merge(finding, process.program());
+    for (const Finding& finding : process.findings) {
+      MergedFinding merged{finding, process.program(), replay};
+      if (const auto sides = unordered_sides(finding, &process - run.processes.data()))
+        merged.occurrences = {*sides};
+      by_address.add(merged);
+    }
     // A program that was killed had no chance to end anything.
     if (run.outcome.signal == 0 && !was_killed(process, run)) {
       for (const Finding& leak : leaks_of(process, request.suppressions)) merge(leak, process.program());
@@ -155,6 +196,7 @@ Verdict judge(const Request& request, const Run& run, const std::vector<MergedFi
     }
     add_figures(verdict, *process.ledger);
     add_fault_uses(verdict, *process.ledger, request.settings.faults.size());
+    add_firings(verdict, process);
   }
   if (run.processes.empty() && run.gaps.empty()) {
     merge({.id = "DEVICE-NOT-USED",
@@ -163,7 +205,7 @@ Verdict judge(const Request& request, const Run& run, const std::vector<MergedFi
           "");
   }
   for (const FaultUse& use : verdict.faults) {
-    if (use.fired == 0 && !run.processes.empty() && run.gaps.empty()) merge(never_fired(use), "");
+    if (use.fired == 0 && !run.processes.empty() && run.gaps.empty()) merge(never_fired(use, verdict), "");
   }
 
   // Several addresses may be one line, as in an unrolled loop.
@@ -177,16 +219,9 @@ Verdict judge(const Request& request, const Run& run, const std::vector<MergedFi
   for (const Finding& finding : lost_evidence(run)) verdict.findings.push_back({finding, "", replay});
   std::ranges::copy_if(more, std::back_inserter(verdict.findings), is_lost_evidence);
 
-  const auto asked = [&request](const char* kind) {
-    return std::find(request.fail_on.begin(), request.fail_on.end(), kind) != request.fail_on.end();
-  };
-  for (MergedFinding& finding : verdict.findings) {
-    finding.promoted = finding.level == Level::warning &&
-                       (asked("warning") || (finding.id.ends_with("LEAK") && asked("leak")));
-    if (finding.promoted) finding.level = Level::error;
-  }
-  std::stable_partition(verdict.findings.begin(), verdict.findings.end(),
-                        [](const Finding& finding) { return finding.level == Level::error; });
+  put_errors_first(verdict.findings);
+  fold_by_missing_wait(verdict.findings);
+  promote_warnings(verdict.findings, request.fail_on);
   return verdict;
 }
 

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "opencl/loader.hpp"
+#include "support/console.hpp"
 
 namespace accord::mock {
 
@@ -30,7 +31,8 @@ cl_int refusal_code() {
     // The standard library fails only for want of resources.
   }
   if (machine().verbose) {
-    fmt::print(stderr, "accord-mock: {} returns {}: {}\n", current_call(), refusal.code, refusal.reason);
+    support::print_error(
+        fmt::format("accord-mock: {} returns {}: {}\n", current_call(), refusal.code, refusal.reason));
   }
   return refusal.code;
 }

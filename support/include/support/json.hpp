@@ -15,4 +15,7 @@ struct JsonLimits {
 // little more memory than its text. Throws InputError, which names the file.
 std::string read_json_text(const std::string& path, const JsonLimits& limits = {});
 
+// In quotes, with any bytes that are not UTF-8 replaced.
+std::string json_string(const std::string& text);
+
 }  // namespace accord::support

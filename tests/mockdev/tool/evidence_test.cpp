@@ -72,6 +72,11 @@ TEST_F(LostEvidence, ARecordThatIsRemovedOrCutIsMissed) {
   }
 }
 
+TEST_F(LostEvidence, AProcessThatKeepsOnlyTheLoadersVariableIsRecorded) {
+  EXPECT_EQ(shell("$mock -- sh -c '$0 allocate; env -u ACCORD_MOCK_RUN $0 release-twice' $client"), 3);
+  EXPECT_THAT(findings(), ElementsAre("USE-AFTER-RELEASE"));
+}
+
 TEST_F(LostEvidence, AProgramThatOutlivesTheCommandIsAwaitedOrMissed) {
   EXPECT_EQ(shell("$mock -- sh -c '$0 release-twice &' $client"), 3);
   EXPECT_THAT(findings(), ElementsAre("USE-AFTER-RELEASE"));
@@ -100,6 +105,7 @@ TEST_F(LostEvidence, ABrokenStderrCostsNeitherReportNorStatus) {
         3);
     EXPECT_THAT(findings(), ElementsAre("USE-AFTER-RELEASE"));
   }
+  EXPECT_EQ(shell("$mock --verbose --fault oom -- $client allocate 2> /dev/full"), 1);
   EXPECT_EQ(shell("$mock --print-scenario > /dev/full"), 2);
 }
 
