@@ -91,7 +91,7 @@ accord_add_mock_test(impl.sweep COMMAND impl_sweep_client OPTIONS --sweep-faults
 set_tests_properties(impl.sweep PROPERTIES ENVIRONMENT ACCORD_PLAIN=0)
 
 # Each row of habits, plain and not. The profile "awkward" starts nothing before a flush.
-set(brief_suite EVENT-WAIT-IS-TRANSITIVE,PINNED-FREE-WAITS-FOR-WORK,STREAM-DESTROY-COMPLETES-WORK,EVENT-*-MAKES-PROGRESS)
+set(brief_suite PINNED-FREE-WAITS-FOR-WORK,EVENT-*-MAKES-PROGRESS)
 # No habit changes what a kernel computes, so the whole suite is run without its long series of shapes.
 set(whole_suite !KERNEL-*-SHAPES,!KERNEL-LARGE-*,!*4GIB)
 foreach(row IN LISTS habits)

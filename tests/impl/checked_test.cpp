@@ -6,9 +6,10 @@ namespace {
 
 support::Outcome on_mock(std::vector<std::string> words, const char* plain = "0") {
   words.insert(words.begin(), {MOCK, "--quiet", "--fail-on", "warning"});
-  return run_with(
-      std::move(words),
-      {{"ACCORD_PLAIN", plain}, {"ACCORD_BACKEND", std::nullopt}, {"ACCORD_SPECIALIZE", "never"}});
+  return run_with(std::move(words), {{"ACCORD_PLAIN", plain},
+                                     {"ACCORD_TIDY_EXIT", plain},
+                                     {"ACCORD_BACKEND", std::nullopt},
+                                     {"ACCORD_SPECIALIZE", "never"}});
 }
 
 struct Mistake {

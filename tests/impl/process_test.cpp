@@ -75,7 +75,7 @@ TEST(Settings, PlainCompilesInTheCallAndLaunchesAsUsual) {
   const auto calls_with = [](const char* plain) {
     const support::TemporaryFolder folder;
     run_with({MOCK, "--json", folder.file("report"), "--", CLIENT, "wait"},
-             {{"ACCORD_PLAIN", plain}, {"ACCORD_BACKEND", std::nullopt}});
+             {{"ACCORD_PLAIN", plain}, {"ACCORD_CACHE", "off"}, {"ACCORD_BACKEND", std::nullopt}});
     return nlohmann::json::parse(std::ifstream(folder.file("report"))).at("calls");
   };
   const nlohmann::json usual = calls_with("0");

@@ -42,6 +42,7 @@ class Kernel {
   template <class T>
   cl_int set_if_changed(cl_uint index, const T& value) {
     // A buffer is always set: a new one may have the handle of one that was released.
+    // NOLINTNEXTLINE(bugprone-sizeof-expression): T may be a handle
     if constexpr (std::is_pointer_v<T> || std::is_same_v<T, cl::Buffer> || sizeof(T) > sizeof(Value)) {
       return set_argument(handle(), index, value);
     } else {
