@@ -74,7 +74,8 @@ std::string faults_of(const std::string& assembly) {
   const bool spills = !has(".private_segment_fixed_size: 0\n") || !has(".sgpr_spill_count: 0\n") ||
                       !has(".vgpr_spill_count: 0\n");
   return text(spills ? "spills " : "", has("cmpswap") ? "compare-and-swap " : "",
-              has("s_swappc") ? "calls " : "", has("global_atomic_add_f64") ? "" : "no-add ");
+              has("v_accvgpr") ? "copies " : "", has("s_swappc") ? "calls " : "",
+              has("global_atomic_add_f64") ? "" : "no-add ");
 }
 
 class Amd : public testing::TestWithParam<const char*> {
@@ -133,10 +134,22 @@ TEST(Intel, ThePortableKernelUsesTheExtensionsAddAndSubGroupsOf16) {
   }
 }
 
+TEST(Plans, GiveADeviceWithTinyGroupsTheSimpleKernel) {
+  EXPECT_EQ(choose_path(gpu("", "", "", 16), kDouble), KernelPath::simple);
+}
+
+TEST(Plans, TrustOnlyTheGpusThatHaveRunTheKernels) {
+  DeviceInfo device = gpu("nvidia", "", "", 1024);
+  device.compute_capability = 90;
+  EXPECT_FALSE(needs_proof(device, KernelPath::tensor));
+  device.compute_capability = 80;
+  EXPECT_TRUE(needs_proof(device, KernelPath::tensor));
+}
+
 // The kernel trusts all of this, whatever the shape and however small the device's groups.
 TEST(Plans, KeepTheKernelsPromisesAndFitTheLeastLocalMemory) {
   for (const DeviceInfo& device :
-       {gpu("amd", "gfx90a", "", 256), gpu("intel", "", "", 1024), gpu("", "", "", 8)}) {
+       {gpu("amd", "gfx90a", "", 256), gpu("intel", "", "", 1024), gpu("", "", "", 32)}) {
     for (const ElementType type : {ElementType{4, false}, kDouble, kComplexDouble}) {
       for (int m = 1; m < 140; ++m) {
         for (int n = 1; n < 140; n += 3) {
@@ -146,7 +159,7 @@ TEST(Plans, KeepTheKernelsPromisesAndFitTheLeastLocalMemory) {
           ASSERT_TRUE(std::max({v.tile_rows, v.tile_columns, v.down * v.across, launch.chunk}) <=
                           v.group_size &&
                       v.group_size <= static_cast<int>(device.max_group_size) && launch.chunk <= 32 &&
-                      launch.parts % launch.parts_down == 0 &&
+                      v.down % 2 == 0 && v.across % 2 == 0 && launch.parts % launch.parts_down == 0 &&
                       (v.tile_rows + v.tile_columns) * v.depth * type.bytes() <= 31 * 1024)
               << recipe_of(device, v).options;
         }

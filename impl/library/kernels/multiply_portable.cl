@@ -1,11 +1,11 @@
 // Any element type on any GPU. A worker is one group. It brings A and B into local memory in slabs of DEPTH
 // steps along k, and while it multiplies one slab the next is on its way into registers. The host sets:
-//   GROUP           work-items in a group, no fewer than the tile's rows or columns
-//   DOWN, ACROSS    the work-items that hold sums; their rows and columns are interleaved, so that neighbours
-//                   read different banks of local memory and update one cache line of C
+//   GROUP           work-items in a group, no fewer than 32 or the tile's rows or columns
+//   DOWN, ACROSS    the work-items that hold sums, both even. Their rows and columns are interleaved, so that
+//                   neighbours read different banks of local memory and update one cache line of C
 //   DEPTH           steps along k in a slab
 //   MATRIX_CORES    1 for AMD's instruction that multiplies 16 x 4 by 4 x 16 doubles
-// A chunk has at most 32 entries, and no more than GROUP.
+// A chunk has at most 32 entries.
 
 #define DIVIDE_UP(value, divisor) (((value) + (divisor)-1) / (divisor))
 #define PATCH_ROWS DIVIDE_UP(TILE_ROWS, DOWN)
@@ -89,6 +89,14 @@ INLINE int place_in_slab(int first, int number, int interleave, int side) {
                                            : min(first + number * interleave, side - 1);
 }
 
+// A work-item's first row and column in the tile. The matrix cores dictate theirs. Otherwise four neighbours
+// form a square, so that each shares its rows with one and its columns with another: NVIDIA's local memory
+// then serves twice as many.
+INLINE int2 first_place(uint item) {
+  if (MATRIX_CORES) return (int2)(item % DOWN, item / DOWN);
+  return (int2)(item / 4 % (DOWN / 2) * 2 + item % 2, item / 4 / (DOWN / 2) * 2 + item / 2 % 2);
+}
+
 #if MATRIX_CORES
 
 // In D = X * Y + D, lane 16 * l + i holds X(i, l) and Y(l, i), and its r-th sum is D(4 * r + l, i). With B's
@@ -118,6 +126,7 @@ INLINE void multiply_slabs(element sum[PATCH_ROWS][PATCH_COLUMNS], local Slabs* 
 INLINE void multiply_slabs(element sum[PATCH_ROWS][PATCH_COLUMNS], local Slabs* slabs, int steps) {
   const uint item = get_local_id(0);
   if (DOWN * ACROSS < GROUP && item >= DOWN * ACROSS) return;
+  const int2 first = first_place(item);
 #pragma unroll
   for (int l = 0; l < DEPTH; ++l) {
 #ifndef M
@@ -126,11 +135,11 @@ INLINE void multiply_slabs(element sum[PATCH_ROWS][PATCH_COLUMNS], local Slabs* 
     element left[PATCH_ROWS];
 #pragma unroll
     for (int i = 0; i < PATCH_ROWS; ++i) {
-      left[i] = slabs->a[l * TILE_ROWS + place_in_slab(item % DOWN, i, DOWN, TILE_ROWS)];
+      left[i] = slabs->a[l * TILE_ROWS + place_in_slab(first.x, i, DOWN, TILE_ROWS)];
     }
 #pragma unroll
     for (int j = 0; j < PATCH_COLUMNS; ++j) {
-      const element right = slabs->b[l * TILE_COLUMNS + place_in_slab(item / DOWN, j, ACROSS, TILE_COLUMNS)];
+      const element right = slabs->b[l * TILE_COLUMNS + place_in_slab(first.y, j, ACROSS, TILE_COLUMNS)];
 #pragma unroll
       for (int i = 0; i < PATCH_ROWS; ++i) sum[i][j] = multiply_add(left[i], right, sum[i][j]);
     }
@@ -141,8 +150,8 @@ INLINE void multiply_slabs(element sum[PATCH_ROWS][PATCH_COLUMNS], local Slabs* 
 
 INLINE void store_sums(element sum[PATCH_ROWS][PATCH_COLUMNS], global real* c, Task task, int2 corner,
                        real alpha) {
-  const uint item = get_local_id(0);
-  const int row = item % DOWN, column = item / DOWN;
+  const int2 first = first_place(get_local_id(0));
+  const int row = first.x, column = first.y;
   const int rows = min(task.m - corner.x, TILE_ROWS) - row;
   const int columns = column < ACROSS ? min(task.n - corner.y, TILE_COLUMNS) - column : 0;
   c += (1L + COMPLEX) * ((long)task.c + (corner.x + row + (uint)(corner.y + column) * task.m));
@@ -165,6 +174,11 @@ INLINE Task listed_task(local const Task* tasks, int entry) {
   return task;
 }
 
+// With all of a wavefront's registers to itself, the compiler keeps the sums in the second half, and copies
+// them to and fro for each slab.
+#if MATRIX_CORES && defined(__AMDGCN__)
+__attribute__((amdgpu_waves_per_eu(2)))
+#endif
 // Intel's compiler may choose sub-groups of 32, whose work-items have half the registers.
 #if VENDOR_CODE && defined(cl_intel_required_subgroup_size)
 __attribute__((intel_reqd_sub_group_size(16)))

@@ -22,7 +22,9 @@ constexpr int kFragment = 16;  ///< Rows and columns of C in one matrix instruct
 
 /// Work-items that run in step, or on Intel's GPUs two sub-groups. Compilers drop the barriers of a group
 /// that is one sub-group.
-int least_group_size(const DeviceInfo& device) { return device.name.starts_with("gfx9") ? kWavefront : 32; }
+int least_group_size(const DeviceInfo& device) {
+  return device.name.starts_with("gfx9") ? kWavefront : kLeastGroupSize;
+}
 
 /// Deals the tile out to the group with the fewest sums and operands for each work-item. Returns whether any
 /// way fits the registers.
@@ -30,15 +32,16 @@ bool interleave(Variant& variant) {
   if (std::max(variant.tile_rows, variant.tile_columns) > variant.group_size) return false;
   const int max_sums = std::min(kMaxSumBytes / variant.type.bytes(), kMaxSums);
   int least_cost = INT_MAX;
-  for (int rows = 1; rows <= std::min(variant.tile_rows, max_sums / 2); ++rows) {
-    const int down = divide_up(variant.tile_rows, rows);
-    const int columns = divide_up(variant.tile_columns, variant.group_size / down);
-    // With an even number down, pairs of neighbours read the same element of B, which costs one access.
-    const int cost = 2 * (rows * columns + rows + columns) + down % 2;
+  for (int most_rows = 1; most_rows <= std::min(variant.tile_rows, max_sums / 2); ++most_rows) {
+    const int down = 2 * divide_up(variant.tile_rows, 2 * most_rows);
+    if (2 * down > variant.group_size) continue;
+    const int rows = divide_up(variant.tile_rows, down);
+    const int columns = divide_up(variant.tile_columns, variant.group_size / down / 2 * 2);
+    const int cost = rows * columns + 2 * (rows + columns);
     if (rows * columns > max_sums || cost >= least_cost) continue;
     least_cost = cost;
     variant.down = down;
-    variant.across = divide_up(variant.tile_columns, columns);
+    variant.across = 2 * divide_up(variant.tile_columns, 2 * columns);
   }
   return least_cost < INT_MAX;
 }
@@ -71,7 +74,7 @@ void fit(const DeviceInfo& device, Variant& variant, const Workload& given) {
   Workload work = given;
   work.shape = rounded_shape(given);
   const int largest = static_cast<int>(std::min<size_t>(device.max_group_size, kMaxGroupSize));
-  for (int side = kMaxSide; variant.depth == 0; side -= side > 8 ? 8 : 1) {
+  for (int side = kMaxSide; variant.depth == 0; side -= 8) {
     variant.tile_rows = even_piece(work.shape.m, side);
     variant.tile_columns = even_piece(work.shape.n, side);
     variant.group_size = std::min(least_group_size(device), largest);
@@ -107,7 +110,7 @@ Launch launch(const DeviceInfo& device, const Variant& variant, const Workload& 
   Launch launch = grid_of_tiles(variant, work, variant.group_size);
   // About twice as many as run at once. What Intel calls a compute unit is an eighth of other makers'.
   const int groups = (device.driver == "intel" ? 6 : 30) * device.compute_units;
-  const int longest = std::min(work.scattered ? 4 : kLongestChunk, variant.group_size);
+  const int longest = work.scattered ? 4 : kLongestChunk;
   launch.chunk = chunk_for(work, launch, groups, longest);
   launch.group_size = variant.group_size;
   return launch;

@@ -66,7 +66,9 @@ KernelPath choose_path(const DeviceInfo& device, ElementType type) {
   }
   const bool only_doubles = path == KernelPath::tensor || path == KernelPath::matrix;
   const bool serves = only_doubles ? type == ElementType{8, false} : path != KernelPath::cpu || !type.complex;
-  return serves ? path : stand_in(path);
+  if (!serves) path = stand_in(path);
+  const bool cramped = device.max_group_size < portable_path::kLeastGroupSize;
+  return cramped && path != KernelPath::cpu ? KernelPath::simple : path;
 }
 
 KernelPath stand_in(KernelPath path) {

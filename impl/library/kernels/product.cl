@@ -149,7 +149,7 @@ INLINE void add_real(global real* target, real value) {
   __asm__ __volatile__("red.global.add.f64 [%0], %1;" ::"l"(target), "d"(value));
 #elif REAL_BYTES == 8 && ON_CDNA
   __builtin_amdgcn_global_atomic_fadd_f64(target, value);  // C is never in host memory, where this fails.
-#elif REAL_BYTES == 8 && VENDOR_CODE && __OPENCL_C_VERSION__ >= 300 && \
+#elif REAL_BYTES == 8 && VENDOR_CODE && __OPENCL_C_VERSION__ >= 200 && \
     defined(__opencl_c_ext_fp64_global_atomic_add)
   atomic_fetch_add_explicit((volatile global atomic_double*)target, value, memory_order_relaxed,
                             memory_scope_device);
