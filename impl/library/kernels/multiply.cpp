@@ -74,8 +74,20 @@ ChosenKernel choose_special(Context& context, const Variant& general, const Work
   return choose_special(context, general, list);
 }
 
+/// Fitting it anew would show in the time of a small launch. A device's description lasts as long as the
+/// process.
+Variant remembered_general(const DeviceInfo& device, KernelPath path, ElementType type) {
+  thread_local const DeviceInfo* last_device = nullptr;
+  thread_local Variant last;
+  if (last_device != &device || last.path != path || last.type != type) {
+    last = general_variant(device, path, type);
+    last_device = &device;
+  }
+  return last;
+}
+
 ChosenKernel choose_kernel(Context& context, KernelPath path, const Workload& work) {
-  const Variant general = general_variant(context.info(), path, work.type);
+  const Variant general = remembered_general(context.info(), path, work.type);
   KernelSlot& slot = context.kernels().slot(general);
   if (settings().specialize != Specialize::never && !slot.abandoned) {
     const ChosenKernel special = choose_special(context, general, work);

@@ -108,8 +108,10 @@ std::string options(const DeviceInfo& device, const Variant& variant) {
 Launch launch(const DeviceInfo& device, const Variant& variant, const Workload& work,
               size_t /*max_group_size*/) {
   Launch launch = grid_of_tiles(variant, work, variant.group_size);
-  // About twice as many as run at once. What Intel calls a compute unit is an eighth of other makers'.
-  const int groups = (device.driver == "intel" ? 6 : 30) * device.compute_units;
+  // So many of the smallest groups all run at once, and larger ones in about two waves. What Intel calls a
+  // compute unit is an eighth of other makers'.
+  const int for_each_unit = variant.group_size == kLeastGroupSize ? 20 : 30;
+  const int groups = for_each_unit / (device.driver == "intel" ? 5 : 1) * device.compute_units;
   const int longest = work.scattered ? 4 : kLongestChunk;
   launch.chunk = chunk_for(work, launch, groups, longest);
   launch.group_size = variant.group_size;

@@ -24,8 +24,9 @@ void fit(const DeviceInfo& /*device*/, Variant& variant, const Workload& work) {
   variant.tile_columns = kFragment * across;
   variant.depth = even_piece(steps, down * across > 6 ? 2 : 4);
   variant.batch = down * across == 1 && steps <= 2 ? 2 : 1;
-  // Tiny blocks would leave most of the general kernel's loads and instructions empty.
-  if (!work.uniform && down == 2 && across == 2 && variant.depth == 4) variant.tiny_batch = 4;
+  // Tiny blocks would leave most of the general kernel's loads and instructions empty. A larger batch for
+  // them would add more to the time of its build than it saves.
+  if (!work.uniform && down == 2 && across == 2 && variant.depth == 4) variant.tiny_batch = 2;
 }
 
 /// Warps that share a multiprocessor. The build is held to the registers that this leaves each lane, so that
@@ -57,7 +58,8 @@ Launch launch(const DeviceInfo& device, const Variant& variant, const Workload& 
       std::max(std::min(resident_warps(variant), kEnoughWarps) * device.compute_units / launch.parts, 1);
   const int waves = divide_up(work.count, static_cast<long long>(wave) * kWarpSize);
   launch.chunk = divide_up(work.count, static_cast<long long>(wave) * waves);
-  if (work.scattered) launch.chunk = std::min(launch.chunk, 2 * variant.batch);
+  const bool large_tile = variant.tile_rows * variant.tile_columns > 4 * kFragment * kFragment;
+  if (work.scattered) launch.chunk = std::min(launch.chunk, large_tile ? 4 : 2 * variant.batch);
   launch.group_size = std::min<size_t>(128, max_group_size) / kWarpSize * kWarpSize;
   return launch;
 }

@@ -14,7 +14,7 @@ struct ElementType {
   bool complex;
 
   int bytes() const { return complex ? 2 * real_bytes : real_bytes; }
-  auto operator<=>(const ElementType&) const = default;
+  auto operator<=>(const ElementType&) const = default;  // NOLINT(modernize-use-nullptr): a false alarm
 };
 
 struct Shape {
@@ -22,7 +22,7 @@ struct Shape {
   int n = 0;
   int k = 0;
 
-  auto operator<=>(const Shape&) const = default;
+  auto operator<=>(const Shape&) const = default;  // NOLINT(modernize-use-nullptr): a false alarm
 };
 
 /// What is known of a stack on the host.
@@ -56,7 +56,7 @@ struct Variant {
   int patch_vectors = 0;
   int patch_columns = 0;
 
-  auto operator<=>(const Variant&) const = default;
+  auto operator<=>(const Variant&) const = default;  // NOLINT(modernize-use-nullptr): a false alarm
 };
 
 struct Launch {
