@@ -6,9 +6,15 @@
 
 namespace accord::mock {
 
-// Notes what the command writes, too.
+bool tracks_writes(const Storage* storage);
+
+// When a command is enqueued. Notes what it writes, too. What a kernel reads is judged when it runs.
 void check_unwritten(Journal& journal, const Command& command);
-// After a kernel has run.
+// When it has been applied, for the kernels that follow.
+void note_defined(const Command& command);
+
+// All that can be seen of a kernel on PoCL: before it runs, and after.
+void check_wholly_unwritten(Journal& journal, const Command& command);
 void check_overrun(Journal& journal, const Command& command);
 
 }  // namespace accord::mock

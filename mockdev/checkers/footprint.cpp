@@ -13,7 +13,7 @@ namespace {
 constexpr std::size_t kMostPageFaults = 16384;
 
 struct FollowedStorage {
-  std::uint64_t id;
+  std::size_t size;
   std::byte* data;
   std::vector<std::uint8_t> faults;  // for each page
   bool complete = true;
@@ -22,10 +22,27 @@ struct FollowedStorage {
   bool holds(const std::byte* address) const { return address >= data && address < data + bytes(); }
 };
 
+struct PageFault {
+  const std::byte* address;
+  bool plain_write;
+};
+
+// Whether the instruction that faulted is sure not to be atomic.
+bool is_plain([[maybe_unused]] const ucontext_t& context) {
+#ifdef __x86_64__
+  constexpr std::uint8_t kOperandSize = 0x66, kLock = 0xF0, kRex = 0x40, kExchange = 0x86;
+  const auto* code = reinterpret_cast<const std::uint8_t*>(context.uc_mcontext.gregs[REG_RIP]);
+  while (*code == kOperandSize || (*code & 0xF0) == kRex) ++code;
+  return *code != kLock && (*code & 0xFE) != kExchange;
+#else
+  return false;
+#endif
+}
+
 // The handler allocates nothing, so all of this is ready before the kernel starts.
 struct Following {
   std::vector<FollowedStorage> storages;
-  std::vector<std::byte*> faults = std::vector<std::byte*>(kMostPageFaults);
+  std::vector<PageFault> faults = std::vector<PageFault>(kMostPageFaults);
   std::atomic<std::size_t> count = 0;
 };
 
@@ -35,14 +52,14 @@ Following& following() {
 }
 
 // A first fault makes the page readable. If the access was a write, it faults once more.
-bool record_page_fault(std::byte* address, ucontext_t&) {
+bool record_page_fault(std::byte* address, ucontext_t& context) {
   Following& state = following();
   for (FollowedStorage& storage : state.storages) {
     if (!storage.holds(address)) continue;
     const std::size_t page = (address - storage.data) / page_size();
     const int access = storage.faults[page]++ == 0 ? PROT_READ : PROT_READ | PROT_WRITE;
     const std::size_t index = state.count++;
-    if (index < kMostPageFaults) state.faults[index] = address;
+    if (index < kMostPageFaults) state.faults[index] = {address, access != PROT_READ && is_plain(context)};
     if (index < kMostPageFaults && mprotect(storage.data + page * page_size(), page_size(), access) == 0)
       return true;
     storage.complete = false;
@@ -64,7 +81,7 @@ void start_following(const std::vector<const Storage*>& storages) {
   state.count = 0;
   for (const Storage* storage : storages) {
     state.storages.push_back(
-        {storage->id, storage->data, std::vector<std::uint8_t>((storage->size - 1) / page_size() + 1)});
+        {storage->size, storage->data, std::vector<std::uint8_t>((storage->size - 1) / page_size() + 1)});
   }
   set_catcher(TrapUser::footprint, record_page_fault);
   for (FollowedStorage& storage : state.storages)
@@ -78,12 +95,16 @@ std::vector<Footprint> stop_following() {
   set_catcher(TrapUser::footprint, nullptr);
   std::vector<Footprint> footprints;
   for (const FollowedStorage& storage : state.storages) {
-    Footprint& footprint = footprints.emplace_back(Footprint{storage.id, {}, storage.complete});
+    Footprint& footprint = footprints.emplace_back(Footprint{storage.data, storage.size});
+    if (!storage.complete) footprint.perhaps.written.add({0, storage.size});
     for (std::size_t i = 0; i < std::min<std::size_t>(state.count, kMostPageFaults); ++i) {
-      const std::byte* address = state.faults[i];
+      const auto [address, plain_write] = state.faults[i];
       if (!storage.holds(address)) continue;
-      Footprint::Touch& touch = footprint.pages[address - (address - storage.data) % page_size()];
-      (touch.first == nullptr ? touch.first : touch.written) = address;
+      const std::size_t at = address - storage.data, page = at / page_size();
+      // A first fault may be any kind of access, so it counts as the one that races least.
+      (plain_write ? footprint.surely.written : footprint.surely.peeked).add({at, at + 1});
+      (storage.faults[page] > 1 ? footprint.perhaps.written : footprint.perhaps.read)
+          .add({page * page_size(), (page + 1) * page_size()});
     }
   }
   return footprints;

@@ -1,23 +1,21 @@
-// What a kernel really touches of a buffer, found by protecting its pages while it runs.
+// What a kernel has touched of a buffer. The exact engine tells. For a kernel on PoCL, a part can be found by
+// protecting the buffer's pages while it runs.
 #pragma once
 
-#include <map>
 #include <vector>
 
 #include "core/memory.hpp"
+#include "exact/launch.hpp"
 
 namespace accord::mock {
 
 struct Footprint {
-  // Only the first read and the first write of a page fault, so these bytes are all that is known for sure.
-  struct Touch {
-    const std::byte* first = nullptr;    // read or written
-    const std::byte* written = nullptr;  // null if the page was only read
-  };
+  const std::byte* data = nullptr;  // from which the sets count
+  std::size_t size = 0;
+  exact::Touched surely = {};
+  exact::Touched perhaps = {};  // empty if all is known, and otherwise holds the sure bytes too
 
-  std::uint64_t storage = 0;
-  std::map<const std::byte*, Touch> pages;
-  bool complete = true;  // otherwise the kernel touched more pages than were followed
+  bool whole() const { return perhaps.read.empty() && perhaps.written.empty(); }
 };
 
 bool can_follow(const Storage& storage);

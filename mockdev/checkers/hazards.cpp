@@ -88,7 +88,7 @@ void Hazards::handed_out(Storage& storage, const std::byte* data, std::size_t si
 }
 
 void Hazards::taken_back(const Storage& storage, const std::byte* data) {
-  take_back_piece(storage, data, host_.current_call());
+  take_back_piece(storage, data, last_command_, host_.current_call());
 }
 
 void Hazards::staging(const std::byte* data, std::size_t size) {
@@ -107,7 +107,7 @@ void Hazards::accepted(Command& command) {
   operation->sequence = command.id;
   operation->call = command.call;
   operation->site = current_site();
-  operation->atomic = command.atomic;
+  last_command_ = command.id;
   operation->muted = journal_.paused();
   operation->failed = command.failure != 0;
   host_memory_.accepted(command);
@@ -184,7 +184,7 @@ void Hazards::hold_host_memory(const Command& command, const OperationPtr& opera
     // Memory that earlier commands have yet to use must be left as it is.
     if (command.kind == CommandKind::download && access.write && access.by_pointer &&
         !shadow_.is_pending(range) && !host_memory_.is_held(range)) {
-      std::fill_n(access.data, std::min(access.size, kMostPoisoned), kPendingPoison);
+      std::fill_n(access.data, std::min(access.size, kMostPoisoned), poison().pending);
     }
     host_memory_.hold(operation, access);
   }
@@ -201,25 +201,15 @@ void Hazards::applying(Command& command) {
   }
   // It may be a variable that has gone out of scope, and writing to it would crash the program.
   if (operation.target_in_doubt && command.kind == CommandKind::download) command.effect = nullptr;
-  if (!command.kernel) return;
-  mappings_.applying(command);
-  std::vector<const Storage*> storages;
-  for (const Access& access : command.accesses) {
-    const Storage* storage = access.storage;
-    if (!history_of(*storage).contested || !can_follow(*storage)) continue;
-    if (std::find(storages.begin(), storages.end(), storage) == storages.end()) storages.push_back(storage);
-  }
-  following_ = !storages.empty();
-  if (following_) start_following(storages);
+  if (command.kernel) mappings_.applying(command);
 }
 
 void Hazards::applied(Command& command) {
   Operation& operation = operation_of(command);
   operation.applied = true;
-  if (std::exchange(following_, false)) operation.footprints = stop_following();
+  note_defined(command);
   if (!command.kernel) return;
   mappings_.applied(command);
-  check_overrun(journal_, command);
   settle_suspicions(journal_, operation);
 }
 

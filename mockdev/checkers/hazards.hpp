@@ -47,7 +47,7 @@ class Hazards final : public Observer {
   MissingFlushes flushes_{journal_, order_};
   UnawaitedDownloads downloads_{journal_, order_};
   std::array<Clock, kMaxDevices> known_to_library_;
-  bool following_ = false;
+  std::uint64_t last_command_ = 0;
   // Kept for their capacity.
   std::vector<const Point*> named_;
   std::vector<PastAccess> conflicts_;

@@ -24,7 +24,6 @@ struct Operation {
   std::uint64_t sequence = 0;  // the command's id
   const char* call = "";
   const CallSite* site = nullptr;
-  bool atomic = false;
   bool muted = false;  // enqueued while findings were paused
 
   bool placed = false;  // it waits for no user event any more, so its point is known
@@ -35,6 +34,9 @@ struct Operation {
   bool failed = false;
   bool target_in_doubt = false;  // the host has changed memory of its own that the command is to write
 
+  bool in_doubt = false;  // it has been suspected of a race
+  // A kernel that has been applied in neither way has failed, and touched nothing.
+  bool ran_exactly = false, ran_fast = false;
   std::vector<Footprint> footprints;
   std::vector<std::shared_ptr<Suspicion>> suspicions;
 
@@ -53,6 +55,7 @@ struct Piece {
   const CallSite* site;
   const char* free_call = "";
   const CallSite* free_site = nullptr;  // null until it is taken back
+  std::uint64_t last_command_before_free = 0;
 };
 
 struct StorageHistory {
@@ -63,15 +66,20 @@ struct StorageHistory {
   const char* call = "";
   const CallSite* site = nullptr;
 
-  bool contested = false;  // a kernel's access to it has been in doubt
-  Point last_holder;       // of the latest command that keeps it allocated
-  SpanSet written;
+  bool contested = false;            // a kernel's footprint in it was wanted too late
+  Point last_holder;                 // of the latest command that keeps it allocated
+  SpanSet written;                   // by the commands that are enqueued, each kernel as far as it may reach
+  exact::ByteSet defined;            // by those that have been applied, each kernel as far as is known
   std::size_t launches = 0;          // of kernels that used it as host memory
   std::set<std::uint64_t> mappings;  // the ids of their commands
 
   SpanMap<std::shared_ptr<Piece>> pieces;  // the latest at each address; empty unless it is a pool's
   SpanSet handed_out;                      // those that have not been taken back
 
+  exact::ByteSet::Range offsets_of(const std::byte* start, std::size_t bytes) const {
+    const auto offset = static_cast<std::size_t>(start - data);
+    return {offset, offset + bytes};
+  }
   Piece* piece_at(const std::byte* address) const;
 };
 

@@ -23,20 +23,26 @@ void hand_out_piece(Storage& storage, Span range, Shadow& shadow, const char* ca
   history.pieces.set({range, std::make_shared<Piece>(
                                  Piece{range, storage.name(offset, size_of(range)), call, current_site()})});
   history.handed_out.add(range);
-  if (std::exchange(storage.initialised, false)) history.written.add(span_of(storage.data, storage.size));
+  if (std::exchange(storage.initialised, false)) {
+    history.written.add(span_of(storage.data, storage.size));
+    history.defined.add({0, storage.size});
+  }
   history.written.subtract(range);
   // What is still pending stays, and races with the new owner unless the two are ordered.
   shadow.forget_known(range);
+  if (!shadow.is_pending(range)) history.defined.remove({offset, offset + size_of(range)});
   if (reused && storage.pages && !shadow.is_pending(range))
     storage.pages->poison_as_new(storage.data + offset, size_of(range));
   move_extent(storage, history, shadow);
 }
 
-void take_back_piece(const Storage& storage, const std::byte* start, const char* call) {
+void take_back_piece(const Storage& storage, const std::byte* start, std::uint64_t last_command,
+                     const char* call) {
   StorageHistory& history = history_of(storage);
   Piece* piece = history.piece_at(start);
   if (piece == nullptr) return;
   piece->free_call = call;
+  piece->last_command_before_free = last_command;
   piece->free_site = current_site();
   history.handed_out.subtract(piece->range);
 }

@@ -27,6 +27,8 @@ inline constexpr const char* kSurveySwitch = "survey";
 inline constexpr const char* kDelayRecord = "DELAY";
 inline constexpr const char* kCallRecord = "CALL";
 inline constexpr const char* kFiringRecord = "FIRING";  // made in every run
+// The id of a tally of launches. If they were not checked exactly, it has the kernel and then the reason.
+inline constexpr const char* kLaunchRecord = "LAUNCHES";
 
 // The public counters, and then the bytes of the buffers that the program has not released.
 inline constexpr int kHeldBytes = ACCORD_MOCK_COPY_ENGINES + 1;
@@ -102,6 +104,11 @@ inline constexpr auto kFindingIds = std::to_array<const char*>({"HAZARD-READ-AFT
                                                                 "BAD-ANNOTATION",
                                                                 "MAPPING-LEAK",
                                                                 "KERNEL-WRITES-PAST-END",
+                                                                "KERNEL-READS-PAST-END",
+                                                                "KERNEL-WRITES-READ-ONLY",
+                                                                "KERNEL-RACE",
+                                                                "KERNEL-BARRIER-NOT-REACHED",
+                                                                "KERNEL-NOT-EXACT",
                                                                 "READ-UNWRITTEN",
                                                                 "WAIT-NEVER-ENDS",
                                                                 "WAIT-UNFLUSHED",

@@ -102,12 +102,12 @@ Binding bind_bandwidth(double& field) {
           }};
 }
 
-Binding bind_schedule(Schedule& field) {
-  return {
-      [&field](const Config& c) {
-        field = static_cast<Schedule>(c.choice("schedule", {kScheduleNames.begin(), kScheduleNames.end()}));
-      },
-      [&field] { return toml_string(kScheduleNames.at(static_cast<size_t>(field))); }};
+template <class Enum, std::size_t Count>
+Binding bind_choice(Enum& field, const char* noun, const std::array<const char*, Count>& names) {
+  return {[=, &field](const Config& c) {
+            field = static_cast<Enum>(c.choice(noun, {names.begin(), names.end()}));
+          },
+          [=, &field] { return toml_string(names.at(static_cast<size_t>(field))); }};
 }
 
 Binding bind_version(int& field) {
@@ -176,18 +176,25 @@ std::vector<Section> sections_of(Settings& s) {
       {"",
        {{"description", bind_text(s.description), "for people"},
         {"seed", bind_integer(s.seed, 0, INT64_MAX), "decides every random choice"},
-        {"schedule", bind_schedule(s.schedule), "lazy, eager or random"},
+        {"schedule", bind_choice(s.schedule, "schedule", kScheduleNames), "lazy, eager or random"},
         {"patience", bind_time(s.patience), "real time that another thread gets to end a blocked wait"},
+        {"poison", bind_choice(s.poison, "poison", kPoisonNames), "as --poison"},
         {"faults", bind_faults(s.faults), "as for --fault"},
         {"delays", bind_delays(s.delays), "as for --delay"}}},
       {"hazards",
        {{"enabled", bind_flag(s.hazards.enabled), "look for missing waits"},
         {"guard_host", bind_flag(s.hazards.guard_host), "as --guard-host"}}},
+      {"kernels",
+       {{"engine", bind_choice(s.kernels.engine, "engine", kKernelEngineNames), "as --kernels"},
+        {"budget", bind_integer(s.kernels.budget, 0, INT64_MAX),
+         "accesses that auto checks of each kernel"}}},
       {"device",
        {{"name", bind_text(device.name), "CL_DEVICE_NAME"},
         {"count", bind_integer(device.count, 0, kMaxDevices), "identical devices"},
         {"version", bind_version(device.version), "OpenCL 1.2 or 3.0"},
         {"compute_units", bind_integer(device.compute_units, 1, 1 << 16), "reported only"},
+        {"compute_capability", bind_integer(device.compute_capability, 0, 999),
+         "90 is NVIDIA's 9.0, with inline PTX"},
         {"copy_engines", bind_integer(device.copy_engines, 0, 2), "2: one for each direction"},
         {"max_work_group_size", bind_integer(device.max_work_group_size, 1, 4096), "work-items"},
         {"memory", bind_size(device.memory, 1024, kTiB), "of each device"},

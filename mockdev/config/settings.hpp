@@ -34,6 +34,7 @@ struct DeviceSettings {
   int version = 300;
   int compute_units = 16;
   int copy_engines = 2;
+  int compute_capability = 0;  // as 90 for 9.0
   int max_work_group_size = 256;
   std::uint64_t memory = 8ULL << 30;
   std::uint64_t max_allocation = 2ULL << 30;
@@ -72,6 +73,17 @@ struct TimingSettings {
   Cost marker{.enqueue = 1000, .latency = 0};
 };
 
+enum class KernelEngine { automatic, exact, fast };
+inline constexpr std::array<const char*, 3> kKernelEngineNames = {"auto", "exact", "fast"};
+
+enum class PoisonKind { huge, nan };
+inline constexpr std::array<const char*, 2> kPoisonNames = {"huge", "nan"};
+
+struct KernelSettings {
+  KernelEngine engine = KernelEngine::automatic;
+  std::uint64_t budget = 20'000'000;  // for each kernel, in the exact engine's accesses
+};
+
 struct HazardSettings {
   bool enabled = true;
   bool guard_host = false;
@@ -87,7 +99,9 @@ struct Settings {
   Nanoseconds patience = 10'000'000'000;
   std::vector<std::string> faults;
   std::set<CommandNumber> delays;  // if any, the random schedule delays no others
+  PoisonKind poison = PoisonKind::huge;
   HazardSettings hazards;
+  KernelSettings kernels;
   DeviceSettings device;
   DriverSettings driver;
   TimingSettings timing;

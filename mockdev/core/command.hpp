@@ -83,7 +83,6 @@ struct Command {
   bool after_all = false;       // waits for everything before it, even out of order
   bool before_all = false;      // a barrier
   bool blocking = false;        // the call waits for it
-  bool atomic = false;          // a kernel that may use atomic operations
   int usual_failure = 0;        // its code when a fault that names none, a lost device or a deadlock fails it
   std::function<int()> effect;  // returns 0 or the command's failure
   std::vector<Access> accesses;

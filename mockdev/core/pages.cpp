@@ -65,18 +65,23 @@ void quarantine(std::byte* data, std::size_t capacity) {
 
 }  // namespace
 
+Poison& poison() {
+  static Poison bytes;
+  return bytes;
+}
+
 Pages::Pages(std::size_t size) : capacity_(rounded_up(size + kGuard, getpagesize())) {
   if (capacity_ < kMappedFrom) {
     data_ = static_cast<std::byte*>(std::aligned_alloc(getpagesize(), capacity_));
     if (data_ == nullptr) throw std::bad_alloc();
-    std::memset(data_, static_cast<int>(kNewPoison), capacity_);
+    std::memset(data_, static_cast<int>(poison().fresh), capacity_);
     return;
   }
   capacity_ = rounded_up(capacity_, kGranule);
   void* range = mmap(nullptr, capacity_, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
   if (range == MAP_FAILED) throw std::bad_alloc();
   data_ = static_cast<std::byte*>(range);
-  if (map_pattern(data_, capacity_, {&kNewPoison, 1})) return;
+  if (map_pattern(data_, capacity_, {&poison().fresh, 1})) return;
   free_pages(data_, capacity_);
   throw std::bad_alloc();
 }
@@ -84,8 +89,8 @@ Pages::Pages(std::size_t size) : capacity_(rounded_up(size + kGuard, getpagesize
 Pages::~Pages() { quarantine(data_, capacity_); }
 
 void Pages::poison_as_freed() const {
-  if (capacity_ < kMappedFrom || !map_pattern(data_, capacity_, {&kFreedPoison, 1})) {
-    std::memset(data_, static_cast<int>(kFreedPoison), capacity_);
+  if (capacity_ < kMappedFrom || !map_pattern(data_, capacity_, {&poison().freed, 1})) {
+    std::memset(data_, static_cast<int>(poison().freed), capacity_);
   }
 }
 

@@ -7,10 +7,16 @@
 
 namespace accord::mock {
 
-// As float and double these are huge and finite: a NaN would slip through `error > tolerance`.
-inline constexpr std::byte kNewPoison{0x7B};
-inline constexpr std::byte kPendingPoison{0x7C};
-inline constexpr std::byte kFreedPoison{0x7D};
+// What memory holds that is new, that a download has yet to fill, or that was freed.
+struct Poison {
+  // As float and double these are huge and finite: a NaN would slip through `error > tolerance`.
+  std::byte fresh{0x7B}, pending{0x7C}, freed{0x7D};
+};
+// But a NaN survives a multiplication by zero.
+inline constexpr Poison kNanPoison{std::byte{0xFF}, std::byte{0xFF}, std::byte{0xFF}};
+
+// The process's, which is set before any memory is allocated.
+Poison& poison();
 
 class Pages {
  public:
@@ -27,7 +33,7 @@ class Pages {
   std::byte* data() const { return data_; }
   // `size` is a multiple of the pattern's, which is a power of two up to 128.
   void fill(std::byte* start, std::size_t size, std::span<const std::byte> pattern) const;
-  void poison_as_new(std::byte* start, std::size_t size) const { fill(start, size, {&kNewPoison, 1}); }
+  void poison_as_new(std::byte* start, std::size_t size) const { fill(start, size, {&poison().fresh, 1}); }
   void poison_as_freed() const;
 
  private:

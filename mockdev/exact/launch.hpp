@@ -51,8 +51,7 @@ struct Launch {
   unsigned warp_size = 32;            // or 64
   bool exit_passes_barriers = false;  // as in CUDA
   std::byte poison{};                 // in new local memory, and for a read that hits nothing
-  // The launch is undone when it costs more, unless it has a stray access that must not be repeated
-  // unchecked.
+  // The launch is undone when it costs more, unless its first work-groups or its last one stray.
   std::uint64_t budget = UINT64_MAX;
 };
 
@@ -86,7 +85,7 @@ struct Defect {
   std::uint64_t count = 1;
 };
 
-struct Footprint {
+struct Touched {
   const void* owner = nullptr;
   ByteSet read = {}, written = {};
   ByteSet peeked = {}, updated = {};  // read and written by atomic operations
@@ -95,9 +94,10 @@ struct Footprint {
 struct Result {
   bool finished = false;   // otherwise memory is as before, and only the defects mean anything
   bool forgetful = false;  // it wrote so much that a race between distant work-items may have been missed
+  bool strayed = false;    // it reached outside its memory, which the engine alone makes harmless
   std::uint64_t cost = 0;
   std::vector<Defect> defects;
-  std::vector<Footprint> footprints;
+  std::vector<Touched> touched;
   std::string printed;
 };
 

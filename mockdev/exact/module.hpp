@@ -8,6 +8,9 @@
 
 namespace accord::mock::exact {
 
+// From the folder of libraries.
+inline constexpr const char* kCompilerFile = "accord/accord-kernel-compiler";
+
 struct Module {
   Description description;
   std::shared_ptr<void> library;  // null if the description names a problem

@@ -141,6 +141,7 @@ Machine::Machine(const std::string& folder)
   }
   if (switched_on(folder, kTraceSwitch)) observers.push_back(tracer = new Tracer(journal));
   if (switched_on(folder, kSurveySwitch)) observers.push_back(survey = new Survey(settings, journal));
+  if (settings.poison == PoisonKind::nan) poison() = kNanPoison;
   if (settings.hazards.enabled)
     observers.push_back(new Hazards(settings, journal, {current_call, inside_mock, run_locked}));
   if (settings.driver.stage_blocking_writes) observers.push_back(pending_writes = new PendingWrites);

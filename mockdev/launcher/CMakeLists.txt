@@ -8,7 +8,7 @@ file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 add_executable(accord-mock ${sources})
 add_executable(accord::accord-mock ALIAS accord-mock)
 add_dependencies(accord-mock accord_mock_driver)
-target_link_libraries(accord-mock PRIVATE accord_mock_front_ends CLI11::CLI11 nlohmann_json::nlohmann_json
+target_link_libraries(accord-mock PRIVATE accord_mock_front_ends accord_mock_exact CLI11::CLI11 nlohmann_json::nlohmann_json
                                           ${LIBDW_LIBRARY})
 target_include_directories(accord-mock SYSTEM PRIVATE ${LIBDW_INCLUDE_DIR})
 file(RELATIVE_PATH bin_to_profiles ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_DATADIR}/accord/profiles)

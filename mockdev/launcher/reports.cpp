@@ -104,6 +104,41 @@ std::string sweep_line(const std::vector<SweepResult>& results) {
   return results.empty() ? "" : fmt::format("  sweep of {} faults:{}\n", results.size(), line);
 }
 
+std::string launch_lines(const Verdict& verdict) {
+  constexpr size_t kMostNames = 4;
+  std::uint64_t all = verdict.exact_launches;
+  std::string lines;
+  for (const auto& [reason, kernels] : verdict.other_launches) {
+    std::vector<std::string> names;
+    std::uint64_t launches = 0;
+    for (const auto& [name, count] : kernels) {
+      if (names.size() < kMostNames) names.push_back(name);
+      launches += count;
+    }
+    if (kernels.size() > kMostNames) names.push_back(fmt::format("and {} more", kernels.size() - kMostNames));
+    lines +=
+        "    " +
+        support::one_line(fmt::format("not {} of {}: {}", launches, support::join(names, ", "), reason)) +
+        "\n";
+    all += launches;
+  }
+  return all == 0
+             ? ""
+             : fmt::format("  launches checked exactly: {} of {}\n{}", verdict.exact_launches, all, lines);
+}
+
+Json launches_json(const KernelSettings& settings, const Verdict& verdict) {
+  Json json = {{"engine", kKernelEngineNames.at(static_cast<size_t>(settings.engine))},
+               {"budget", settings.budget},
+               {"exact_launches", verdict.exact_launches},
+               {"not_exact", Json::array()}};
+  for (const auto& [reason, kernels] : verdict.other_launches) {
+    for (const auto& [name, count] : kernels)
+      json["not_exact"].push_back({{"kernel", name}, {"launches", count}, {"reason", reason}});
+  }
+  return json;
+}
+
 std::string json_text(const Json& json, int indent) {
   return json.dump(indent, ' ', false, Json::error_handler_t::replace);
 }
@@ -127,6 +162,7 @@ std::string terminal_report(const Request& request, const Run& run, const Verdic
   for (size_t device = 0; device < verdict.devices.size(); ++device) {
     text += device_line(device, verdict.devices[device]);
   }
+  text += launch_lines(verdict);
   for (const FaultUse& use : verdict.faults) {
     text += fmt::format("  fault {}: fired on {} of {} occasions\n", support::one_line(use.spec), use.fired,
                         use.matches);
@@ -167,6 +203,7 @@ std::string json_report(const Request& request, const Run& run, const Verdict& v
                  {"processes", run.processes.size()},
                  {"virtual_time_ns", verdict.virtual_time},
                  {"idle_runs", verdict.idle_runs},
+                 {"kernels", launches_json(request.settings.kernels, verdict)},
                  {"devices", Json::array()},
                  {"calls", Json::object()},
                  {"library_calls", Json::object()}};

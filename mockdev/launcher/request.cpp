@@ -10,6 +10,7 @@
 
 #include "config/fault_spec.hpp"
 #include "config/scenario.hpp"
+#include "exact/module.hpp"
 #include "launcher/profiles.hpp"
 #include "support/console.hpp"
 #include "support/error.hpp"
@@ -54,6 +55,14 @@ void resolve_settings(Request& request, const Overrides& overrides) {
   if (overrides.schedule) {
     settings.schedule = static_cast<Schedule>(support::choose_word(
         "schedule", *overrides.schedule, {kScheduleNames.begin(), kScheduleNames.end()}));
+  }
+  if (request.kernels) {
+    settings.kernels.engine = static_cast<KernelEngine>(support::choose_word(
+        "value for --kernels", *request.kernels, {kKernelEngineNames.begin(), kKernelEngineNames.end()}));
+  }
+  if (request.poison) {
+    settings.poison = static_cast<PoisonKind>(
+        support::choose_word("poison", *request.poison, {kPoisonNames.begin(), kPoisonNames.end()}));
   }
   for (const std::string& fault : request.faults) {
     parse_fault(fault);
@@ -104,6 +113,13 @@ void add_hazard_options(CLI::App& app, Request& request, Overrides& overrides) {
                  "A TOML file of accepted findings; may be repeated")
       ->type_name("FILE")
       ->allow_extra_args(false);
+  app.add_option(
+         "--kernels", request.kernels,
+         "exact: check every access of every kernel; fast: run them on PoCL; auto (the default): exact "
+         "within a budget")
+      ->type_name("NAME");
+  app.add_option("--poison", request.poison, "What stale memory holds: huge numbers (the default), or nan")
+      ->type_name("NAME");
   CLI::Option* off = app.add_flag("--no-hazards", overrides.no_hazards, "Do not look for missing waits");
   app.add_flag("--guard-host", overrides.guard_host, "Name early uses of a download's pinned target")
       ->excludes(off);
@@ -160,6 +176,8 @@ std::string Request::replay() const {
   for (const CommandNumber& late : settings.delays)
     delays += fmt::format("{}{}:{}", delays.empty() ? "" : ",", late.first, late.second);
   add("--delay", delays);
+  add("--kernels", kernels.value_or(""));
+  add("--poison", poison.value_or(""));
   if (!settings.hazards.enabled) words.emplace_back("--no-hazards");
   if (settings.hazards.guard_host) words.emplace_back("--guard-host");
   for (const InputFile& file : suppression_files)
@@ -239,6 +257,10 @@ std::optional<Request> parse_request(int argc, char** argv) {
     return std::nullopt;
   }
   if (request.command.empty()) throw InputError("no command; write accord-mock [options] -- COMMAND...");
+  if (request.settings.kernels.engine == KernelEngine::exact) {
+    const std::string advice = exact::Compiler(support::in_library_folder(exact::kCompilerFile)).missing();
+    if (!advice.empty()) throw InputError("--kernels exact cannot be used. " + advice);
+  }
   require_usable_reports(request);
   return request;
 }

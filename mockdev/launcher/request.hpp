@@ -21,7 +21,8 @@ struct Request {
   Settings settings;
   std::string profile;
   InputFile scenario;
-  std::vector<std::string> faults;  // those of the command line
+  std::optional<std::string> kernels, poison;  // as the flags gave them
+  std::vector<std::string> faults;             // those of the command line
   std::vector<std::string> fail_on;
   std::string trace_file, json_file, junit_file, sarif_file;
   std::vector<InputFile> suppression_files;

@@ -114,6 +114,14 @@ void add_figures(Verdict& verdict, const Ledger& ledger) {
   }
 }
 
+void add_launches(Verdict& verdict, const Process& process) {
+  for (const auto& [record, tally] : process.unended) {
+    if (record.id != kLaunchRecord) continue;
+    const std::string& reason = record.details.at(0);
+    (reason.empty() ? verdict.exact_launches : verdict.other_launches[reason][record.message]) += tally.count;
+  }
+}
+
 // A scenario's faults fill the first records of every process, and it is enough that one process fires them.
 void add_fault_uses(Verdict& verdict, const Ledger& ledger, size_t from_scenario) {
   for (size_t slot = 0; slot < ledger.faults.size(); ++slot) {
@@ -190,11 +198,12 @@ Verdict judge(const Request& request, const Run& run, const std::vector<MergedFi
     if (run.outcome.signal == 0 && !was_killed(process, run)) {
       for (const Finding& leak : leaks_of(process, request.suppressions)) merge(leak, process.program());
       for (const auto& [finding, tally] : process.unended) {
-        if (finding.id != "LEAK")
+        if (finding.id != "LEAK" && finding.id != kLaunchRecord)
           by_address.add({finding, process.program(), replay, std::uint64_t(tally.count)});
       }
     }
     add_figures(verdict, *process.ledger);
+    add_launches(verdict, process);
     add_fault_uses(verdict, *process.ledger, request.settings.faults.size());
     add_firings(verdict, process);
   }

@@ -1,6 +1,8 @@
 // The findings and figures of a run, merged over its processes.
 #pragma once
 
+#include <map>
+
 #include "launcher/run.hpp"
 
 namespace accord::mock {
@@ -44,6 +46,8 @@ struct Verdict {
   std::array<std::uint64_t, kLibraryCalls.size()> library_calls{};
   Nanoseconds virtual_time = 0;
   std::uint64_t idle_runs = 0;
+  std::uint64_t exact_launches = 0;
+  std::map<std::string, std::map<std::string, std::uint64_t>> other_launches;  // by reason and by kernel
 
   bool failed() const { return !findings.empty() && findings.front().level == Level::error; }
 };

@@ -4,6 +4,7 @@
 
 #include "host/machine.hpp"
 #include "opencl/pocl.hpp"
+#include "support/text.hpp"
 
 namespace accord::mock {
 namespace {
@@ -38,7 +39,8 @@ std::string preamble(const DeviceSettings& device) {
       text += fmt::format("#define atomic_{0} atomic_{0}_needs_cl_khr_int64_base_atomics\n", type);
     }
   }
-  return text + "#line 1\n";
+  if (device.compute_capability > 0) text += "#define __NV_CL_C_VERSION 120\n";
+  return text;
 }
 
 // For the calls whose last three arguments ask for text.
@@ -74,19 +76,17 @@ void record_result(Built& built, const NativeProgram& program, cl_int status) {
   built.status = options ? CL_INVALID_BUILD_OPTIONS : CL_BUILD_PROGRAM_FAILURE;
 }
 
+bool asks_for(const Recipe::Unit& unit, const char* option) {
+  return unit.options.find(option) != std::string::npos;
+}
+
 NativeProgram translate_unit(const Recipe::Unit& unit, bool whole, Built& built) {
   const Pocl& p = pocl();
   const DeviceSettings& device = machine().settings.device;
-  const auto asks = [&unit](const char* option) { return unit.options.find(option) != std::string::npos; };
-  if (device.version < 300 && (asks("-cl-std=CL2") || asks("-cl-std=CL3"))) {
-    built.status = CL_BUILD_PROGRAM_FAILURE;
-    built.log += "error: the device supports no OpenCL C above 1.2\n";
-    return nullptr;
-  }
   // The argument information tells which arguments are buffers, and which of those are const.
   const std::string options =
-      unit.options + (asks("-cl-std=") ? "" : " -cl-std=CL1.2") + " -cl-kernel-arg-info";
-  NativeProgram program = native_source(preamble(device) + unit.source);
+      unit.options + (asks_for(unit, "-cl-std=") ? "" : " -cl-std=CL1.2") + " -cl-kernel-arg-info";
+  NativeProgram program = native_source(preamble(device) + "#line 1\n" + unit.source);
   if (whole) {
     record_result(built, program,
                   p.cl->clBuildProgram(program.get(), 0, nullptr, options.c_str(), nullptr, nullptr));
@@ -157,19 +157,7 @@ std::shared_ptr<KernelCode> describe_kernel(cl_kernel kernel) {
   return code;
 }
 
-}  // namespace
-
-std::vector<std::string> device_extensions(const DeviceSettings& device) {
-  std::vector<std::string> names = {"cl_khr_byte_addressable_store", "cl_khr_global_int32_base_atomics",
-                                    "cl_khr_global_int32_extended_atomics", "cl_khr_local_int32_base_atomics",
-                                    "cl_khr_local_int32_extended_atomics"};
-  if (device.fp64) names.emplace_back("cl_khr_fp64");
-  if (device.int64_atomics)
-    names.insert(names.end(), {"cl_khr_int64_base_atomics", "cl_khr_int64_extended_atomics"});
-  return names;
-}
-
-Built build_recipe(const Recipe& recipe) {
+Built build_with_pocl(const Recipe& recipe) {
   const std::string problem = machine().exiting ? "the process is exiting" : pocl().problem;
   if (!problem.empty()) {
     machine().journal.report({.id = "NO-COMPILER",
@@ -186,12 +174,90 @@ Built build_recipe(const Recipe& recipe) {
     pocl().cl->clCreateKernelsInProgram(program.get(), 0, nullptr, &count);
     std::vector<cl_kernel> kernels(count);
     if (count > 0) pocl().cl->clCreateKernelsInProgram(program.get(), count, kernels.data(), nullptr);
-    const bool atomic = std::any_of(recipe.units.begin(), recipe.units.end(), [](const Recipe::Unit& unit) {
-      const std::string text = unit.source + unit.options;
-      return text.find("atom") != std::string::npos || text.find("include") != std::string::npos;
-    });
-    for (cl_kernel kernel : kernels) built.kernels.emplace_back(describe_kernel(kernel))->atomic = atomic;
+    for (cl_kernel kernel : kernels) built.kernels.push_back(describe_kernel(kernel));
   });
+  return built;
+}
+
+std::vector<exact::Unit> exact_units(const Recipe& recipe) {
+  std::vector<exact::Unit> units;
+  for (const Recipe::Unit& unit : recipe.units) {
+    exact::Unit& made = units.emplace_back(exact::Unit{unit.source, unit.options});
+    made.prelude = preamble(machine().settings.device);
+    for (const Recipe::Header& header : unit.headers) made.headers.emplace(header.name, header.source);
+  }
+  return units;
+}
+
+Parameter parameter_from(const exact::Signature::Parameter& given) {
+  constexpr std::array<cl_kernel_arg_address_qualifier, 4> kSpaces = {
+      CL_KERNEL_ARG_ADDRESS_PRIVATE, CL_KERNEL_ARG_ADDRESS_GLOBAL, CL_KERNEL_ARG_ADDRESS_CONSTANT,
+      CL_KERNEL_ARG_ADDRESS_LOCAL};
+  Parameter parameter{given.name, given.type, kSpaces.at(static_cast<size_t>(given.space)),
+                      CL_KERNEL_ARG_ACCESS_NONE};
+  for (const auto& [word, bit] : {std::pair{"const", CL_KERNEL_ARG_TYPE_CONST},
+                                  {"restrict", CL_KERNEL_ARG_TYPE_RESTRICT},
+                                  {"volatile", CL_KERNEL_ARG_TYPE_VOLATILE}}) {
+    if (given.qualifiers.find(word) != std::string::npos) parameter.qualifiers |= bit;
+  }
+  parameter.size = given.size;
+  return parameter;
+}
+
+Built build_for_exact_engine(const std::vector<exact::Unit>& units, bool executable) {
+  const exact::Description description = kernel_compiler().describe(units);
+  if (!description.problem.empty())
+    return {CL_BUILD_PROGRAM_FAILURE, description.log + description.problem + "\n", {}};
+  Built built{CL_SUCCESS, description.log, {}};
+  if (!executable) return built;
+  for (const exact::Signature& signature : description.kernels) {
+    KernelCode& code = *built.kernels.emplace_back(std::make_shared<KernelCode>());
+    code.name = std::make_shared<std::string>(signature.name);
+    code.required_group = signature.required_group;
+    code.local_memory = signature.local_memory;
+    std::ranges::transform(signature.parameters, std::back_inserter(code.parameters), parameter_from);
+  }
+  return built;
+}
+
+// Empty if the text numbers its lines itself.
+std::string line_of(const std::string& source, unsigned number) {
+  const std::vector<std::string> lines = support::split(source, '\n');
+  return number <= lines.size() && source.find("#line") == std::string::npos ? lines[number - 1] : "";
+}
+
+}  // namespace
+
+std::vector<std::string> device_extensions(const DeviceSettings& device) {
+  std::vector<std::string> names = {"cl_khr_byte_addressable_store", "cl_khr_global_int32_base_atomics",
+                                    "cl_khr_global_int32_extended_atomics", "cl_khr_local_int32_base_atomics",
+                                    "cl_khr_local_int32_extended_atomics"};
+  if (device.fp64) names.emplace_back("cl_khr_fp64");
+  if (device.int64_atomics)
+    names.insert(names.end(), {"cl_khr_int64_base_atomics", "cl_khr_int64_extended_atomics"});
+  if (device.compute_capability > 0) names.emplace_back("cl_nv_device_attribute_query");
+  return names;
+}
+
+Built build_recipe(const Recipe& recipe) {
+  const Settings& settings = machine().settings;
+  for (const Recipe::Unit& unit : recipe.units) {
+    if (settings.device.version < 300 && (asks_for(unit, "-cl-std=CL2") || asks_for(unit, "-cl-std=CL3")))
+      return {CL_BUILD_PROGRAM_FAILURE, "error: the device supports no OpenCL C above 1.2\n", {}};
+  }
+  // PoCL knows no PTX.
+  const bool sole_engine = settings.device.compute_capability > 0;
+  const auto units = std::make_shared<std::vector<exact::Unit>>(exact_units(recipe));
+  Built built = sole_engine ? Built() : build_with_pocl(recipe);
+  if (built.status != CL_SUCCESS) return built;
+  if (sole_engine || settings.kernels.engine != KernelEngine::fast) kernel_compiler().expand(*units);
+  if (sole_engine) built = build_for_exact_engine(*units, recipe.type == CL_PROGRAM_BINARY_TYPE_EXECUTABLE);
+  // A line's number does not tell its unit.
+  const auto source = std::make_shared<std::string>(recipe.units.size() == 1 ? recipe.units[0].source : "");
+  for (const std::shared_ptr<KernelCode>& code : built.kernels) {
+    code->exact = {[units, name = code->name] { return kernel_compiler().compile(*units, *name); },
+                   [source](unsigned number) { return line_of(*source, number); }, sole_engine};
+  }
   return built;
 }
 

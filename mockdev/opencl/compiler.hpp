@@ -1,4 +1,4 @@
-// Builds a recipe with PoCL, as the profile's device would see it.
+// Builds a recipe with PoCL and for the exact engine, as the profile's device would see it.
 #pragma once
 
 #include <algorithm>
@@ -6,6 +6,7 @@
 #include <memory>
 
 #include "config/settings.hpp"
+#include "host/kernel_runs.hpp"
 #include "opencl/recipe.hpp"
 
 namespace accord::mock {
@@ -21,6 +22,7 @@ struct Parameter {
   cl_kernel_arg_address_qualifier space = 0;
   cl_kernel_arg_access_qualifier access = 0;
   cl_kernel_arg_type_qualifier qualifiers = 0;
+  std::size_t size = 0;  // known only where PoCL has not built it
 
   bool is_pointer() const {
     return space == CL_KERNEL_ARG_ADDRESS_GLOBAL || space == CL_KERNEL_ARG_ADDRESS_CONSTANT;
@@ -34,7 +36,7 @@ struct KernelCode {
   std::vector<Parameter> parameters;
   std::array<std::size_t, 3> required_group{};
   cl_ulong local_memory = 0;
-  bool atomic = false;  // its source may use atomic operations
+  ExactKernel exact;
   bool launched = false;
 };
 

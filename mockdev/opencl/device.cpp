@@ -106,6 +106,11 @@ std::vector<NumericQuery> numeric_queries(const DeviceSettings& d) {
               {CL_DEVICE_IMAGE2D_MAX_WIDTH, CL_DEVICE_IMAGE2D_MAX_HEIGHT, CL_DEVICE_IMAGE3D_MAX_WIDTH,
                CL_DEVICE_IMAGE3D_MAX_HEIGHT, CL_DEVICE_IMAGE3D_MAX_DEPTH, CL_DEVICE_IMAGE_MAX_BUFFER_SIZE,
                CL_DEVICE_IMAGE_MAX_ARRAY_SIZE});
+  if (d.compute_capability > 0) {
+    add_queries(all, kWord, d.compute_capability / 10, {CL_DEVICE_COMPUTE_CAPABILITY_MAJOR_NV});
+    add_queries(all, kWord, d.compute_capability % 10, {CL_DEVICE_COMPUTE_CAPABILITY_MINOR_NV});
+    add_queries(all, kWord, 32, {CL_DEVICE_WARP_SIZE_NV});
+  }
   if (d.version >= 300) add_modern_queries(all, d);
   return all;
 }

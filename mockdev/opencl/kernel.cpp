@@ -72,8 +72,11 @@ void set_argument(cl_kernel handle, cl_uint index, size_t size, const void* valu
     // Only the compiler knows the size of a type.
     const bool checked =
         (argument.kind == Argument::Kind::value && argument.bytes.size() == size) || machine().exiting;
-    require(checked || pocl().cl->clSetKernelArg(kernel.code->native.get(), index, size, value) == CL_SUCCESS,
-            CL_INVALID_ARG_SIZE, "the size is not that of the argument's type");
+    cl_kernel native = kernel.code->native.get();
+    require(
+        checked || (native != nullptr ? pocl().cl->clSetKernelArg(native, index, size, value) == CL_SUCCESS
+                                      : size == parameter.size),
+        CL_INVALID_ARG_SIZE, "the size is not that of the argument's type");
     argument = {.kind = Argument::Kind::value, .bytes = {static_cast<const char*>(value), size}};
   }
 }

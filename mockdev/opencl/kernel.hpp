@@ -14,6 +14,13 @@ struct Argument {
   std::size_t local_size = 0;
   const void* pointer = nullptr;
   std::weak_ptr<Buffer> buffer = {};
+  // What a pointer may reach. A launch fills this in, in its own copy.
+  struct {
+    const Storage* storage;
+    const std::byte* start;
+    std::size_t size;
+    bool read_only;
+  } reach = {};
   cl_mem handle = nullptr;
 };
 

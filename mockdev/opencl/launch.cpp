@@ -1,4 +1,4 @@
-// Kernel launches. PoCL gets plain addresses, so it works in place on the mock's memory.
+// Kernel launches. Both engines get plain addresses, so they work in place on the mock's memory.
 #include <utility>
 
 #include "opencl/enqueue.hpp"
@@ -9,15 +9,9 @@
 namespace accord::mock {
 namespace {
 
-using Sizes = std::array<size_t, 3>;
+using exact::Grid;
 
-struct Grid {
-  cl_uint dimensions = 1;
-  Sizes offset = {0, 0, 0};
-  Sizes global = {1, 1, 1};
-  Sizes local = {1, 1, 1};
-  std::uint64_t items = 1;
-};
+constexpr KernelWords kOpenclWords{"work-item", "work-group", "local memory", "constant memory"};
 
 void choose_group(Grid& grid, const size_t* local, const KernelCode& code) {
   const auto most = static_cast<size_t>(machine().settings.device.max_work_group_size);
@@ -49,26 +43,28 @@ Grid grid_of(cl_uint dimensions, const size_t* offset, const size_t* global, con
              const KernelCode& code) {
   require(dimensions >= 1 && dimensions <= 3, CL_INVALID_WORK_DIMENSION, "not 1, 2 or 3 dimensions");
   Grid grid{.dimensions = dimensions};
+  std::uint64_t items = 1;
   for (cl_uint i = 0; i < dimensions; ++i) {
     grid.global[i] = global != nullptr ? global[i] : 0;
     grid.offset[i] = offset != nullptr ? offset[i] : 0;
-    require(!__builtin_mul_overflow(grid.items, grid.global[i], &grid.items), CL_INVALID_GLOBAL_WORK_SIZE,
+    require(!__builtin_mul_overflow(items, grid.global[i], &items), CL_INVALID_GLOBAL_WORK_SIZE,
             "too many work-items");
     require(grid.offset[i] <= SIZE_MAX - grid.global[i], CL_INVALID_GLOBAL_OFFSET, "the offset is too large");
   }
-  require(grid.items > 0 || machine().settings.device.version >= 300, CL_INVALID_GLOBAL_WORK_SIZE,
+  require(items > 0 || machine().settings.device.version >= 300, CL_INVALID_GLOBAL_WORK_SIZE,
           "OpenCL 1.2 has no empty launch");
-  if (grid.items > 0) choose_group(grid, local, code);
+  if (items > 0) choose_group(grid, local, code);
   return grid;
 }
 
 // A kernel may reach any byte of the allocation that a pointer leads into.
-void touch_svm(Enqueue& enqueue, const void* pointer, bool write) {
+const Storage& touch_svm(Enqueue& enqueue, const void* pointer, bool write) {
   std::shared_ptr<Storage> storage = machine().memory.find(pointer);
   if (!storage) storage = machine().memory.find(static_cast<const char*>(pointer) - 1);
   require(storage && storage->kind == Storage::Kind::shared, CL_INVALID_KERNEL_ARGS,
           "a pointer is not to live SVM");
   enqueue.touch(storage->data, storage->size, write).exact = false;
+  return *storage;
 }
 
 std::vector<Argument> bind_arguments(Enqueue& enqueue, const Kernel& kernel) {
@@ -79,7 +75,10 @@ std::vector<Argument> bind_arguments(Enqueue& enqueue, const Kernel& kernel) {
     require(argument.kind != Argument::Kind::unset, CL_INVALID_KERNEL_ARGS, "an argument is not set");
     const bool write = parameter.space == CL_KERNEL_ARG_ADDRESS_GLOBAL &&
                        (parameter.qualifiers & CL_KERNEL_ARG_TYPE_CONST) == 0;
-    if (argument.kind == Argument::Kind::svm) touch_svm(enqueue, argument.pointer, write);
+    if (argument.kind == Argument::Kind::svm) {
+      const Storage& storage = touch_svm(enqueue, argument.pointer, write);
+      argument.reach = {&storage, storage.data, storage.size, false};
+    }
     if (argument.kind != Argument::Kind::buffer) continue;
     const std::shared_ptr<Buffer> buffer = argument.buffer.lock();
     if (!buffer) {
@@ -90,6 +89,8 @@ std::vector<Argument> bind_arguments(Enqueue& enqueue, const Kernel& kernel) {
       throw Refusal{CL_INVALID_KERNEL_ARGS, "an argument's buffer was released"};
     }
     argument.pointer = buffer->body->data;
+    argument.reach = {&buffer->body->storage(), buffer->body->data, buffer->body->size,
+                      (buffer->flags & CL_MEM_READ_ONLY) != 0};
     enqueue.touch(buffer->body, 0, buffer->body->size, write && (buffer->flags & CL_MEM_READ_ONLY) == 0)
         .exact = false;
   }
@@ -111,7 +112,32 @@ cl_int set_native_argument(cl_kernel kernel, cl_uint index, const Argument& argu
   }
 }
 
-cl_int run_kernel(KernelCode& code, const std::vector<Argument>& arguments, const Grid& grid) {
+exact::Launch exact_launch(const Command& command, const std::vector<Argument>& arguments, const Grid& grid) {
+  exact::Launch launch{grid};
+  for (const Argument& argument : arguments) {
+    exact::Operand& operand =
+        launch.operands.emplace_back(exact::Operand{argument.bytes, {}, argument.local_size});
+    if (argument.kind == Argument::Kind::value) continue;
+    const auto& [storage, start, size, read_only] = argument.reach;
+    const void* pointer = storage != nullptr ? argument.pointer : nullptr;
+    operand.bytes.assign(reinterpret_cast<const char*>(&pointer), sizeof pointer);
+    if (storage != nullptr) operand.view = view_of(command, *storage, start, size, read_only);
+  }
+  launch.find = [&command](const void* address) -> std::optional<exact::View> {
+    const std::shared_ptr<Storage> storage = machine().memory.find(address);
+    if (!storage) return std::nullopt;
+    return view_of(command, *storage, storage->data, storage->size, false);
+  };
+  return launch;
+}
+
+cl_int refuse_to_run(const std::string& message, const char* cure) {
+  machine().journal.report({.id = "KERNEL-NOT-RUN", .message = message, .cure = cure});
+  return CL_OUT_OF_RESOURCES;
+}
+
+cl_int run_kernel(Command& command, KernelCode& code, const std::vector<Argument>& arguments,
+                  const Grid& grid) {
   Machine& m = machine();
   if (m.exiting) {
     m.journal.report({.id = "KERNEL-AT-EXIT",
@@ -120,6 +146,16 @@ cl_int run_kernel(KernelCode& code, const std::vector<Argument>& arguments, cons
                       .cure = "Wait for kernels before main returns."});
     return CL_SUCCESS;
   }
+  try {
+    if (run_exactly(command, code.exact, kOpenclWords,
+                    [&] { return exact_launch(command, arguments, grid); }))
+      return CL_SUCCESS;
+  } catch (const std::exception& error) {
+    return refuse_to_run("the exact engine could not run kernel " + *code.name + ": " + error.what(), "");
+  }
+  if (code.exact.sole_engine)
+    return refuse_to_run("kernel " + *code.name + " cannot run: " + code.exact.module->description.problem,
+                         "");
   const Pocl& p = pocl();
   cl_int status = CL_SUCCESS;
   const auto run = [&] {
@@ -132,12 +168,11 @@ cl_int run_kernel(KernelCode& code, const std::vector<Argument>& arguments, cons
     if (status == CL_SUCCESS) status = p.cl->clFinish(p.queue);
   };
   // By reference, so that std::function allocates nothing for each launch.
-  with_pocl(!std::exchange(code.launched, true), std::cref(run));
+  const auto shielded = [&] { with_pocl(!std::exchange(code.launched, true), std::cref(run)); };
+  run_fast(command, std::cref(shielded));
   if (status == CL_SUCCESS) return status;
-  m.journal.report({.id = "KERNEL-NOT-RUN",
-                    .message = "PoCL refused kernel " + *code.name + " with error " + std::to_string(status),
-                    .cure = "Run with POCL_DEBUG=err to see why."});
-  return CL_OUT_OF_RESOURCES;
+  return refuse_to_run("PoCL refused kernel " + *code.name + " with error " + std::to_string(status),
+                       "Run with POCL_DEBUG=err to see why.");
 }
 
 template <cl_command_type Type>
@@ -157,13 +192,12 @@ void launch_kernel(cl_command_queue queue, cl_kernel handle, cl_uint dimensions,
           "the kernel needs more local memory than the device has");
   Command& command = enqueue.command();
   command.kernel = kernel.code->name;
-  command.atomic = kernel.code->atomic;
-  command.amount = grid.items;
-  if (grid.items == 0) {
+  command.amount = grid.items();
+  if (grid.items() == 0) {
     command.accesses.clear();
   } else {
-    command.effect = [code = kernel.code, arguments = std::move(arguments), grid] {
-      return run_kernel(*code, arguments, grid);
+    command.effect = [&command, code = kernel.code, arguments = std::move(arguments), grid] {
+      return run_kernel(command, *code, arguments, grid);
     };
   }
   enqueue.submit(event);

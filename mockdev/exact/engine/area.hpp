@@ -2,8 +2,6 @@
 // launch costs what it touches, however large its buffers are.
 #pragma once
 
-#include <unordered_map>
-
 #include "exact/engine/ordering.hpp"
 
 namespace accord::mock::exact {
@@ -26,32 +24,31 @@ struct Cell {
 };
 
 struct ShadowPage {
-  std::array<std::uint8_t, kPage> flags;
-  unsigned cell_shift = 0;  // cells are as wide as the page's accesses allow, up to 8 bytes
+  unsigned cell_width = 0;  // as wide as the page's accesses allow, up to 8 bytes
   bool dirty = false;
   std::vector<Cell> cells;
   std::vector<std::uint32_t> taints;  // for each four bytes, if any were stored
   std::vector<std::byte> saved;       // from before the first write
+  std::array<std::uint8_t, kPage> flags;
 };
 
 class Area {
  public:
-  Area(const Extent& memory, Space where) : extent(memory), space(where), local(where == Space::local) {}
+  Area(const Extent& memory, Space where);
+  ~Area();
+  Area(const Area&) = delete;
+  Area& operator=(const Area&) = delete;
 
-  // Null unless it was among the last to be used.
-  ShadowPage* recent_page(std::size_t number) const {
-    const Recent& slot = recent_[number % recent_.size()];
-    return slot.number == number ? slot.page : nullptr;
-  }
-  ShadowPage& page(std::size_t number);
-  std::size_t page_count() const { return pages_.size(); }
+  // By number, and null for those that were not touched.
+  ShadowPage* const* page_table() const { return table_; }
+  ShadowPage& make_page(std::size_t number);
 
   void save(std::size_t number, ShadowPage& page) const;
   void restore();
   // Of local memory, for the next work-group.
   void renew(std::byte poison);
   // Also brings the extent's written bytes up to date.
-  Footprint conclude();
+  Touched conclude();
 
   const Extent extent;
   const Space space;
@@ -59,16 +56,12 @@ class Area {
   bool may_race = false;  // the kernel has an instruction that may write here
 
  private:
-  struct Recent {
-    std::size_t number = SIZE_MAX;
-    ShadowPage* page = nullptr;
-  };
-
-  std::array<Recent, 256> recent_;
-  std::unordered_map<std::size_t, std::unique_ptr<ShadowPage>> pages_;
+  std::size_t table_bytes_;
+  ShadowPage** table_;
+  std::vector<std::pair<std::size_t, std::unique_ptr<ShadowPage>>> pages_;
 };
 
-// Narrows the page's cells to 1 << shift bytes.
-void refine_cells(ShadowPage& page, unsigned shift);
+// Narrows the page's cells to that many bytes.
+void refine_cells(ShadowPage& page, unsigned width);
 
 }  // namespace accord::mock::exact

@@ -37,12 +37,12 @@ void Checker::start_group() {
 }
 
 Result Checker::conclude(bool finished) {
-  Result result{finished,           forgetful_, static_cast<std::uint64_t>(granted_ - left_),
+  Result result{finished,           forgetful_, strayed_, static_cast<std::uint64_t>(granted_ - left_),
                 defects.distinct(), {},         {}};
   for (Area& area : regions.areas()) {
     if (area.extent.owner == nullptr) continue;
     if (finished) {
-      result.footprints.push_back(area.conclude());
+      result.touched.push_back(area.conclude());
     } else {
       area.restore();
     }
@@ -82,11 +82,10 @@ void Checker::each_page(const Region& region, Reach reach, unsigned size, bool w
   const std::size_t offset = reach.address - area.extent.data;
   for (unsigned done = 0; done < size;) {
     const std::size_t number = (offset + done) / kPage, start = (offset + done) % kPage;
-    ShadowPage* page = area.recent_page(number);
+    ShadowPage* page = area.page_table()[number];
     if (page == nullptr) {
-      const std::size_t before = area.page_count();
-      page = &area.page(number);
-      left_ -= (area.page_count() - before) * kPageCost;
+      page = &area.make_page(number);
+      left_ -= kPageCost;
     }
     if (writes && !std::exchange(page->dirty, true) && launch_.budget != UINT64_MAX) area.save(number, *page);
     const unsigned part = std::min<std::size_t>(size - done, kPage - start);
@@ -103,24 +102,24 @@ void Checker::each_page(const Region& region, Reach reach, unsigned size, bool w
 void Checker::check_races(const Region& region, Reach reach, ShadowPage& page, std::size_t start,
                           std::size_t size, const std::byte* value) {
   if (!region.area->may_race) return;
-  const unsigned shift = std::countr_zero(start | size | 8);
+  const unsigned widest = 1U << std::countr_zero(start | size | 8);
   if (page.cells.empty()) {
     if (!region.area->local) pages_with_cells_.push_back(&page);
     if (pages_with_cells_.size() > kMostPagesWithCells) {
       pages_with_cells_.front()->cells = std::vector<Cell>();
-      pages_with_cells_.front()->cell_shift = 0;
+      pages_with_cells_.front()->cell_width = 0;
       pages_with_cells_.pop_front();
       forgetful_ = true;
     }
   }
-  if (page.cells.empty() || shift < page.cell_shift) refine_cells(page, shift);
+  if (page.cells.empty() || widest < page.cell_width) refine_cells(page, widest);
 
   const bool local = region.area->local;
   const Action action = sites_[reach.site].action;
   const Mark now = ordering.now(reach.site);
-  const std::size_t width = std::size_t{1} << page.cell_shift;
+  const std::size_t width = page.cell_width;
   for (std::size_t done = 0; done < size; done += width) {
-    Cell& cell = page.cells[(start + done) >> page.cell_shift];
+    Cell& cell = page.cells[(start + done) >> std::countr_zero(width)];
     const auto against = [&](Mark past) {
       if (!ordering.concurrent(past, local)) return;
       defects.add(ordering.behind_barrier(past) ? Defect::Kind::unfenced : Defect::Kind::race, region,
@@ -140,11 +139,10 @@ void Checker::check_races(const Region& region, Reach reach, ShadowPage& page, s
     if (action == Action::write) {
       against(cell.second);
       cell.write = now;
-    } else if (action == Action::read) {
-      note_read(cell, reach.site, local);
     } else {
-      Mark& kept = action == Action::peek ? cell.second : cell.update;
-      if (!ordering.concurrent(kept, local)) kept = now;
+      Mark* kept = action == Action::read ? &cell.read : action == Action::peek ? &cell.second : &cell.update;
+      if (action == Action::read && ordering.concurrent(cell.read, local)) kept = &cell.second;
+      if (!ordering.concurrent(*kept, local)) *kept = now;
     }
   }
 }

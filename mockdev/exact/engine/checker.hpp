@@ -29,10 +29,12 @@ class Checker {
  public:
   Checker(const Module& module, const Launch& launch);
 
+  // These two do the common case of an aligned word, or else nothing that matters, and return false.
   template <class Word>
-  Reading load(Reach reach);
+  bool try_load(Reach reach);
   template <class Word>
-  void store(Reach reach, const std::byte* value, std::uint64_t taint);
+  bool try_store(Reach reach, const std::byte* value);
+
   Reading load(Reach reach, unsigned size);
   void store(Reach reach, unsigned size, const std::byte* value, std::uint64_t taint);
   Reading atomic(Reach reach);
@@ -64,11 +66,10 @@ class Checker {
     unsigned size;
     Bytes unwritten;
   };
-  // The page of an aligned word for which nothing special holds, or null.
-  template <class Word>
-  ShadowPage* ordinary_page(const Region& region, const std::byte* address, std::size_t& in_page) const;
-  bool writes_safely(const Cell& cell, bool local) const;
-  void note_read(Cell& cell, unsigned site, bool local) const;
+  template <class Word, bool Local>
+  bool try_to_note_read(ShadowPage& page, std::size_t at, unsigned site) const;
+  template <class Word, bool Local>
+  bool try_to_note_write(ShadowPage& page, std::size_t at, unsigned site) const;
 
   const Region* locate(Reach reach, unsigned size, bool writes, std::byte*& data);
   template <class Visit>
@@ -99,73 +100,83 @@ constexpr Word in_each_byte(unsigned flags) {
   return static_cast<Word>(0x0101010101010101U * flags);
 }
 
+// Null unless the word is aligned, inside its region, and in a page that was touched before.
 template <class Word>
-[[gnu::always_inline]] inline ShadowPage* Checker::ordinary_page(const Region& region,
-                                                                 const std::byte* address,
-                                                                 std::size_t& in_page) const {
-  const std::size_t at = reinterpret_cast<std::uintptr_t>(address) - region.start;
-  if (at >= region.size || region.size - at < sizeof(Word)) return nullptr;
-  const std::size_t offset = at + region.view.offset;
-  in_page = offset % kPage;
-  return offset % sizeof(Word) == 0 ? region.area->recent_page(offset / kPage) : nullptr;
-}
-
-[[gnu::always_inline]] inline bool Checker::writes_safely(const Cell& cell, bool local) const {
-  return !ordering.concurrent(cell.write, local) && !ordering.concurrent(cell.update, local);
+[[gnu::always_inline]] inline ShadowPage* page_of_word(const Bounds& bounds, const std::byte* address,
+                                                       std::size_t& at) {
+  const auto start = reinterpret_cast<std::uintptr_t>(address);
+  const std::size_t offset = start - bounds.base;
+  at = offset % kPage;
+  if (start < bounds.start || start >= bounds.end || start + sizeof(Word) > bounds.end ||
+      offset % sizeof(Word) != 0)
+    return nullptr;
+  return bounds.pages[offset / kPage];
 }
 
 // A reader that is still concurrent stays: whatever races with a later one races with that or with `second`.
-[[gnu::always_inline]] inline void Checker::note_read(Cell& cell, unsigned site, bool local) const {
-  if (!ordering.concurrent(cell.read, local)) {
+template <class Word, bool Local>
+[[gnu::always_inline]] inline bool Checker::try_to_note_read(ShadowPage& page, std::size_t at,
+                                                             unsigned site) const {
+  if (page.cell_width != sizeof(Word)) return false;
+  Cell& cell = page.cells[at / sizeof(Word)];
+  if (ordering.apart(cell.write, Local) || ordering.apart(cell.update, Local)) return false;
+  if (!ordering.apart(cell.read, Local)) {
     cell.read = ordering.now(site);
-  } else if (!ordering.concurrent(cell.second, local)) {
-    cell.second = ordering.now(site);
+    return true;
   }
+  if (ordering.refined()) return false;
+  if (!ordering.apart(cell.second, Local)) cell.second = ordering.now(site);
+  return true;
+}
+
+template <class Word, bool Local>
+[[gnu::always_inline]] inline bool Checker::try_to_note_write(ShadowPage& page, std::size_t at,
+                                                              unsigned site) const {
+  Cell& cell = page.cells[at / sizeof(Word)];
+  if (ordering.apart(cell.write, Local) || ordering.apart(cell.update, Local) ||
+      ordering.apart(cell.read, Local) || ordering.apart(cell.second, Local)) {
+    return false;
+  }
+  cell.write = ordering.now(site);
+  return true;
 }
 
 template <class Word>
-[[gnu::always_inline]] inline Reading Checker::load(Reach reach) {
-  const Region& region = regions.numbered(reach.region);
+[[gnu::always_inline]] inline bool Checker::try_load(Reach reach) {
+  const Bounds& bounds = regions.bounds(reach.region);
   std::size_t at = 0;
-  ShadowPage* page = ordinary_page<Word>(region, reach.address, at);
-  if (page == nullptr) return load(reach, sizeof(Word));
+  ShadowPage* page = page_of_word<Word>(bounds, reach.address, at);
+  if (page == nullptr) return false;
   Word flags;
   std::memcpy(&flags, &page->flags[at], sizeof flags);
-  if ((flags & in_each_byte<Word>(kUnwritten | kVacant)) != 0) return load(reach, sizeof(Word));
-  if (region.area->may_race) {
-    if (std::size_t{1} << page->cell_shift != sizeof(Word)) return load(reach, sizeof(Word));
-    Cell& cell = page->cells[at / sizeof(Word)];
-    if (!writes_safely(cell, region.area->local)) return load(reach, sizeof(Word));
-    note_read(cell, reach.site, region.area->local);
-  }
+  if ((flags & in_each_byte<Word>(kUnwritten | kVacant)) != 0) return false;
   --left_;
+  // Nobody asks for the footprint in local memory.
+  if (bounds.local) return try_to_note_read<Word, true>(*page, at, reach.site);
+  if (bounds.may_race && !try_to_note_read<Word, false>(*page, at, reach.site)) return false;
   flags |= in_each_byte<Word>(kRead);
   std::memcpy(&page->flags[at], &flags, sizeof flags);
-  return {reach.address, 0};
+  return true;
 }
 
 template <class Word>
-[[gnu::always_inline]] inline void Checker::store(Reach reach, const std::byte* value, std::uint64_t taint) {
-  const Region& region = regions.numbered(reach.region);
+[[gnu::always_inline]] inline bool Checker::try_store(Reach reach, const std::byte* value) {
+  const Bounds& bounds = regions.bounds(reach.region);
   std::size_t at = 0;
-  ShadowPage* page = ordinary_page<Word>(region, reach.address, at);
-  if (page == nullptr || !page->dirty || taint > kComputed || region.view.read_only ||
-      std::size_t{1} << page->cell_shift != sizeof(Word)) {
-    return store(reach, sizeof(Word), value, taint);
-  }
+  ShadowPage* page = page_of_word<Word>(bounds, reach.address, at);
+  if (page == nullptr || !page->dirty || page->cell_width != sizeof(Word) || bounds.read_only || --left_ < 0)
+    return false;
   Word flags;
   std::memcpy(&flags, &page->flags[at], sizeof flags);
-  Cell& cell = page->cells[at / sizeof(Word)];
-  const bool local = region.area->local;
-  if ((flags & in_each_byte<Word>(kVacant)) != 0 || !writes_safely(cell, local) ||
-      ordering.concurrent(cell.read, local) || ordering.concurrent(cell.second, local)) {
-    return store(reach, sizeof(Word), value, taint);
+  if ((flags & in_each_byte<Word>(kVacant)) != 0 ||
+      !(bounds.local ? try_to_note_write<Word, true>(*page, at, reach.site)
+                     : try_to_note_write<Word, false>(*page, at, reach.site))) {
+    return false;
   }
-  cell.write = ordering.now(reach.site);
   flags = (flags | in_each_byte<Word>(kWritten)) & ~in_each_byte<Word>(kUnwritten);
   std::memcpy(&page->flags[at], &flags, sizeof flags);
   std::memcpy(reach.address, value, sizeof(Word));
-  spend(1);
+  return true;
 }
 
 }  // namespace accord::mock::exact

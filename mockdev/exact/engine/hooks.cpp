@@ -8,6 +8,8 @@
 namespace accord::mock::exact {
 namespace {
 
+constexpr std::uint64_t kLastGroupBudget = 1 << 21;
+
 struct Execution {
   Execution(const Module& module, const Launch& launch)
       : checker(module, launch), scheduler(module, launch, checker) {}
@@ -21,22 +23,50 @@ struct Execution {
 std::mutex turn;
 Execution* running = nullptr;
 
-template <class Word>
-Reading load_word(int region, unsigned site, std::byte* address) {
-  return running->checker.load<Word>({region, site, address});
+// Tries the access as a row of words of each size.
+template <class Try>
+bool by_words(unsigned size, const Try& try_word) {
+  const auto all = [&](auto word) {
+    unsigned at = 0;
+    while (size % sizeof word == 0 && at < size && try_word(word, at)) at += sizeof word;
+    return at == size;
+  };
+  return all(std::uint64_t()) || all(std::uint32_t()) || all(std::uint16_t()) ||
+         (size == 1 && all(std::uint8_t()));
 }
 
-Reading load_any(int region, unsigned site, std::byte* address) {
-  return running->checker.load({region, site, address}, running->checker.site(site).size);
+[[gnu::noinline]] Reading load_any(int region, unsigned site, std::byte* address) {
+  Checker& checker = running->checker;
+  const unsigned size = checker.site(site).size;
+  if (by_words(size, [&](auto word, unsigned at) {
+        return checker.try_load<decltype(word)>({region, site, address + at});
+      }))
+    return {address, 0};
+  return checker.load({region, site, address}, size);
+}
+
+template <class Word>
+Reading load_word(int region, unsigned site, std::byte* address) {
+  if (running->checker.try_load<Word>({region, site, address})) [[likely]]
+    return {address, 0};
+  return load_any(region, site, address);
+}
+
+[[gnu::noinline]] void store_any(int region, unsigned site, std::byte* address, const std::byte* value,
+                                 std::uint64_t taint) {
+  Checker& checker = running->checker;
+  const unsigned size = checker.site(site).size;
+  const auto try_word = [&](auto word, unsigned at) {
+    return checker.try_store<decltype(word)>({region, site, address + at}, value + at);
+  };
+  if (taint > kComputed || !by_words(size, try_word))
+    checker.store({region, site, address}, size, value, taint);
 }
 
 template <class Word>
 void store_word(int region, unsigned site, std::byte* address, const std::byte* value, std::uint64_t taint) {
-  running->checker.store<Word>({region, site, address}, value, taint);
-}
-
-void store_any(int region, unsigned site, std::byte* address, const std::byte* value, std::uint64_t taint) {
-  running->checker.store({region, site, address}, running->checker.site(site).size, value, taint);
+  if (taint > kComputed || !running->checker.try_store<Word>({region, site, address}, value)) [[unlikely]]
+    store_any(region, site, address, value, taint);
 }
 
 // The module performs the operation itself, where the result points.
@@ -57,7 +87,8 @@ void fill(std::size_t size, int region, unsigned site, std::byte* target, int va
 }
 
 void use(std::uint32_t taint) { running->checker.use(taint); }
-void barrier(unsigned site, unsigned fences) { running->scheduler.barrier(site, fences); }
+// After a change of fibers, the processor mispredicts each return.
+[[gnu::flatten]] void barrier(unsigned site, unsigned fences) { running->scheduler.barrier(site, fences); }
 void fence() { running->checker.ordering.fence(); }
 
 void warp(unsigned site, WarpOperation operation, std::uint64_t mask) {
@@ -103,22 +134,36 @@ class DefaultFloatingPoint {
   std::fenv_t saved_;
 };
 
+// Only a launch of all its groups counts as finished.
+Result attempt(const Module& module, const Launch& launch, std::size_t first_group) {
+  Execution execution(module, launch);
+  running = &execution;
+  try {
+    execution.scheduler.run_groups_from(first_group);
+  } catch (const OverBudget&) {
+    return execution.checker.conclude(false);
+  }
+  Result result = execution.checker.conclude(first_group == 0);
+  result.printed = std::move(execution.printed);
+  return result;
+}
+
 }  // namespace
 
 Result run(const Module& module, const Launch& launch) {
   const std::lock_guard lock(turn);
   const DefaultFloatingPoint floating_point;
   connect(module);
-  Execution execution(module, launch);
-  running = &execution;
-  try {
-    execution.scheduler.run_all();
-  } catch (const OverBudget&) {
-    return execution.checker.conclude(false);
-  }
-  Result result = execution.checker.conclude(true);
-  result.printed = std::move(execution.printed);
-  return result;
+  Result result = attempt(module, launch, 0);
+  if (result.finished) return result;
+  // Most overruns are the last group's. It may depend on the others, so only a whole run can convict it.
+  const Triple counts = group_counts(launch.grid);
+  const std::size_t last_group = counts[0] * counts[1] * counts[2] - 1;
+  Launch again = launch;
+  again.budget = kLastGroupBudget;
+  if (last_group == 0 || !attempt(module, again, last_group).strayed) return result;
+  again.budget = UINT64_MAX;
+  return attempt(module, again, 0);
 }
 
 }  // namespace accord::mock::exact

@@ -34,10 +34,14 @@ class Ordering {
   Mark now(unsigned site) const { return {clock_, item_, static_cast<std::uint16_t>(site)}; }
   std::size_t group_of(Mark mark) const;
 
+  // By groups and barriers alone, which is all that there is unless refined() holds.
+  [[gnu::always_inline]] bool apart(Mark mark, bool local) const {
+    return mark.time >= stretch_start_[local] ? mark.item != item_
+                                              : !local && mark.time - 1 < group_start_ - 1;
+  }
+  bool refined() const { return refined_; }
   bool concurrent(Mark mark, bool local) const {
-    const bool apart = mark.time < group_start_ ? mark.time != 0 && !local
-                                                : mark.time >= stretch_start_[local] && mark.item != item_;
-    return apart && !(refined_ && ordered_otherwise(mark));
+    return apart(mark, local) && !(refined_ && ordered_otherwise(mark));
   }
   // Concurrent, or this work-item's own since the last barrier.
   bool recent(Mark mark, bool local) const {

@@ -42,6 +42,11 @@ Regions::Regions(const Module& module, const Launch& launch) : launch_(launch), 
   for (const int number : written) {
     if (number > kUnknownRegion && numbered_[number].area != nullptr) numbered_[number].area->may_race = true;
   }
+  for (const auto& [start, size, area, view, name] : numbered_) {
+    bounds_.push_back(area == nullptr ? Bounds()
+                                      : Bounds{start - view.offset, start, start + size, area->page_table(),
+                                               area->may_race, area->local, view.read_only});
+  }
 }
 
 Region Regions::region_of(const View& view, Space space, std::string name) {

@@ -15,12 +15,21 @@ struct Region {
   std::string name = {};
 };
 
+// What an ordinary access needs of its region, close together.
+struct alignas(32) Bounds {
+  std::uintptr_t base = 0;  // of the area
+  std::uintptr_t start = 0, end = 0;
+  ShadowPage* const* pages = nullptr;
+  bool may_race = false, local = false, read_only = false;
+};
+
 class Regions {
  public:
   Regions(const Module& module, const Launch& launch);
 
   // The unknown region has no bytes.
   const Region& numbered(int number) const { return numbered_[number]; }
+  const Bounds& bounds(int number) const { return bounds_[number]; }
   // For a pointer of unknown origin. Null if the address is in no memory that the kernel may use.
   const Region* holding(const std::byte* address);
 
@@ -35,6 +44,7 @@ class Regions {
   bool writes_anywhere_;
   std::deque<Area> areas_;
   std::vector<Region> numbered_;
+  std::vector<Bounds> bounds_;
   std::deque<Region> found_;
   std::deque<std::vector<std::byte>> local_memory_;
   std::deque<std::byte*> local_pointers_;

@@ -64,9 +64,9 @@ Scheduler::Scheduler(const Module& module, const Launch& launch, Checker& checke
   for (std::size_t i = 0; i < items_.size(); ++i) items_[i].id = split_number(i, grid.local);
 }
 
-void Scheduler::run_all() {
+void Scheduler::run_groups_from(std::size_t first) {
   const Triple counts = group_counts(launch_.grid);
-  for (std::size_t number = 0; number < counts[0] * counts[1] * counts[2]; ++number) {
+  for (std::size_t number = first; number < counts[0] * counts[1] * counts[2]; ++number) {
     const Triple group = split_number(number, counts);
     for (std::size_t i = 0; i < 3; ++i) {
       ids_[kGroupId + i] = group[i];

@@ -14,7 +14,7 @@ class Scheduler {
  public:
   Scheduler(const Module& module, const Launch& launch, Checker& checker);
 
-  void run_all();
+  void run_groups_from(std::size_t first);
 
   // For the running work-item.
   void barrier(unsigned site, unsigned fences);

@@ -9,3 +9,15 @@ target_link_libraries(mock_engine_tests PRIVATE accord_mock_exact accord_support
 target_compile_definitions(mock_engine_tests PRIVATE KERNEL_COMPILER="$<TARGET_FILE:accord-kernel-compiler>")
 add_test(NAME mock.exact.engine COMMAND mock_engine_tests --gtest_brief=1)
 set_tests_properties(mock.exact.engine PROPERTIES ENVIRONMENT XDG_CACHE_HOME=${CMAKE_CURRENT_BINARY_DIR}/cache)
+
+add_opencl_program(mock_kernel_client client.cpp)
+keep_call_lines(mock_kernel_client)
+add_executable(mock_kernel_tests kernels_test.cpp)
+add_dependencies(mock_kernel_tests mock_kernel_client)
+target_include_directories(mock_kernel_tests PRIVATE ..)
+target_link_libraries(mock_kernel_tests PRIVATE accord_support nlohmann_json::nlohmann_json GTest::gmock_main)
+target_compile_definitions(mock_kernel_tests PRIVATE ACCORD_MOCK="$<TARGET_FILE:accord-mock>"
+                                                     MOCK_CLIENT="$<TARGET_FILE:mock_kernel_client>")
+add_test(NAME mock.exact.kernels COMMAND mock_kernel_tests --gtest_brief=1)
+
+add_opencl_program(mock_kernel_times bench/kernels.cpp)

@@ -31,9 +31,11 @@ TEST_F(HazardsFound, InWhatKernelsReallyTouch) {
   EXPECT_THAT(outcome.output, HasSubstr("bytes 248..255"));
 }
 
-TEST_F(HazardsFound, AsPossibleWhenAtomicOrWhenTheKernelRanUnwatched) {
-  expect_twins("two-atomic-kernels", "HAZARD-WRITE-AFTER-WRITE", 0);
-  EXPECT_EQ(hazard("upload-under-kernel", {"--schedule", "eager"}), 0);
+TEST_F(HazardsFound, AsPossibleOnPoclWhenAtomicOrWhenTheKernelRanUnwatched) {
+  expect_twins("upload-under-kernel", "HAZARD-WRITE-AFTER-READ", 3, {"--kernels", "fast"});
+  expect_twins("overrun", "KERNEL-WRITES-PAST-END", 3, {"--kernels", "fast"});
+  expect_twins("two-atomic-kernels", "HAZARD-WRITE-AFTER-WRITE", 0, {"--kernels", "fast"});
+  EXPECT_EQ(hazard("upload-under-kernel", {"--schedule", "eager", "--kernels", "fast"}), 0);
   EXPECT_THAT(outcome.output, HasSubstr("(warning)  possibly bytes 4096..8191"));
 }
 

@@ -43,7 +43,7 @@ TEST(Bounds, APointerFromMemoryIsLookedUp) {
   const Result result = run(module, launch);
   EXPECT_THAT(result.defects, IsEmpty());
   EXPECT_EQ(other.values[0], 5);
-  EXPECT_EQ(result.footprints.at(1).written.first_run({0, 8}).end, 4);
+  EXPECT_EQ(result.touched.at(1).written.first_run({0, 8}).end, 4);
 }
 
 TEST(Bounds, VariablesHaveThemToo) {
@@ -110,6 +110,8 @@ TEST(Budget, ALaunchThatExceedsItIsUndoneUnlessItStrays) {
   EXPECT_TRUE(result.finished);
   EXPECT_GT(result.cost, 4096 * (1 + kItemCost + kBarrierCost));
   EXPECT_EQ(x.values[4094], 1);
+  launch.operands[1] = value_of(-1);
+  EXPECT_THAT(defects_in(run(module, launch)), ElementsAre("outside x 16384..16388 line 2 item 4095"));
 }
 
 }  // namespace

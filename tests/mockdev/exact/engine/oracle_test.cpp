@@ -117,7 +117,7 @@ Verdicts expected_verdicts(const std::vector<Touch>& touches) {
   return verdicts;
 }
 
-void expect_footprint(const Footprint& footprint, int memory, const std::vector<Touch>& touches) {
+void expect_footprint(const Touched& footprint, int memory, const std::vector<Touch>& touches) {
   for (const auto& [action, set] : {std::pair{Action::read, &footprint.read},
                                     {Action::write, &footprint.written},
                                     {Action::update, &footprint.updated}}) {
@@ -173,8 +173,8 @@ TEST(Oracle, AgreesOnRandomKernels) {
         ++seen[defect.kind];
       }
       EXPECT_EQ(verdicts, expected_verdicts(touches)) << testing::PrintToString(defects_in(result));
-      expect_footprint(result.footprints.at(0), 0, touches);
-      expect_footprint(result.footprints.at(1), 1, touches);
+      expect_footprint(result.touched.at(0), 0, touches);
+      expect_footprint(result.touched.at(1), 1, touches);
       clean += verdicts.empty() ? 1 : 0;
     }
   }
