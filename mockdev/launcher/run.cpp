@@ -35,6 +35,20 @@ class OutputSearch {
   std::string recent_, found_;
 };
 
+// libaccord runs as it ships, but for what would make two runs differ: a cache hit, and a compiler in the
+// background. A release without annotations needs the tidy exit, or its own objects would be leaks.
+void choose_library_settings(support::Invocation& command) {
+  const auto unless_set = [&command](const char* name, const char* value) {
+    const char* given = std::getenv(name);
+    if (given == nullptr || *given == '\0') command.environment[name] = value;
+  };
+  unless_set("ACCORD_CACHE", "off");
+  unless_set("ACCORD_TIDY_EXIT", "1");
+  // A plain library compiles in the call.
+  const char* plain = std::getenv("ACCORD_PLAIN");
+  if (plain == nullptr || std::string_view(plain) != "1") unless_set("ACCORD_SPECIALIZE", "never");
+}
+
 }  // namespace
 
 Run run_on_mock(const Request& request) {
@@ -65,9 +79,7 @@ Run run_on_mock(const Request& request) {
                          {"OCL_ICD_DEFAULT_PLATFORM", std::nullopt},
                          {"OCL_ICD_PLATFORM_SORT", "none"},
                          {"POCL_DEVICES", "basic"}};
-  for (const char* setting : {"ACCORD_PLAIN", "ACCORD_TIDY_EXIT"}) {
-    if (std::getenv(setting) == nullptr) command.environment[setting] = "1";
-  }
+  choose_library_settings(command);
   support::Outcome outcome = support::run(command);
   return {read_evidence(path), std::move(outcome), search.found()};
 }

@@ -88,7 +88,6 @@ add_executable(impl_sweep_client sweep_client.c)
 target_link_libraries(impl_sweep_client PRIVATE accord::accord OpenCL::OpenCL)
 target_compile_definitions(impl_sweep_client PRIVATE CL_TARGET_OPENCL_VERSION=120)
 accord_add_mock_test(impl.sweep COMMAND impl_sweep_client OPTIONS --sweep-faults)
-set_tests_properties(impl.sweep PROPERTIES ENVIRONMENT ACCORD_PLAIN=0)
 
 # Each row of habits, plain and not. The profile "awkward" starts nothing before a flush.
 set(brief_suite PINNED-FREE-WAITS-FOR-WORK,EVENT-*-MAKES-PROGRESS)

@@ -21,8 +21,6 @@ endfunction()
 # The manual's program that lacks a wait.
 add_executable(mock_stream_client stream_client.c)
 target_link_libraries(mock_stream_client PRIVATE accord::accord)
-# addr2line names the wrong file for the first one that a unity source includes.
-set_target_properties(mock_stream_client PROPERTIES UNITY_BUILD OFF)
 keep_call_lines(mock_stream_client)
 
 add_subdirectory(layers)

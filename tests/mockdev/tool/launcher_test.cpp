@@ -209,6 +209,17 @@ TEST_F(Tool, ASweepIsToldWhatAWrongResultLooksLike) {
   EXPECT_THAT(outcome.output, HasSubstr("without any fault"));
 }
 
+TEST_F(Tool, TheLibraryKeepsItsPoolsAndLosesWhatWouldNotRepeat) {
+  const auto settings = [](const std::optional<std::string>& plain, const std::optional<std::string>& cache) {
+    return support::run(
+               {{ACCORD_MOCK, "--", "sh", "-c", "echo $ACCORD_PLAIN,$ACCORD_CACHE,$ACCORD_SPECIALIZE"},
+                {{"ACCORD_PLAIN", plain}, {"ACCORD_CACHE", cache}, {"ACCORD_SPECIALIZE", std::nullopt}}})
+        .output;
+  };
+  EXPECT_THAT(settings({}, {}), testing::StartsWith(",off,never\n"));
+  EXPECT_THAT(settings("1", "auto"), testing::StartsWith("1,auto,\n"));
+}
+
 TEST_F(Tool, FlagsWinOverTheScenarioAndThatOverItsProfile) {
   const std::string file =
       scenario("profile = 'two-gpus'\nseed = 5\nschedule = 'eager'\ndevice.memory = '1 GiB'\n");
