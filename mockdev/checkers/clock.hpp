@@ -13,7 +13,7 @@ struct Stamp {
   std::size_t chain = 0;
   std::uint64_t position = 0;  // 0 is before everything
 
-  auto operator<=>(const Stamp&) const = default;
+  auto operator<=>(const Stamp&) const = default;  // NOLINT(modernize-use-nullptr): it compares with 0
 };
 
 // Null is the empty clock. The nodes are numbered as in a heap, and each has the entry of that chain.

@@ -64,20 +64,20 @@ void Shadow::compare(Entries& entries, const Entry& entry, Span range,
                      std::vector<PastAccess>& conflicts) const {
   const Point& point = entry.operation->point;
   int kernels = 0;
-  for (auto past = entries.rbegin(); past != entries.rend(); ++past) {
-    const Stamp& stamp = past->operation->point.stamp;
+  for (Entry& past : boost::make_iterator_range(entries.rbegin(), entries.rend())) {
+    const Stamp& stamp = past.operation->point.stamp;
     if (!order_.before(stamp, point)) {
-      if (!past->write && !entry.write) continue;
-      add_joined(conflicts, past->in(range));
+      if (!past.write && !entry.write) continue;
+      add_joined(conflicts, past.in(range));
       // Enough has been said about these two, and each later access would meet them all again.
-      if (conflicts.size() == kMostConflicts && past->exact && entry.exact) past->operation.reset();
+      if (conflicts.size() == kMostConflicts && past.exact && entry.exact) past.operation.reset();
       continue;
     }
     // Whatever races with the earlier access also races with one that covers it and comes after it.
-    const bool covered = entry.exact && (entry.write || !past->write);
+    const bool covered = entry.exact && (entry.write || !past.write);
     const bool crowded =
-        !past->exact && stamp.chain == point.stamp.chain && ++kernels >= kKernelsKeptPerChain;
-    if (covered || crowded || order_.seen(stamp)) past->operation.reset();
+        !past.exact && stamp.chain == point.stamp.chain && ++kernels >= kKernelsKeptPerChain;
+    if (covered || crowded || order_.seen(stamp)) past.operation.reset();
   }
   erase_where(entries, [](const Entry& past) { return !past.operation; });
 }

@@ -11,10 +11,10 @@ import sys
 MOST_GROWTH = 12
 FLAT_SLACK_KIB = 4096
 STACK_BYTES = 512 << 10
-# More than the profiles' backlog of commands, so that a flat load has reached its full memory.
-FLAT_SIZE = 20_000
+# More than twice the profiles' backlog of commands, so that a flat load has reached its full memory.
+FLAT_SIZE = 40_000
 LIVE_SIZE = 2_000
-# Other processes only ever add CPU time, through the caches, so a load that seems too slow is tried again.
+# Other processes add CPU time through the caches, so a load that seems too slow is tried again.
 TRIES = 5
 
 
@@ -29,12 +29,11 @@ def cost(args, load, profile, size):
 def holds(args, load, profile, kind):
     size = FLAT_SIZE if kind == "flat" else LIVE_SIZE
     cost(args, load, profile, 1)  # fills the kernel cache
-    small_seconds, small_kib = cost(args, load, profile, size)
-    seconds, kib = cost(args, load, profile, 10 * size)
-    for _ in range(TRIES - 1):
+    for _ in range(TRIES):
+        small_seconds, small_kib = cost(args, load, profile, size)
+        seconds, kib = cost(args, load, profile, 10 * size)
         if args.memory_only or seconds <= MOST_GROWTH * small_seconds:
             break
-        seconds = min(seconds, cost(args, load, profile, 10 * size)[0])
     good = kib <= (small_kib + FLAT_SLACK_KIB if kind == "flat" else MOST_GROWTH * small_kib)
     good = good and (args.memory_only or seconds <= MOST_GROWTH * small_seconds)
     print(f"{load:26} {size:6} {small_seconds:6.3f} s x{seconds / small_seconds:5.1f} "
