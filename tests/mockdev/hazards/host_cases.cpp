@@ -259,6 +259,7 @@ void callback_without_flush(Rig& rig) {
 void busy_neighbours(Rig& rig) {
   std::array<cl_uint, 4> results{};
   std::vector<std::thread> threads;
+  threads.reserve(results.size());
   for (cl_uint& result : results) {
     threads.emplace_back([&result, queue = rig.new_queue(), memory = rig.buffer(4)] {
       for (cl_uint round = 0; round < 100; ++round) {
