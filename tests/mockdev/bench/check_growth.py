@@ -1,7 +1,7 @@
 """Runs each load of mock_growth at one size and at ten times that, and compares the costs.
 
-CPU time and peak memory may grow twelvefold. Where nothing stays live, memory may not grow at all. Every run has a
-small stack, so that recursion along a chain would crash.
+CPU time and peak memory may grow twelvefold. Where nothing stays live, memory may not grow at all. Every run
+has a small stack, so that recursion along a chain would crash.
 """
 import argparse
 import resource
@@ -46,7 +46,7 @@ def main():
     parser.add_argument("accord_mock")
     parser.add_argument("mock_growth")
     parser.add_argument("loads", nargs="*", help="all by default")
-    parser.add_argument("--memory-only", action="store_true", help="leave out what depends on the machine's load")
+    parser.add_argument("--memory-only", action="store_true", help="leave out CPU time, which is noisy")
     args = parser.parse_args()
     listed = subprocess.run([args.mock_growth], check=True, stdout=subprocess.PIPE, text=True).stdout
     loads = {line.split()[0]: line.split() for line in listed.splitlines()}
