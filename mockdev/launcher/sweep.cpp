@@ -71,8 +71,10 @@ bool is_wrong(const Campaign& trial) {
 }
 
 // An error in the use of memory or handles. The others follow from the fault, whatever the program does.
-bool is_misuse(const MergedFinding& finding) {
+bool is_misuse(const MergedFinding& finding, const support::Outcome& outcome) {
   if (finding.level != Level::error) return false;
+  // A program that gives up has no use for its results.
+  if (finding.id == "DOWNLOAD-NEVER-AWAITED") return outcome.succeeded();
   if (finding.promoted) return finding.id.starts_with("HAZARD");
   return !finding.id.starts_with("WAIT") && finding.id != "FAULT-NEVER-FIRED" &&
          finding.id != "DEVICE-NOT-USED";
@@ -99,7 +101,7 @@ TrialOutcome outcome_of(const Campaign& trial, const Run& baseline) {
   if (outcome.signal != 0 && outcome.signal != SIGABRT)
     return {"crash", "SWEEP-CRASH", "Check this call's result before anything that it returns is used."};
   if (fault.fired == 0) return {"not reached"};
-  if (std::ranges::any_of(findings, is_misuse)) {
+  if (std::ranges::any_of(findings, [&outcome](const MergedFinding& f) { return is_misuse(f, outcome); })) {
     return {
         "hazard", "SWEEP-HAZARD",
         "Check this call's result. On the error path, wait for pending work, and release each handle once."};

@@ -69,6 +69,7 @@ def outcomes(tmp_path_factory):
     ("test_ordinary", "passed", ""),
     ("test_expected[a::b [c]]", "passed", ""),
     ("test_finding", "failure", "WAIT-NEVER-ENDS"),
+    ("test_finding", "failure", "clWaitForEvents, from test_finding (test_a.py:"),
     ("test_assertion", "failure", "assert 1 + 1 == 3"),
     ("test_crash", "failure", "ended with status 7"),
     ("test_crash", "failure", "rerun: pytest test_a.py::test_crash"),

@@ -17,9 +17,12 @@ class Finding:
     details: tuple[str, ...]
     cure: str
     count: int
+    steps: tuple[Mapping[str, Any], ...] = field(default=(), repr=False, compare=False)
 
     def __str__(self) -> str:
-        return "\n  ".join(filter(None, (f"{self.id}  {self.message}", *self.details, self.cure)))
+        steps = (f"{step['role']:<6} {step['what']}  "
+                 + ", from ".join(filter(None, (step["call"], step["origin"]))) for step in self.steps)
+        return "\n  ".join(filter(None, (f"{self.id}  {self.message}", *steps, *self.details, self.cure)))
 
 
 @dataclass(frozen=True)
@@ -75,7 +78,8 @@ def mock(command: Sequence[Word], *, profile: Word | None = None, scenario: Word
     result = MockReport(
         returncode=-ending["signal"] or ending["exit_code"],
         findings=tuple(Finding(each["id"], each["level"], each["message"], tuple(each["details"]),
-                               each["cure"], each["count"]) for each in report["findings"]),
+                               each["cure"], each["count"], tuple(each["steps"]))
+                       for each in report["findings"]),
         faults=tuple(FaultUse(each["spec"], each["matches"], each["fired"]) for each in report["faults"]),
         virtual_time_ns=report["virtual_time_ns"], replay=report["replay"], devices=tuple(report["devices"]),
         calls=report["calls"], stdout=done.stdout, stderr=done.stderr, json=report)

@@ -81,7 +81,7 @@ def _inner_command(item: pytest.Item) -> list[str]:
 
 
 def _objections(run: MockReport, expected: list[str]) -> list[str]:
-    found = {finding.id for finding in run.findings}
+    found = {each["id"] for first in run.json["findings"] for each in (first, *first.get("same_cause", ()))}
     return ([str(finding) for finding in run.errors if finding.id not in expected]
             + [f"the mock did not report {each}" for each in expected if each not in found])
 

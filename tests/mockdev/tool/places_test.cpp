@@ -90,12 +90,12 @@ TEST_F(Places, AFaultFailsACallOfTheLibrary) {
 }
 
 TEST_F(Places, ASweepFindsTheUncheckedCallOfTheLibrary) {
-  EXPECT_EQ(mock({"--sweep-faults", "--sweep-only", "c_dbcsr_acc_mem*", "--wrong-status", "9", "--",
+  EXPECT_EQ(mock({"--sweep-faults", "--sweep-only", "c_dbcsr_acc_mem*,*_sync", "--wrong-status", "9", "--",
                   LIBRARY_CLIENT}),
             3);
   EXPECT_THAT(findings(), ElementsAre("SWEEP-WRONG-RESULT"));
   EXPECT_EQ(step(0, 0)["origin"], place("main", "library_client.c", "unchecked"));
-  EXPECT_EQ(report()["sweep"].size(), 4U);
+  EXPECT_EQ(report()["sweep"].size(), 6U);
   EXPECT_EQ(mock({"--sweep-faults", "--sweep-only", "offload*", "--", LIBRARY_CLIENT}), 2);
 }
 
