@@ -241,7 +241,8 @@ TEST_F(Tool, WithoutPoclOnlyKernelsAreMissing) {
 
 TEST_F(Tool, ALaunchThatPoclRefusesIsAnError) {
   EXPECT_EQ(client("wide-group"), 0) << outcome.output;
-  EXPECT_EQ(mock({"--", "env", "POCL_MAX_WORK_GROUP_SIZE=16", MOCK_CLIENT, "wide-group"}), 3);
+  EXPECT_EQ(
+      mock({"--kernels", "fast", "--", "env", "POCL_MAX_WORK_GROUP_SIZE=16", MOCK_CLIENT, "wide-group"}), 3);
   EXPECT_THAT(findings(), ElementsAre("KERNEL-NOT-RUN"));
 }
 
