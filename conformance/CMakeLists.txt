@@ -1,5 +1,5 @@
 # Four products: suite/ (accord-check), bench/ (accord-bench), double/ and python/. The top level adds python/, which
-# can be installed without the tools. loader/ is what they share: it opens a backend and finds its functions.
+# can be installed without the tools. They share loader/, which opens a backend, and grids/, which has task lists.
 
 find_package(CLI11 CONFIG REQUIRED)
 find_package(fmt CONFIG REQUIRED)
@@ -8,6 +8,7 @@ find_package(nlohmann_json CONFIG REQUIRED)
 find_package(OpenCL REQUIRED)
 find_package(OpenMP REQUIRED COMPONENTS CXX)
 
+add_subdirectory(grids)
 add_subdirectory(loader)
 add_subdirectory(suite)
 add_subdirectory(bench)

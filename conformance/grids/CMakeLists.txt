@@ -1,0 +1,4 @@
+# Task lists for the grid interface, and a plain model of its sums. It calls no backend.
+add_library(accord_grid_problems STATIC model.cpp problem.cpp random_problem.cpp water.cpp)
+target_include_directories(accord_grid_problems PUBLIC include)
+target_link_libraries(accord_grid_problems PUBLIC accord_spec)

@@ -1,0 +1,10 @@
+// The records of the kernels, for the host.
+#pragma once
+
+namespace accord::impl::grid {
+
+#include "records.cl"
+
+constexpr int monomials(int degree) { return (degree + 1) * (degree + 2) * (degree + 3) / 6; }
+
+}  // namespace accord::impl::grid

@@ -1,0 +1,16 @@
+add_executable(grid_tests grid_test.cpp)
+target_link_libraries(grid_tests PRIVATE accord::grid accord_grid_problems GTest::gmock_main)
+
+function(add_grid_test name filter)
+  add_test(NAME grid.${name} COMMAND grid_tests --gtest_filter=${filter})
+  set_tests_properties(grid.${name} PROPERTIES ENVIRONMENT ACCORD_BACKEND=opencl_cpu_pocl LABELS "${ARGN}")
+endfunction()
+
+# PoCL compiles for a second or two for each degree, which is most of the time.
+add_grid_test(pocl -SmallDevice.*:Limits.*:*.HighAngularMomenta/*:*.IntegrateWithEveryOption/*)
+add_grid_test(pocl.degrees Limits.*:*.HighAngularMomenta/*:*.IntegrateWithEveryOption/* full)
+accord_add_mock_test(grid.mock PROFILE awkward FAIL_ON warning COMMAND grid_tests --gtest_filter=Brief.*)
+accord_add_mock_test(grid.mock.small SCENARIO small-device.toml FAIL_ON warning
+                     COMMAND grid_tests --gtest_filter=SmallDevice.*)
+
+run_under_sanitizers(TARGETS grid_tests TESTS grid.mock)
