@@ -10,7 +10,8 @@ namespace {
 /// The n-th derivative of x^l exp(-exponent x^2), over that exponential.
 double derivative(int l, int n, double exponent, double x) {
   if (n == 0) return std::pow(x, l);
-  return (l > 0 ? l * derivative(l - 1, n - 1, exponent, x) : 0) - 2 * exponent * derivative(l + 1, n - 1, exponent, x);
+  return (l > 0 ? l * derivative(l - 1, n - 1, exponent, x) : 0) -
+         2 * exponent * derivative(l + 1, n - 1, exponent, x);
 }
 
 /// The contracted functions of a set, as far as one primitive makes them, at one point.
@@ -34,7 +35,9 @@ class Functions {
     std::vector<double>& values = known_[4 * (axis + 1) + other_axis + 1];
     if (!values.empty()) return values;
     values.resize(count());
-    const auto factor = [&](int i, int l) { return derivative(l, int{axis == i} + int{other_axis == i}, exponent_, r_[i]); };
+    const auto factor = [&](int i, int l) {
+      return derivative(l, int{axis == i} + int{other_axis == i}, exponent_, r_[i]);
+    };
     const double gaussian = std::exp(-exponent_ * (r_[0] * r_[0] + r_[1] * r_[1] + r_[2] * r_[2]));
     const int lmax = basis_.lmax[set_];
     int column = pgf_ * (lmax + 1) * (lmax + 2) * (lmax + 3) / 6;
@@ -43,7 +46,8 @@ class Functions {
         for (int y = l - x; y >= 0; --y, ++column) {
           if (l < basis_.lmin[set_]) continue;
           const double value = gaussian * factor(0, x) * factor(1, y) * factor(2, l - x - y);
-          for (int i = 0; i < count(); ++i) values[i] += basis_.sphi[(first() + i) * basis_.maxco + column] * value;
+          for (int i = 0; i < count(); ++i)
+            values[i] += basis_.sphi[(first() + i) * basis_.maxco + column] * value;
         }
       }
     }
@@ -74,7 +78,8 @@ long local_index(const GridLayout& level, Index3 n, int border_mask) {
   long index = 0;
   for (int i = 2; i >= 0; --i) {
     const int at = ((n[i] - level.shift[i]) % level.global[i] + level.global[i]) % level.global[i];
-    const int low = (border_mask >> (2 * i) & 1) * level.border[i], high = (border_mask >> (2 * i + 1) & 1) * level.border[i];
+    const int low = (border_mask >> (2 * i) & 1) * level.border[i],
+              high = (border_mask >> (2 * i + 1) & 1) * level.border[i];
     if (at < low || at >= level.local[i] - high) return -1;
     index = index * level.local[i] + at;
   }
@@ -96,14 +101,16 @@ class Product {
     Vector3 centre{}, steps{};
     Index3 corner{}, reach{};
     double largest = 0;
-    for (int i = 0; i < 3; ++i) centre[i] = atom[i] + b.exponent() / (a.exponent() + b.exponent()) * task_.rab[i];
+    for (int i = 0; i < 3; ++i)
+      centre[i] = atom[i] + b.exponent() / (a.exponent() + b.exponent()) * task_.rab[i];
     for (int i = 0; i < 3; ++i) {
       for (int j = 0; j < 3; ++j) {
         steps[i] += level.dh_inv[j][i] * centre[j];
         largest = std::max(largest, std::abs(level.dh[i][j]));
       }
       corner[i] = static_cast<int>(std::floor(steps[i]));
-      reach[i] = 2 + static_cast<int>(task_.radius * std::hypot(level.dh_inv[0][i], level.dh_inv[1][i], level.dh_inv[2][i]));
+      reach[i] = 2 + static_cast<int>(task_.radius *
+                                      std::hypot(level.dh_inv[0][i], level.dh_inv[1][i], level.dh_inv[2][i]));
     }
     if (2 * task_.radius < largest) return;
     for (int z = -reach[2]; z <= reach[2]; ++z) {
@@ -112,9 +119,10 @@ class Product {
           const Index3 n = {corner[0] + x, corner[1] + y, corner[2] + z};
           Vector3 r{};
           for (int i = 0; i < 9; ++i) r[i % 3] += n[i / 3] * level.dh[i / 3][i % 3];
-          const bool inside = problem_.ortho && task_.border_mask == 0
-                                  ? in_rounded_sphere(level, {x, y, z}, task_.radius)
-                                  : std::hypot(r[0] - centre[0], r[1] - centre[1], r[2] - centre[2]) <= task_.radius;
+          const bool inside =
+              problem_.ortho && task_.border_mask == 0
+                  ? in_rounded_sphere(level, {x, y, z}, task_.radius)
+                  : std::hypot(r[0] - centre[0], r[1] - centre[1], r[2] - centre[2]) <= task_.radius;
           const long index = inside ? local_index(level, n, task_.border_mask) : -1;
           if (index < 0) continue;
           for (int i = 0; i < 3; ++i) r[i] -= atom[i];
@@ -129,11 +137,13 @@ class Product {
   /// The place in the matrix of a pair of the sets' functions.
   size_t element(int i, int j) const {
     const int row = a.first() + i, column = b.first() + j;
-    return problem_.block_offsets[task_.block] + (task_.iatom <= task_.jatom ? column * problem_.basis(task_.iatom).nsgf + row
-                                                                            : row * problem_.basis(task_.jatom).nsgf + column);
+    return problem_.block_offsets[task_.block] + (task_.iatom <= task_.jatom
+                                                      ? column * problem_.basis(task_.iatom).nsgf + row
+                                                      : row * problem_.basis(task_.jatom).nsgf + column);
   }
 
-  double density(const std::vector<double>& pab, const std::vector<double>& left, const std::vector<double>& right) const {
+  double density(const std::vector<double>& pab, const std::vector<double>& left,
+                 const std::vector<double>& right) const {
     double sum = 0;
     for (int i = 0; i < a.count(); ++i) {
       for (int j = 0; j < b.count(); ++j) sum += pab[element(i, j)] * left[i] * right[j];
@@ -180,9 +190,9 @@ double function_value(Product& product, int function, const std::vector<double>&
 
 std::vector<grid_func> all_functions() {
   std::vector<grid_func> functions = {GRID_FUNC_AB, GRID_FUNC_DADB};
-  for (const int x : {GRID_FUNC_ADBmDAB_X, GRID_FUNC_ARDBmDARB_XX, GRID_FUNC_ARDBmDARB_YX, GRID_FUNC_ARDBmDARB_ZX,
-                      GRID_FUNC_DABpADB_X, GRID_FUNC_DX, GRID_FUNC_DXDY, GRID_FUNC_DXDX, GRID_FUNC_DAB_X,
-                      GRID_FUNC_ADB_X, GRID_FUNC_CORE_X}) {
+  for (const int x : {GRID_FUNC_ADBmDAB_X, GRID_FUNC_ARDBmDARB_XX, GRID_FUNC_ARDBmDARB_YX,
+                      GRID_FUNC_ARDBmDARB_ZX, GRID_FUNC_DABpADB_X, GRID_FUNC_DX, GRID_FUNC_DXDY,
+                      GRID_FUNC_DXDX, GRID_FUNC_DAB_X, GRID_FUNC_ADB_X, GRID_FUNC_CORE_X}) {
     for (int axis = 0; axis < 3; ++axis) functions.push_back(static_cast<grid_func>(x + axis));
   }
   return functions;
@@ -193,12 +203,14 @@ Grids collocate_on_host(const Problem& problem, grid_func function, const std::v
   for (const GridLayout& level : problem.levels) grids.emplace_back(level.size());
   for (const GridTask& task : problem.tasks) {
     Product product(problem, task);
-    product.at_each_point([&](long index) { grids[task.level][index] += function_value(product, function, pab); });
+    product.at_each_point(
+        [&](long index) { grids[task.level][index] += function_value(product, function, pab); });
   }
   return grids;
 }
 
-Integrals integrate_on_host(const Problem& problem, bool tau, const std::vector<double>& pab, const Grids& grids) {
+Integrals integrate_on_host(const Problem& problem, bool tau, const std::vector<double>& pab,
+                            const Grids& grids) {
   Integrals sums{std::vector<double>(problem.matrix_size), std::vector<double>(3 * problem.positions.size()),
                  std::vector<double>(9)};
   for (const GridTask& task : problem.tasks) {
@@ -212,7 +224,8 @@ Integrals integrate_on_host(const Problem& problem, bool tau, const std::vector<
           for (int j = 0; j < b.count(); ++j) sums.hab[product.element(i, j)] += v * a(k)[i] * b(k)[j];
         }
         for (int j = 0; j < 3; ++j) {
-          const double on_a = -v * product.density(pab, a(k, j), b(k)), on_b = -v * product.density(pab, a(k), b(k, j));
+          const double on_a = -v * product.density(pab, a(k, j), b(k)),
+                       on_b = -v * product.density(pab, a(k), b(k, j));
           sums.forces[3 * task.iatom + j] += on_a;
           sums.forces[3 * task.jatom + j] += on_b;
           for (int i = 0; i < 3; ++i) sums.virial[3 * i + j] += a.from_atom(i) * on_a + b.from_atom(i) * on_b;

@@ -57,7 +57,8 @@ GridLayout::GridLayout(const Matrix3& cell, Index3 points) : global(points), loc
     return dh[(i + 1) % 3][(j + 1) % 3] * dh[(i + 2) % 3][(j + 2) % 3] -
            dh[(i + 1) % 3][(j + 2) % 3] * dh[(i + 2) % 3][(j + 1) % 3];
   };
-  const double determinant = dh[0][0] * cofactor(0, 0) + dh[0][1] * cofactor(0, 1) + dh[0][2] * cofactor(0, 2);
+  const double determinant =
+      dh[0][0] * cofactor(0, 0) + dh[0][1] * cofactor(0, 1) + dh[0][2] * cofactor(0, 2);
   for (int i = 0; i < 9; ++i) dh_inv[i / 3][i % 3] = cofactor(i % 3, i / 3) / determinant;
 }
 
@@ -69,8 +70,9 @@ int Problem::add_block(int iatom, int jatom) {
 
 ListArguments::ListArguments(Problem problem) : problem_(std::move(problem)) {
   for (BasisSet& b : problem_.kinds) {
-    basis_sets_.push_back({static_cast<int>(b.lmin.size()), b.nsgf, b.maxco, b.maxpgf, b.lmin.data(), b.lmax.data(),
-                           b.npgf.data(), b.nsgf_set.data(), b.first_sgf.data(), b.sphi.data(), b.zet.data()});
+    basis_sets_.push_back({static_cast<int>(b.lmin.size()), b.nsgf, b.maxco, b.maxpgf, b.lmin.data(),
+                           b.lmax.data(), b.npgf.data(), b.nsgf_set.data(), b.first_sgf.data(), b.sphi.data(),
+                           b.zet.data()});
   }
   for (const int kind : problem_.atom_kinds) atom_kinds_.push_back(kind + 1);
   for (const Vector3& position : problem_.positions) append(positions_, position);
@@ -95,10 +97,10 @@ void ListArguments::call(decltype(grid_gpu_create_task_list)& create, void** lis
   std::ranges::transform(basis_sets_, sets.begin(), [](const grid_basis_set& set) { return &set; });
   const auto& t = of_tasks_;
   create(problem_.ortho, count(radius_), count(problem_.levels), count(atom_kinds_), count(sets),
-         count(problem_.block_offsets), problem_.block_offsets.data(), positions_.data(), atom_kinds_.data(), sets.data(),
-         t[0].data(), t[1].data(), t[2].data(), t[3].data(), t[4].data(), t[5].data(), t[6].data(), t[7].data(),
-         t[8].data(), radius_.data(), rab_.data(), of_levels_[0].data(), of_levels_[1].data(), of_levels_[2].data(),
-         of_levels_[3].data(), dh_.data(), dh_inv_.data(), list);
+         count(problem_.block_offsets), problem_.block_offsets.data(), positions_.data(), atom_kinds_.data(),
+         sets.data(), t[0].data(), t[1].data(), t[2].data(), t[3].data(), t[4].data(), t[5].data(),
+         t[6].data(), t[7].data(), t[8].data(), radius_.data(), rab_.data(), of_levels_[0].data(),
+         of_levels_[1].data(), of_levels_[2].data(), of_levels_[3].data(), dh_.data(), dh_inv_.data(), list);
 }
 
 }  // namespace accord::grids

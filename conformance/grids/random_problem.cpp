@@ -35,7 +35,8 @@ std::vector<GridLayout> draw_levels(const ProblemShape& shape, Draw& draw) {
   }
   std::vector<GridLayout> levels;
   for (const int points : {shape.points, shape.points * 3 / 5, shape.points / 3}) {
-    GridLayout& level = levels.emplace_back(cell, Index3{points, points + (regular ? 0 : 1), points + (regular ? 0 : 2)});
+    GridLayout& level =
+        levels.emplace_back(cell, Index3{points, points + (regular ? 0 : 1), points + (regular ? 0 : 2)});
     for (int i = 0; i < 3 && shape.distributed; ++i) {
       level.local[i] = draw.whole(points / 2, points);
       level.shift[i] += draw.whole(0, points);
@@ -51,7 +52,8 @@ bool fits_local_grid(const Problem& problem, const GridTask& task) {
   const double a = problem.exponent(task.iatom, task.iset, task.ipgf);
   const double b = problem.exponent(task.jatom, task.jset, task.jpgf);
   for (int i = 0; i < 3; ++i) {
-    const double centre = (problem.positions[task.iatom][i] + b / (a + b) * task.rab[i]) / level.dh[i][i] - level.shift[i];
+    const double centre =
+        (problem.positions[task.iatom][i] + b / (a + b) * task.rab[i]) / level.dh[i][i] - level.shift[i];
     const double at = centre - level.global[i] * std::floor(centre / level.global[i]);
     const double reach = task.radius / level.dh[i][i] + 3;
     if (level.local[i] < level.global[i] && (at < reach || at + reach >= level.local[i])) return false;
@@ -70,10 +72,12 @@ Problem random_problem(const ProblemShape& shape, std::uint64_t seed) {
   const auto exponents = [&] { return std::vector{draw.real(0.3, 1), draw.real(1, 4)}; };
   const BasisSet::Set mixed{0, std::min(l, 1), exponents(), {2, 1}}, highest{l, l, {draw.real(0.5, 2)}, {1}};
   problem.kinds.emplace_back(std::vector{mixed, highest}, draw.random);
-  problem.kinds.emplace_back(std::vector<BasisSet::Set>{{std::max(l - 1, 0), l, exponents(), {1, 1}}}, draw.random);
+  problem.kinds.emplace_back(std::vector<BasisSet::Set>{{std::max(l - 1, 0), l, exponents(), {1, 1}}},
+                             draw.random);
   problem.atom_kinds = {0, 1, 0};
   // The first atom lies on a point, and the others may be several periods away.
-  problem.positions = {{}, draw.vector(2 * shape.points * kFinestStep), draw.vector(shape.points * kFinestStep)};
+  problem.positions = {
+      {}, draw.vector(2 * shape.points * kFinestStep), draw.vector(shape.points * kFinestStep)};
   for (int pair = 0; pair < 9; ++pair) problem.add_block(pair / 3, pair % 3);
   ++problem.matrix_size;  // A buffer may be longer than its blocks.
 
@@ -89,7 +93,7 @@ Problem random_problem(const ProblemShape& shape, std::uint64_t seed) {
     task.jpgf = draw.whole(1, problem.basis(task.jatom).npgf[task.jset]) - 1;
     if (task.iatom != task.jatom || draw.whole(0, 1) == 0) task.rab = draw.vector(0.8);
     // The values at the edge are far from zero, so that each point shows. Some radii are too small to count.
-    task.radius = kFinestStep * (i == 0 ? shape.reach : draw.real(0.1, shape.reach));
+    task.radius = kFinestStep * draw.real(i == 0 ? 0.98 * shape.reach : 0.1, shape.reach);
     if (shape.distributed && (shape.skewed || !fits_local_grid(problem, task))) {
       task.border_mask = draw.whole(shape.skewed ? 0 : 1, 63);
     }

@@ -38,7 +38,8 @@ int points_for(double edge, double rydberg) {
 double radius_of(int l, double shift, double exponent, double least) {
   double radius = 10;
   for (int i = 0; i < 4; ++i) {
-    radius = std::sqrt(std::max(l * std::log(std::max(radius + shift, 1.0)) - std::log(least), 0.0) / exponent);
+    radius =
+        std::sqrt(std::max(l * std::log(std::max(radius + shift, 1.0)) - std::log(least), 0.0) / exponent);
   }
   return radius;
 }
@@ -51,7 +52,8 @@ void place_molecules(Problem& problem, int molecules, const Matrix3& cell, std::
     const Index3 at = {site % side, site / side % side, site / side / side};
     const std::vector<double> noise = random_values(5, random);
     Vector3 oxygen{};
-    for (int i = 0; i < 9; ++i) oxygen[i % 3] += (at[i / 3] + 0.5 + 0.1 * noise[i / 3]) / side * cell[i / 3][i % 3];
+    for (int i = 0; i < 9; ++i)
+      oxygen[i % 3] += (at[i / 3] + 0.5 + 0.1 * noise[i / 3]) / side * cell[i / 3][i % 3];
     problem.positions.push_back(oxygen);
     for (const double bend : {0.0, kBondAngle}) {
       const double polar = std::acos(noise[3]) + bend, turn = std::numbers::pi * noise[4];
@@ -101,12 +103,15 @@ class TaskMaker {
         if (distance > a.radius + b.radius) continue;
         const double exponent = a.exponent + b.exponent;
         const double prefactor = std::exp(-a.exponent * b.exponent / exponent * distance * distance);
-        const double shift = distance * (a.l * b.exponent + b.l * a.exponent) / exponent / std::max(a.l + b.l, 1);
-        const double radius = radius_of(a.l + b.l, shift, exponent, kLeastDensity / std::max(prefactor, kLeastDensity));
-        const auto fine_enough = std::ranges::count_if(largest_exponents_, [&](double most) { return exponent <= most; });
+        const double shift =
+            distance * (a.l * b.exponent + b.l * a.exponent) / exponent / std::max(a.l + b.l, 1);
+        const double radius =
+            radius_of(a.l + b.l, shift, exponent, kLeastDensity / std::max(prefactor, kLeastDensity));
+        const auto fine_enough =
+            std::ranges::count_if(largest_exponents_, [&](double most) { return exponent <= most; });
         if (block < 0) block = problem_.add_block(iatom, jatom);
-        problem_.tasks.push_back({std::max(static_cast<int>(fine_enough) - 1, 0), iatom, jatom, a.set, b.set, a.pgf,
-                                  b.pgf, 0, block, radius, rab});
+        problem_.tasks.push_back({std::max(static_cast<int>(fine_enough) - 1, 0), iatom, jatom, a.set, b.set,
+                                  a.pgf, b.pgf, 0, block, radius, rab});
       }
     }
   }
@@ -127,7 +132,8 @@ Problem water(int molecules, WaterBasis basis, bool skewed, std::uint64_t seed) 
   problem.ortho = !skewed;
   problem.kinds = water_kinds(basis, random);
   place_molecules(problem, molecules, cell, random);
-  const auto [cutoff, relative_cutoff] = basis == WaterBasis::tzv2p ? std::pair(280.0, 30.0) : std::pair(400.0, 50.0);
+  const auto [cutoff, relative_cutoff] =
+      basis == WaterBasis::tzv2p ? std::pair(280.0, 30.0) : std::pair(400.0, 50.0);
   std::vector<double> largest_exponents;
   for (const double divisor : {1, 3, 9, 27}) {
     const int points = points_for(edge, cutoff / divisor);
@@ -137,7 +143,8 @@ Problem water(int molecules, WaterBasis basis, bool skewed, std::uint64_t seed) 
 
   TaskMaker maker(problem, largest_exponents);
   const double farthest = maker.farthest_pair();
-  const int atoms = 3 * molecules, cells = 1 + static_cast<int>((farthest + 2 * kBond + 2 * lean) / edge), span = 2 * cells + 1;
+  const int atoms = 3 * molecules, cells = 1 + static_cast<int>((farthest + 2 * kBond + 2 * lean) / edge),
+            span = 2 * cells + 1;
   for (int iatom = 0; iatom < atoms; ++iatom) {
     // Each pair once, in either order, as on a chequerboard.
     for (int jatom = 0; jatom < atoms; ++jatom) {
@@ -147,8 +154,8 @@ Problem water(int molecules, WaterBasis basis, bool skewed, std::uint64_t seed) 
         const Index3 n = {image % span - cells, image / span % span - cells, image / span / span - cells};
         Vector3 rab;
         for (int i = 0; i < 3; ++i) {
-          rab[i] = problem.positions[jatom][i] - problem.positions[iatom][i] + n[0] * cell[0][i] + n[1] * cell[1][i] +
-                   n[2] * cell[2][i];
+          rab[i] = problem.positions[jatom][i] - problem.positions[iatom][i] + n[0] * cell[0][i] +
+                   n[1] * cell[1][i] + n[2] * cell[2][i];
         }
         const double square = rab[0] * rab[0] + rab[1] * rab[1] + rab[2] * rab[2];
         if (square < farthest * farthest) maker.add_pair(iatom, jatom, rab, std::sqrt(square), block);

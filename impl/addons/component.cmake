@@ -16,11 +16,13 @@ function(accord_add_component name)
   add_library(accord::${name} ALIAS ${target})
   target_include_directories(${target} PRIVATE ${generated}
                              PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>)
-  target_link_libraries(${target} PUBLIC accord::accord OpenCL::OpenCL PRIVATE $<BUILD_INTERFACE:accord_common>)
+  target_link_libraries(${target} PUBLIC accord::accord PRIVATE $<BUILD_INTERFACE:accord_common>)
   set_target_properties(${target} PROPERTIES EXPORT_NAME ${name} VERSION ${PROJECT_VERSION}
                                              SOVERSION ${PROJECT_VERSION_MAJOR} UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
   install(TARGETS ${target} EXPORT accord-targets)
   if(IS_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}/include)
+    # Its own headers use OpenCL's types. Those in spec/ do not.
+    target_link_libraries(${target} PUBLIC OpenCL::OpenCL)
     install(DIRECTORY include/ DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
   endif()
 endfunction()

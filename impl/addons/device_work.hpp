@@ -1,4 +1,5 @@
-// A stream, arrays and kernels on libaccord's active device, for the libraries that serve CP2K's blocking calls.
+// A stream, arrays and kernels on libaccord's active device, for the libraries that serve CP2K's blocking
+// calls.
 #pragma once
 
 #include <accord/accord.h>
@@ -17,8 +18,8 @@ inline void check_library(int status) {
   if (status < 0) throw Error(status, accord_error_message());
 }
 
-/// Runs an entry point that has no result. One runs at a time, so that no kernel runs on two queues at once, which
-/// PoCL may not survive.
+/// Runs an entry point that has no result. One runs at a time, so that no kernel runs on two queues at once,
+/// which PoCL may not survive.
 template <class Body>
 void or_abort(const char* function, const Body& body) {
   static std::mutex mutex;
@@ -62,7 +63,7 @@ class DeviceArray {
   cl_mem buffer() const { return buffer_; }
 
  private:
-  std::unique_ptr<void, decltype([](void* memory) { offloadFree(memory); })> memory_;
+  std::unique_ptr<void, void (*)(void*)> memory_{nullptr, offloadFree};
   size_t capacity_ = 0;
   cl_mem buffer_ = nullptr;
 };
@@ -101,8 +102,8 @@ class DeviceWork {
   void upload(DeviceArray& array, const std::vector<T>& values) {
     array.reserve(values.size() * sizeof(T));
     if (values.empty()) return;
-    check(clEnqueueWriteBuffer(queue_, array.buffer(), CL_TRUE, 0, values.size() * sizeof(T), values.data(), 0, nullptr,
-                               nullptr),
+    check(clEnqueueWriteBuffer(queue_, array.buffer(), CL_TRUE, 0, values.size() * sizeof(T), values.data(),
+                               0, nullptr, nullptr),
           "clEnqueueWriteBuffer");
   }
 

@@ -8,7 +8,7 @@ file(RELATIVE_PATH data_to_package ${CMAKE_INSTALL_FULL_DATADIR}/accord ${CMAKE_
 
 configure_file(libxstream-config.cmake.in libxstream-config.cmake @ONLY)
 install(FILES ${CMAKE_CURRENT_BINARY_DIR}/libxstream-config.cmake clients.cmake DESTINATION ${stand_in}/cmake)
-install(DIRECTORY include DESTINATION ${stand_in})
+install(DIRECTORY cp2k include DESTINATION ${stand_in})
 install(PROGRAMS empty-header DESTINATION ${stand_in})
 install(FILES smm/smm_acc.c DESTINATION ${stand_in}/smm)
 foreach(name smm_kernel.c smm_params.c smm_trans.c)

@@ -14,7 +14,8 @@ void expect_near(const std::vector<double>& actual, const std::vector<double>& e
   double scale = 1;
   for (const double value : expected) scale = std::max(scale, std::abs(value));
   ASSERT_EQ(actual.size(), expected.size()) << what;
-  for (size_t i = 0; i < actual.size(); ++i) ASSERT_NEAR(actual[i], expected[i], 1e-12 * scale) << what << " " << i;
+  for (size_t i = 0; i < actual.size(); ++i)
+    ASSERT_NEAR(actual[i], expected[i], 1e-12 * scale) << what << " " << i;
 }
 
 bool has_values(const std::vector<double>& values) {
@@ -23,7 +24,8 @@ bool has_values(const std::vector<double>& values) {
 
 void expect_collocated(Rig& rig, grid_func function = GRID_FUNC_AB) {
   SCOPED_TRACE(function);
-  const Grids actual = rig.collocate(function), expected = collocate_on_host(rig.problem, function, rig.density);
+  const Grids actual = rig.collocate(function),
+              expected = collocate_on_host(rig.problem, function, rig.density);
   EXPECT_TRUE(std::ranges::any_of(expected, has_values));
   for (size_t i = 0; i < expected.size(); ++i) expect_near(actual[i], expected[i], "point");
 }
@@ -95,7 +97,8 @@ TEST_P(Cells, CrowdedTilesGiveTheSameBitsEveryTime) {
   expect_integrated(rig, false, true, true);
   EXPECT_EQ(rig.collocate(GRID_FUNC_AB), again.collocate(GRID_FUNC_AB));
   const Integrals first = rig.integrate(false, true, true), second = again.integrate(false, true, true);
-  EXPECT_EQ(std::tie(first.hab, first.forces, first.virial), std::tie(second.hab, second.forces, second.virial));
+  EXPECT_EQ(std::tie(first.hab, first.forces, first.virial),
+            std::tie(second.hab, second.forces, second.virial));
 }
 
 TEST_P(Cells, HighAngularMomenta) {
@@ -153,13 +156,15 @@ TEST(BadInput, IsNamed) {
     damage(problem, problem.tasks[4]);
     const Rig rig(problem);
   };
-  EXPECT_DEATH(make([](auto&, auto& t) { t.level = 3; }), "grid_gpu_create_task_list: task 5: level is 4, outside 1 to 3");
+  EXPECT_DEATH(make([](auto&, auto& t) { t.level = 3; }),
+               "grid_gpu_create_task_list: task 5: level is 4, outside 1 to 3");
   EXPECT_DEATH(make([](auto&, auto& t) { t.jpgf = 2; }), "task 5: jpgf is 3");
   EXPECT_DEATH(make([](auto&, auto& t) { t.rab[1] = NAN; }), "task 5: rab is not finite");
   EXPECT_DEATH(make([](auto&, auto& t) { t.radius = 1e9; }), "task 5: its radius .* limit of 4096");
   EXPECT_DEATH(make([](auto& p, auto&) { p.kinds[1].lmax[0] = 19; }), "basis set 2: set 1: lmax is 19");
   EXPECT_DEATH(make([](auto& p, auto&) { p.levels[1].dh[0][0] *= 2; }), "level 2: dh_inv is not the inverse");
-  EXPECT_DEATH(make([](auto& p, auto&) { p.levels[0].local[2] = 2; }), "task [0-9]+: its sphere leaves the local grid");
+  EXPECT_DEATH(make([](auto& p, auto&) { p.levels[0].local[2] = 2; }),
+               "task [0-9]+: its sphere leaves the local grid");
   EXPECT_DEATH(make([](auto& p, auto&) { std::iota(p.block_offsets.begin(), p.block_offsets.end(), 0); }),
                "task [0-9]+: its block at [0-9] lies inside");
   const auto call = [](const auto& damage, int function) {

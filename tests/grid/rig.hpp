@@ -60,11 +60,13 @@ class Rig {
   Integrals integrate(bool tau, bool forces, bool virial) {
     for (size_t i = 0; i < buffers_.size(); ++i) buffers_[i].set(potential[i]);
     hab.spoil();
-    Integrals results{{}, std::vector<double>(forces ? 3 * problem.positions.size() : 0, NAN),
+    Integrals results{{},
+                      std::vector<double>(forces ? 3 * problem.positions.size() : 0, NAN),
                       std::vector<double>(virial ? 9 : 0, NAN)};
     grid_gpu_integrate_task_list(list, tau, static_cast<int>(grids.size()), forces || virial ? &pab : nullptr,
                                  const_cast<const offload_buffer**>(grids.data()), &hab,
-                                 forces ? results.forces.data() : nullptr, virial ? results.virial.data() : nullptr);
+                                 forces ? results.forces.data() : nullptr,
+                                 virial ? results.virial.data() : nullptr);
     results.hab = hab.get();
     return results;
   }

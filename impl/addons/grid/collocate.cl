@@ -1,5 +1,5 @@
-// From polynomials to grids. A group owns a tile and adds a range of images to it in a fixed order, with no atomics.
-// ROUNDED_SPHERES and TRUE_SPHERES say which kinds of task there are.
+// From polynomials to grids. A group owns a tile and adds a range of images to it in a fixed order, with no
+// atomics. ROUNDED_SPHERES and TRUE_SPHERES say which kinds of task there are.
 
 enum {
   kTestsPerLane = 16,
@@ -21,7 +21,8 @@ typedef struct {
 INLINE bool is_rounded(bool flag) { return ROUNDED_SPHERES && (!TRUE_SPHERES || flag); }
 
 // It errs towards yes.
-INLINE bool reaches_tile(Image image, int3 tile, const float step[3][3], float3 points_per_radius, float tile_radius) {
+INLINE bool reaches_tile(Image image, int3 tile, const float step[3][3], float3 points_per_radius,
+                         float tile_radius) {
   const int3 first = tile - (int3)(image.corner[0], image.corner[1], image.corner[2]);
   const float3 gap = convert_float3(max(max(first - 1, -first - (kTileEdge - 1)), 0));
   const float radius = image.radius * 1.0001f;
@@ -114,7 +115,8 @@ INLINE void add_column(double* sums, const Column* column, global const double* 
 
 INLINE bool rounded_column(Column* column, local const Visit* visit, int2 place, double3 step,
                            global const short* spheres) {
-  const int dx = distance_from_cell(visit->first[0] + place.x), dy = distance_from_cell(visit->first[1] + place.y);
+  const int dx = distance_from_cell(visit->first[0] + place.x),
+            dy = distance_from_cell(visit->first[1] + place.y);
   if (dx > visit->reach[0] || dy > visit->reach[1]) return false;
   const int dz = spheres[visit->sphere + 3 + dy * (visit->reach[0] + 1) + dx];
   column->points = column_bits(-dz - visit->first[2], dz + 1 - visit->first[2]);
@@ -129,8 +131,8 @@ INLINE bool rounded_column(Column* column, local const Visit* visit, int2 place,
   return true;
 }
 
-INLINE bool true_column(Column* column, local const Visit* visit, int2 place, int3 origin, global const Task* task,
-                        global const Level* level) {
+INLINE bool true_column(Column* column, local const Visit* visit, int2 place, int3 origin,
+                        global const Task* task, global const Level* level) {
   column->x = visit->start[0] + place.x;
   column->y = visit->start[1] + place.y;
   column->z = visit->start[2];
@@ -193,7 +195,8 @@ kernel __attribute__((reqd_work_group_size(kLanes, 1, 1))) void grid_collocate(
       if (lane < 3 * count) {
         global const Image* image = images + begin + hits[done + lane / 3];
         const int axis = lane % 3, first = range->origin[axis] % kRegionEdge - image->corner[axis];
-        prepare_visit(visits + lane / 3, axis, first, image->task, tasks + image->task, level, spheres, added);
+        prepare_visit(visits + lane / 3, axis, first, image->task, tasks + image->task, level, spheres,
+                      added);
       }
       barrier(CLK_LOCAL_MEM_FENCE);
       for (local const Visit* visit = visits; visit < visits + count; ++visit) {
@@ -207,7 +210,8 @@ kernel __attribute__((reqd_work_group_size(kLanes, 1, 1))) void grid_collocate(
       barrier(CLK_LOCAL_MEM_FENCE);
     }
   }
-  for (int t = 0; t < kTileEdge; ++t) partial_sums[get_group_id(0) * kTilePoints + t * kLanes + lane] = sums[t];
+  for (int t = 0; t < kTileEdge; ++t)
+    partial_sums[get_group_id(0) * kTilePoints + t * kLanes + lane] = sums[t];
 }
 
 // A work-item for each point of some tiles of one level.
@@ -216,9 +220,11 @@ kernel void grid_sum_tiles(global const TileRange* tiles, int first_tile, global
   global const TileRange* tile = tiles + first_tile + get_global_id(0) / kTilePoints;
   global const Level* level = levels + tile->level;
   const int point = get_global_id(0) % kTilePoints;
-  const int3 at = vload3(0, tile->origin) + (int3)(point % kTileEdge, point / kTileEdge % kTileEdge, point / kLanes);
+  const int3 at =
+      vload3(0, tile->origin) + (int3)(point % kTileEdge, point / kTileEdge % kTileEdge, point / kLanes);
   if (any(at >= min(vload3(0, level->points), vload3(0, level->period)))) return;
   double sum = 0;
-  for (ulong range = tile->begin; range < tile->end; ++range) sum += partial_sums[range * kTilePoints + point];
+  for (ulong range = tile->begin; range < tile->end; ++range)
+    sum += partial_sums[range * kTilePoints + point];
   grid[grid_start + ((ulong)at.z * level->points[1] + at.y) * level->points[0] + at.x] += sum;
 }

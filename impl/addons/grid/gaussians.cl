@@ -16,7 +16,8 @@ INLINE int distance_from_cell(int k) { return k > 0 ? k - 1 : -k; }
 // The first and last point of an axis that a task with a true sphere may touch.
 INLINE int2 open_points(global const Level* level, int border_mask, int axis) {
   const int bits = border_mask >> (2 * axis);
-  return (int2)(bits & 1 ? level->border[axis] : 0, level->points[axis] - 1 - (bits & 2 ? level->border[axis] : 0));
+  return (int2)(bits & 1 ? level->border[axis] : 0,
+                level->points[axis] - 1 - (bits & 2 ? level->border[axis] : 0));
 }
 
 // The square of the distance from a centre along a line of points: c + b t + a t^2.
@@ -45,8 +46,8 @@ INLINE uint points_within(Line line, double radius) {
   return points;
 }
 
-// A Gaussian on kTileEdge points of a line. `curvature` is exp(-2 exponent line.a). The recurrence's error grows
-// with the exponential's argument, so far from the centre each value is computed by itself.
+// A Gaussian on kTileEdge points of a line. `curvature` is exp(-2 exponent line.a). The recurrence's error
+// grows with the exponential's argument, so far from the centre each value is computed by itself.
 INLINE void gaussian_line(double* values, double exponent, Line line, double curvature) {
   if (exponent * fmax(line.c, square_at(line, kTileEdge - 1)) > 200) {
 #pragma unroll

@@ -11,8 +11,8 @@ namespace {
 /// Points this much of a step outside a rounded sphere still count, as in CP2K's reference.
 constexpr double kSlack = 1e-8;
 
-/// Gauss-Jordan elimination on the steps. A small pivot is mended by adding a later step to it, which keeps every
-/// operation a shear.
+/// Gauss-Jordan elimination on the steps. A small pivot is mended by adding a later step to it, which keeps
+/// every operation a shear.
 void factor_steps(Level& level) {
   double steps[3][3];
   std::copy_n(&level.step[0][0], 9, &steps[0][0]);
@@ -42,12 +42,15 @@ Level level_of(const Input& in, int index) {
   std::copy_n(in.npts_local + 3 * index, 3, level.points);
   std::copy_n(in.border_width + 3 * index, 3, level.border);
   const double* inverse = in.dh_inv + 9 * index;
-  for (int i = 0; i < 3; ++i) level.points_per_radius[i] = std::hypot(inverse[i], inverse[3 + i], inverse[6 + i]);
+  for (int i = 0; i < 3; ++i)
+    level.points_per_radius[i] = std::hypot(inverse[i], inverse[3 + i], inverse[6 + i]);
   for (const int y : {-1, 1}) {
     for (const int z : {-1, 1}) {
-      const auto diagonal = [&](int i) { return level.step[0][i] + y * level.step[1][i] + z * level.step[2][i]; };
-      level.tile_radius =
-          std::max(level.tile_radius, 0.5001 * int{kTileEdge} * std::hypot(diagonal(0), diagonal(1), diagonal(2)));
+      const auto diagonal = [&](int i) {
+        return level.step[0][i] + y * level.step[1][i] + z * level.step[2][i];
+      };
+      level.tile_radius = std::max(
+          level.tile_radius, 0.5001 * int{kTileEdge} * std::hypot(diagonal(0), diagonal(1), diagonal(2)));
     }
   }
   factor_steps(level);
@@ -60,7 +63,8 @@ Geometry::Geometry(const Input& input) : input_(input), sphere_places_(input.nle
   for (int i = 0; i < input.nlevels; ++i) {
     levels.push_back(level_of(input, i));
     const double* dh = input.dh + 9 * i;
-    least_radius_.push_back(std::abs(*std::ranges::max_element(dh, dh + 9, {}, [](double x) { return std::abs(x); })) / 2);
+    least_radius_.push_back(
+        std::abs(*std::ranges::max_element(dh, dh + 9, {}, [](double x) { return std::abs(x); })) / 2);
     least_spacing_.push_back(std::min({dh[0], dh[4], dh[8]}));
   }
   for (int kind = 0; kind < input.nkinds; ++kind) add_primitives(*input.basis_sets[kind]);
@@ -75,7 +79,8 @@ void Geometry::add_primitives(const grid_basis_set& basis) {
     for (int pgf = 0; pgf < basis.maxpgf; ++pgf) {
       primitives.push_back({pgf < basis.npgf[set] ? basis.zet[set * basis.maxpgf + pgf] : 0, basis.lmin[set],
                             basis.lmax[set], first, basis.nsgf_set[set], basis.nsgf,
-                            first_sphi + first * basis.maxco + pgf * monomials(basis.lmax[set]), basis.maxco, 0});
+                            first_sphi + first * basis.maxco + pgf * monomials(basis.lmax[set]), basis.maxco,
+                            0});
     }
   }
 }
@@ -84,7 +89,9 @@ int Geometry::primitive(int atom, int set, int pgf) const {
   return first_primitive_[input_.atom_kinds[atom - 1] - 1] + (set - 1) * input_.basis(atom).maxpgf + pgf - 1;
 }
 
-bool Geometry::counts(int index) const { return input_.radius[index] >= least_radius_[input_.level[index] - 1]; }
+bool Geometry::counts(int index) const {
+  return input_.radius[index] >= least_radius_[input_.level[index] - 1];
+}
 
 int Geometry::reach(const Task& task, int axis) const {
   if (task.sphere != kNoSphere) return spheres[task.sphere + axis];
@@ -99,7 +106,8 @@ int Geometry::rounded_sphere(int level, int spacings) {
   const double radius = spacings * least_spacing_[level];
   const auto& step = levels[level].step;
   const auto farthest = [&](double square, int axis) {
-    return static_cast<short>(kSlack + std::sqrt(std::max(square, 0.0)) * input_.dh_inv[9 * level + 4 * axis]);
+    return static_cast<short>(kSlack +
+                              std::sqrt(std::max(square, 0.0)) * input_.dh_inv[9 * level + 4 * axis]);
   };
   const int place = places[spacings] = static_cast<int>(spheres.size());
   for (int axis = 0; axis < 3; ++axis) spheres.push_back(farthest(radius * radius, axis));
@@ -132,15 +140,18 @@ void Geometry::place(Task& task, int index, const double* centre) {
     task.radius = spacings * least_spacing_[task.level];
   }
   for (int axis = 0; axis < 3; ++axis) {
-    const double steps = inverse[axis] * centre[0] + inverse[3 + axis] * centre[1] + inverse[6 + axis] * centre[2];
+    const double steps =
+        inverse[axis] * centre[0] + inverse[3 + axis] * centre[1] + inverse[6 + axis] * centre[2];
     if (!(std::abs(steps) < 1e9)) throw fault("its centre is not within 1e9 points of the origin");
     const double corner = std::floor(steps);
-    task.offset[axis] = task.sphere == kNoSphere ? steps - corner : centre[axis] - corner * level.step[axis][axis];
+    task.offset[axis] =
+        task.sphere == kNoSphere ? steps - corner : centre[axis] - corner * level.step[axis][axis];
     const int period = level.period[axis];
     const int rest = (static_cast<int>(corner) - input_.shift_local[3 * task.level + axis] % period) % period;
     task.corner[axis] = rest < 0 ? rest + period : rest;
     if (task.sphere != kNoSphere && level.points[axis] < period &&
-        (task.corner[axis] < reach(task, axis) || task.corner[axis] + reach(task, axis) + 1 >= level.points[axis])) {
+        (task.corner[axis] < reach(task, axis) ||
+         task.corner[axis] + reach(task, axis) + 1 >= level.points[axis])) {
       throw fault("its sphere leaves the local grid along axis ", axis + 1, ", but it has no border mask");
     }
   }

@@ -11,7 +11,8 @@ namespace accord::impl::grid {
 namespace {
 
 void require_range(const char* name, long value, long least, long most) {
-  if (value < least || value > most) throw Error(text(name, " is ", value, ", outside ", least, " to ", most));
+  if (value < least || value > most)
+    throw Error(text(name, " is ", value, ", outside ", least, " to ", most));
 }
 
 void require_finite(const char* name, const double* values, int count) {
@@ -41,11 +42,17 @@ void check_basis(const grid_basis_set* basis) {
   require_arrays({{"it", basis}});
   require_range("nset", basis->nset, 0, INT_MAX);
   check_each("set", basis->nset, [&](int set) {
-    require_arrays({{"lmin", basis->lmin}, {"lmax", basis->lmax}, {"npgf", basis->npgf}, {"zet", basis->zet},
-                    {"nsgf_set", basis->nsgf_set}, {"first_sgf", basis->first_sgf}, {"sphi", basis->sphi}});
+    require_arrays({{"lmin", basis->lmin},
+                    {"lmax", basis->lmax},
+                    {"npgf", basis->npgf},
+                    {"zet", basis->zet},
+                    {"nsgf_set", basis->nsgf_set},
+                    {"first_sgf", basis->first_sgf},
+                    {"sphi", basis->sphi}});
     require_range("lmax", basis->lmax[set], 0, kMaxAngularMomentum);
     require_range("lmin", basis->lmin[set], 0, basis->lmax[set]);
-    require_range("npgf", basis->npgf[set], 0, std::min(basis->maxpgf, basis->maxco / monomials(basis->lmax[set])));
+    require_range("npgf", basis->npgf[set], 0,
+                  std::min(basis->maxpgf, basis->maxco / monomials(basis->lmax[set])));
     require_range("nsgf_set", basis->nsgf_set[set], 0, basis->nsgf);
     require_range("first_sgf", basis->first_sgf[set], 1, basis->nsgf - basis->nsgf_set[set] + 1);
   });
@@ -68,11 +75,13 @@ void check_level(const Input& in, int level) {
   }
 }
 
-void check_primitive(const grid_basis_set& basis, const char* set_name, int set, const char* name, int primitive) {
+void check_primitive(const grid_basis_set& basis, const char* set_name, int set, const char* name,
+                     int primitive) {
   require_range(set_name, set, 1, basis.nset);
   require_range(name, primitive, 1, basis.npgf[set - 1]);
   const double exponent = basis.zet[(set - 1) * basis.maxpgf + primitive - 1];
-  if (!(exponent >= 0 && std::isfinite(exponent))) throw Error(text("the exponent of ", name, " is ", exponent));
+  if (!(exponent >= 0 && std::isfinite(exponent)))
+    throw Error(text("the exponent of ", name, " is ", exponent));
 }
 
 void check_task(const Input& in, int task) {
@@ -84,7 +93,8 @@ void check_task(const Input& in, int task) {
   const grid_basis_set &a = in.basis(in.iatom[task]), &b = in.basis(in.jatom[task]);
   check_primitive(a, "iset", in.iset[task], "ipgf", in.ipgf[task]);
   check_primitive(b, "jset", in.jset[task], "jpgf", in.jpgf[task]);
-  require_range("its block's offset", in.block_offsets[in.block_num[task] - 1], 0, INT_MAX - long{a.nsgf} * b.nsgf);
+  require_range("its block's offset", in.block_offsets[in.block_num[task] - 1], 0,
+                INT_MAX - long{a.nsgf} * b.nsgf);
   require_finite("radius", in.radius + task, 1);
   require_finite("rab", in.rab + 3 * size_t(task), 3);
 }
@@ -92,20 +102,35 @@ void check_task(const Input& in, int task) {
 }  // namespace
 
 void validate(const Input& in) {
-  for (const auto& [name, count] : {std::pair("ntasks", in.ntasks), {"nlevels", in.nlevels}, {"natoms", in.natoms},
-                                    {"nkinds", in.nkinds}, {"nblocks", in.nblocks}}) {
+  for (const auto& [name, count] : {std::pair("ntasks", in.ntasks),
+                                    {"nlevels", in.nlevels},
+                                    {"natoms", in.natoms},
+                                    {"nkinds", in.nkinds},
+                                    {"nblocks", in.nblocks}}) {
     require_range(name, count, 0, INT_MAX);
   }
   if (in.nlevels > 0) {
-    require_arrays({{"npts_global", in.npts_global}, {"npts_local", in.npts_local}, {"shift_local", in.shift_local},
-                    {"border_width", in.border_width}, {"dh", in.dh}, {"dh_inv", in.dh_inv}});
+    require_arrays({{"npts_global", in.npts_global},
+                    {"npts_local", in.npts_local},
+                    {"shift_local", in.shift_local},
+                    {"border_width", in.border_width},
+                    {"dh", in.dh},
+                    {"dh_inv", in.dh_inv}});
   }
   if (in.nkinds > 0) require_arrays({{"basis_sets", in.basis_sets}});
   if (in.natoms > 0) require_arrays({{"atom_positions", in.atom_positions}, {"atom_kinds", in.atom_kinds}});
   if (in.ntasks > 0) {
-    require_arrays({{"block_offsets", in.block_offsets}, {"level", in.level}, {"iatom", in.iatom},
-                    {"jatom", in.jatom}, {"iset", in.iset}, {"jset", in.jset}, {"ipgf", in.ipgf}, {"jpgf", in.jpgf},
-                    {"border_mask", in.border_mask}, {"block_num", in.block_num}, {"radius", in.radius},
+    require_arrays({{"block_offsets", in.block_offsets},
+                    {"level", in.level},
+                    {"iatom", in.iatom},
+                    {"jatom", in.jatom},
+                    {"iset", in.iset},
+                    {"jset", in.jset},
+                    {"ipgf", in.ipgf},
+                    {"jpgf", in.jpgf},
+                    {"border_mask", in.border_mask},
+                    {"block_num", in.block_num},
+                    {"radius", in.radius},
                     {"rab", in.rab}});
   }
   check_each("level", in.nlevels, [&](int level) { check_level(in, level); });

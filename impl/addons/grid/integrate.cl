@@ -1,6 +1,6 @@
-// From a grid to each task's moments: the sums of V x^i y^j z^k times its Gaussian, up to DEGREE. A group takes one
-// task. Each work-item keeps to one x and some y, so it sums over y and z in registers. ROUNDED says which kind of
-// sphere the tasks have.
+// From a grid to each task's moments: the sums of V x^i y^j z^k times its Gaussian, up to DEGREE. A group
+// takes one task. Each work-item keeps to one x and some y, so it sums over y and z in registers. ROUNDED
+// says which kind of sphere the tasks have.
 
 #if DEGREE <= 8
 #define UNROLL _Pragma("unroll")
@@ -50,7 +50,8 @@ INLINE int point_at(int first_distance, int entry) {
   return entry % 2 ? distance + 1 : -distance;
 }
 
-INLINE void fill_tables(local Tables* tables, int y0, int z0, global const Task* task, global const Level* level) {
+INLINE void fill_tables(local Tables* tables, int y0, int z0, global const Task* task,
+                        global const Level* level) {
   const int lane = get_local_id(0);
   const int ky = point_at(y0, lane), kz = point_at(z0, lane);
   const double y = ky * level->step[1][1] - task->offset[1], z = kz * level->step[2][2] - task->offset[2];
@@ -60,7 +61,8 @@ INLINE void fill_tables(local Tables* tables, int y0, int z0, global const Task*
   if (lane >= 2 * Z_DISTANCES) return;
   double factor = exp(-task->exponent * z * z);
   UNROLL for (int k = 0; k <= DEGREE; ++k, factor *= z) tables->z_factors[lane][k] = factor;
-  tables->z_offsets[lane] = wrapped(task->corner[2] + kz, level->period[2]) * level->points[0] * level->points[1];
+  tables->z_offsets[lane] =
+      wrapped(task->corner[2] + kz, level->period[2]) * level->points[0] * level->points[1];
 }
 
 // The two columns at one distance along y have the same points, so they share the loads from the tables.
@@ -82,7 +84,8 @@ INLINE void add_column_pair(double* plane, local const Tables* tables, int entry
   add_to_plane(plane, high_sums, tables->y[entry + 1], x_gaussian * tables->y_gaussian[entry + 1]);
 }
 
-INLINE int reach_of(global const Task* task, global const Level* level, global const short* spheres, int axis) {
+INLINE int reach_of(global const Task* task, global const Level* level, global const short* spheres,
+                    int axis) {
   return spheres[task->sphere + axis];
 }
 
@@ -104,7 +107,8 @@ INLINE void sum_plane(double* plane, local Tables* tables, Layout layout, global
       const int rows = layout.row < layout.rows ? min(sphere[1] + 1 - y0, (int)kYDistances) : 0;
       for (int dy = layout.row; dy < rows; dy += layout.rows) {
         const int dz = sphere[3 + (y0 + dy) * (sphere[0] + 1) + distance_from_cell(kx)];
-        if (dz >= z0) add_column_pair(plane, tables, 2 * dy, 2 * min(dz + 1 - z0, Z_DISTANCES), grid, x_gaussian);
+        if (dz >= z0)
+          add_column_pair(plane, tables, 2 * dy, 2 * min(dz + 1 - z0, Z_DISTANCES), grid, x_gaussian);
       }
     }
   }
@@ -114,11 +118,14 @@ INLINE void sum_plane(double* plane, local Tables* tables, Layout layout, global
 
 typedef char Tables;
 
-INLINE int reach_of(global const Task* task, global const Level* level, global const short* spheres, int axis) {
+INLINE int reach_of(global const Task* task, global const Level* level, global const short* spheres,
+                    int axis) {
   return (int)(task->radius * level->points_per_radius[axis] + 1e-6);
 }
 
-INLINE double x_of(global const Task* task, global const Level* level, int kx) { return kx - task->offset[0]; }
+INLINE double x_of(global const Task* task, global const Level* level, int kx) {
+  return kx - task->offset[0];
+}
 
 INLINE void sum_column(double* sums, double x, double y, global const Task* task, global const Level* level,
                        global const double* grid, double curvature) {
@@ -148,7 +155,8 @@ INLINE void sum_column(double* sums, double x, double y, global const Task* task
 INLINE void sum_plane(double* plane, local Tables* tables, Layout layout, global const Task* task,
                       global const Level* level, global const short* spheres, global const double* grid) {
   const int kx = layout.first_x + layout.column, at_x = wrapped(task->corner[0] + kx, level->period[0]);
-  const int2 open_x = open_points(level, task->border_mask, 0), open_y = open_points(level, task->border_mask, 1);
+  const int2 open_x = open_points(level, task->border_mask, 0),
+             open_y = open_points(level, task->border_mask, 1);
   if (layout.row >= layout.rows || at_x < open_x.x || at_x > open_x.y) return;
   const double curvature = exp(-2 * task->exponent * column_from(level, 0, 0, 0).a);
   const int reach = reach_of(task, level, spheres, 1);
@@ -174,7 +182,8 @@ INLINE int3 powers_of(int m) {
 
 kernel __attribute__((reqd_work_group_size(kLanes, 1, 1))) void grid_integrate(
     global const Task* tasks, global const int* order, int first, global const Level* levels,
-    global const short* spheres, global const double* grid, ulong grid_start, int added, global double* moments) {
+    global const short* spheres, global const double* grid, ulong grid_start, int added,
+    global double* moments) {
   local Tables tables;
   local double shared[kSlice][kLanes + 1];  // One more, so that a column's elements lie in different banks.
 

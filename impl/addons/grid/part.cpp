@@ -57,7 +57,8 @@ size_t add_task(Part& part, Task task, const Geometry& geometry, std::array<int,
 
   double images = 1;
   for (int axis = 0; axis < 3; ++axis) {
-    images *= 1 + 2.0 * geometry.reach(task, axis) / std::min<int>(geometry.levels[task.level].period[axis], kRegionEdge);
+    images *= 1 + 2.0 * geometry.reach(task, axis) /
+                      std::min<int>(geometry.levels[task.level].period[axis], kRegionEdge);
   }
   return sizeof(Task) + static_cast<size_t>(images) * sizeof(Image) +
          (monomials(task.degree + 2) + integrals + kPairResults) * sizeof(double);
@@ -84,8 +85,8 @@ void close_part(Part& part, size_t levels) {
 void Part::clear() {
   coefficients = {};
   integrals = 0;
-  [](auto&... vectors) { (vectors.clear(), ...); }(tasks, order, classes, blocks, run_starts, run_atoms, images, ranges,
-                                                   tiles, level_starts);
+  [](auto&... vectors) { (vectors.clear(), ...); }(tasks, order, classes, blocks, run_starts, run_atoms,
+                                                   images, ranges, tiles, level_starts);
 }
 
 size_t divide_into_parts(const Input& in, Geometry& geometry, size_t part_bytes, std::vector<Part>& parts) {
@@ -94,7 +95,8 @@ size_t divide_into_parts(const Input& in, Geometry& geometry, size_t part_bytes,
   for (const int index : order_by_offset(in)) {
     const int own_offset = in.block_offsets[in.block_num[index] - 1];
     if (own_offset != offset && own_offset < end) {
-      throw Error(text("task ", index + 1, ": its block at ", own_offset, " lies inside the block at ", offset));
+      throw Error(
+          text("task ", index + 1, ": its block at ", own_offset, " lies inside the block at ", offset));
     }
     offset = own_offset;
     end = std::max(end, offset + in.basis(in.iatom[index]).nsgf * in.basis(in.jatom[index]).nsgf);
@@ -105,7 +107,8 @@ size_t divide_into_parts(const Input& in, Geometry& geometry, size_t part_bytes,
       parts[used++].tasks.reserve(std::min(size_t(in.ntasks), part_bytes / (2 * sizeof(Task))));
       bytes = 0;
     }
-    bytes += add_task(parts[used - 1], geometry.task(index), geometry, {in.iatom[index] - 1, in.jatom[index] - 1});
+    bytes +=
+        add_task(parts[used - 1], geometry.task(index), geometry, {in.iatom[index] - 1, in.jatom[index] - 1});
   }
   parts.resize(used);
   for (Part& part : parts) close_part(part, geometry.levels.size());

@@ -16,7 +16,7 @@ struct TaskClass {
 };
 
 struct Part {
-  std::vector<Task> tasks;  ///< By block.
+  std::vector<Task> tasks;                                 ///< By block.
   std::array<size_t, kMaxAddedDegree + 1> coefficients{};  ///< Of all polynomials, by added degree.
   size_t integrals = 0;
 
@@ -35,11 +35,12 @@ struct Part {
   void clear();
 };
 
-/// Replaces the parts with those of the input, each with about `part_bytes` on the device at most. Returns the
-/// doubles of a matrix that holds all blocks.
+/// Replaces the parts with those of the input, each with about `part_bytes` on the device at most. Returns
+/// the doubles of a matrix that holds all blocks.
 size_t divide_into_parts(const Input& input, Geometry& geometry, size_t part_bytes, std::vector<Part>& parts);
 
-/// Lists the tasks' images by region, and divides each tile's work so that there are about `groups` ranges or more.
+/// Lists the tasks' images by region, and divides each tile's work so that there are about `groups` ranges or
+/// more.
 void arrange_tiles(Part& part, const Geometry& geometry, size_t groups);
 
 }  // namespace accord::impl::grid

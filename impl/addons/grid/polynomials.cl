@@ -1,7 +1,7 @@
 // Between matrix blocks and each task's polynomial. MAX_DEGREE bounds the degree.
 
-// The coefficients of a primitive along one axis, as a polynomial in the distance from the product's centre, which
-// is `shift` past its atom. Returns the degree.
+// The coefficients of a primitive along one axis, as a polynomial in the distance from the product's centre,
+// which is `shift` past its atom. Returns the degree.
 int primitive_factor(double* q, int power, int derivatives, int factors, double exponent, double shift) {
   q[0] = 1;
   int degree = 0;
@@ -86,7 +86,8 @@ double density(global const Task* task, const Pair* pair, global const double* s
 void scale_variables(global double* c, int degree, global const Level* level) {
   int3 powers = (int3)(0);
   for (int m = 0; m < monomials(degree); ++m, powers = next_powers(powers)) {
-    c[m] *= pown(level->scale[0], powers.x) * pown(level->scale[1], powers.y) * pown(level->scale[2], powers.z);
+    c[m] *=
+        pown(level->scale[0], powers.x) * pown(level->scale[1], powers.y) * pown(level->scale[2], powers.z);
   }
 }
 
@@ -126,9 +127,11 @@ kernel void grid_polynomials(global const Task* tasks, global const int* order, 
   for (int m = 0; m < monomials(degree); ++m) c[m] = 0;
 
   int3 b_powers = (int3)(pair.b.min_l, 0, 0);
-  for (int b = monomials(pair.b.min_l - 1); b < monomials(pair.b.max_l); ++b, b_powers = next_powers(b_powers)) {
+  for (int b = monomials(pair.b.min_l - 1); b < monomials(pair.b.max_l);
+       ++b, b_powers = next_powers(b_powers)) {
     int3 a_powers = (int3)(pair.a.min_l, 0, 0);
-    for (int a = monomials(pair.a.min_l - 1); a < monomials(pair.a.max_l); ++a, a_powers = next_powers(a_powers)) {
+    for (int a = monomials(pair.a.min_l - 1); a < monomials(pair.a.max_l);
+         ++a, a_powers = next_powers(a_powers)) {
       const double p = density(task, &pair, sphi, pab + pab_start, a, b);
       for (int t = 0; t < term_count && p != 0; ++t) {
         Product product;
@@ -165,8 +168,8 @@ double integral_of(const Product* product, global const double* moments) {
 kernel void grid_integrals(global const Task* tasks, global const int* order, int count,
                            global const Primitive* primitives, global const double* sphi,
                            global const Level* levels, global const Term* terms, int term_count, int added,
-                           int with_density, global const double* pab, ulong pab_start, global double* moments,
-                           global double* integrals, global double* task_results) {
+                           int with_density, global const double* pab, ulong pab_start,
+                           global double* moments, global double* integrals, global double* task_results) {
   if (get_global_id(0) >= count) return;
   const int index = order[get_global_id(0)];
   global const Task* task = tasks + index;
@@ -174,16 +177,19 @@ kernel void grid_integrals(global const Task* tasks, global const int* order, in
   moments += task->polynomial[added];
   if (task->sphere == kNoSphere) {
     global const Level* level = levels + task->level;
-    for (int s = level->shear_count; s-- > 0;) apply_shear(moments, task->degree + added, level->shears[s], true);
+    for (int s = level->shear_count; s-- > 0;)
+      apply_shear(moments, task->degree + added, level->shears[s], true);
     scale_variables(moments, task->degree + added, level);
   }
 
   double results[kPairResults] = {0};
   integrals += task->integrals;
   int3 b_powers = (int3)(pair.b.min_l, 0, 0);
-  for (int b = monomials(pair.b.min_l - 1); b < monomials(pair.b.max_l); ++b, b_powers = next_powers(b_powers)) {
+  for (int b = monomials(pair.b.min_l - 1); b < monomials(pair.b.max_l);
+       ++b, b_powers = next_powers(b_powers)) {
     int3 a_powers = (int3)(pair.a.min_l, 0, 0);
-    for (int a = monomials(pair.a.min_l - 1); a < monomials(pair.a.max_l); ++a, a_powers = next_powers(a_powers)) {
+    for (int a = monomials(pair.a.min_l - 1); a < monomials(pair.a.max_l);
+         ++a, a_powers = next_powers(a_powers)) {
       const double p = with_density ? density(task, &pair, sphi, pab + pab_start, a, b) : 0;
       double element = 0;
       for (int t = 0; t < term_count; ++t) {
@@ -199,7 +205,8 @@ kernel void grid_integrals(global const Task* tasks, global const int* order, in
       *integrals++ = element;
     }
   }
-  for (int r = 0; r < kPairResults && with_density; ++r) task_results[(ulong)index * kPairResults + r] = results[r];
+  for (int r = 0; r < kPairResults && with_density; ++r)
+    task_results[(ulong)index * kPairResults + r] = results[r];
 }
 
 // A group for each block. One work-item adds all that an element gets, so the order is fixed.

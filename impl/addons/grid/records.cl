@@ -1,13 +1,13 @@
 // What the host hands to the kernels. Both compile this file.
 
 enum {
-  kLanes = 64,          // The work-items of every group.
-  kTileEdge = 8,        // A group of collocate owns a cube of points, and each work-item a column of it.
+  kLanes = 64,    // The work-items of every group.
+  kTileEdge = 8,  // A group of collocate owns a cube of points, and each work-item a column of it.
   kTilePoints = 512,
-  kRegionEdge = 32,     // The host lists tasks for these larger cubes, and a tile picks its own from the list.
+  kRegionEdge = 32,  // The host lists tasks for these larger cubes, and a tile picks its own from the list.
   kMaxAddedDegree = 4,  // By derivatives and factors.
   kMaxShears = 8,
-  kPairResults = 15,    // The forces on both atoms, and the virial.
+  kPairResults = 15,  // The forces on both atoms, and the virial.
   kNoSphere = -1
 };
 
@@ -37,8 +37,8 @@ typedef struct {
   int period[3], points[3], border[3];
 } Level;
 
-// Its function is exp(-exponent * r^2) times a polynomial about the product's centre. A task with a sphere has the
-// rounded set of points, and lengths in space; one without has the true sphere, and lengths in steps.
+// Its function is exp(-exponent * r^2) times a polynomial about the product's centre. A task with a sphere
+// has the rounded set of points, and lengths in space; one without has the true sphere, and lengths in steps.
 typedef struct {
   double offset[3];  // Of the centre from the point `corner`.
   double rab[3];
@@ -47,11 +47,12 @@ typedef struct {
   int level;
   int a, b;  // Primitives.
   int block;
-  // A place in the table of rounded spheres: the greatest distance along x, y and z, and then for each distance
-  // along y and x that along z, or -1. Points corner - d and corner + 1 + d have the distance d.
+  // A place in the table of rounded spheres: the greatest distance along x, y and z, and then for each
+  // distance along y and x that along z, or -1. Points corner - d and corner + 1 + d have the distance d.
   int sphere;
-  int polynomial[kMaxAddedDegree + 1];  // Where its coefficients or moments are, by the degree that a call adds.
-  int integrals;                        // Where its matrix over Cartesian functions is.
+  int polynomial[kMaxAddedDegree +
+                 1];  // Where its coefficients or moments are, by the degree that a call adds.
+  int integrals;      // Where its matrix over Cartesian functions is.
   short degree, border_mask, a_is_fastest, weight;
 } Task;
 

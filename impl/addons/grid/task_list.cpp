@@ -8,7 +8,8 @@
 namespace accord::impl::grid {
 namespace {
 
-/// Larger parts are no faster. Their size must not follow the free memory, since it decides the order of sums.
+/// Larger parts are no faster. Their size must not follow the free memory, since it decides the order of
+/// sums.
 constexpr size_t kMaxPartBytes = size_t{256} << 20;
 /// Several times what a compute unit holds at once, so that uneven ranges even out.
 constexpr size_t kRangesPerComputeUnit = 96;
@@ -19,7 +20,8 @@ WorkSize one_each(size_t items) { return WorkSize::covering(items, size_t{kLanes
 
 void check_buffer(const offload_buffer* buffer, size_t bytes, const std::string& name) {
   if (buffer == nullptr) throw Error(name + " is NULL");
-  if (buffer->size < bytes) throw Error(text(name, " has ", buffer->size, " bytes, but the list needs ", bytes));
+  if (buffer->size < bytes)
+    throw Error(text(name, " has ", buffer->size, " bytes, but the list needs ", bytes));
   if (bytes > 0 && (buffer->host_buffer == nullptr || buffer->device_buffer == nullptr)) {
     throw Error(name + " lacks its host or its device side");
   }
@@ -34,7 +36,8 @@ size_t device_bytes(const Part& part) {
 
 void TaskList::assign(const Input& input) {
   const size_t memory = work_.property<cl_ulong>(CL_DEVICE_GLOBAL_MEM_SIZE);
-  // A call that adds four degrees takes up to 3.5 times a part's bytes, which is below the least limit on a buffer.
+  // A call that adds four degrees takes up to 3.5 times a part's bytes, which is below the least limit on a
+  // buffer.
   const size_t part_bytes = std::min(kMaxPartBytes, memory / 32);
   const size_t ranges = std::min(kRangesPerComputeUnit * work_.property<cl_uint>(CL_DEVICE_MAX_COMPUTE_UNITS),
                                  part_bytes / (kTilePoints * sizeof(double)) + 1);
@@ -59,7 +62,8 @@ void TaskList::assign(const Input& input) {
   work_.upload(sphi_, geometry.sphi);
   work_.upload(spheres_, geometry.spheres);
   arrays_.resize(bytes <= memory / 8 ? parts_.size() : 1);
-  for (size_t i = 0; i < parts_.size() && arrays_.size() == parts_.size(); ++i) upload_part(parts_[i], arrays_[i]);
+  for (size_t i = 0; i < parts_.size() && arrays_.size() == parts_.size(); ++i)
+    upload_part(parts_[i], arrays_[i]);
 }
 
 void TaskList::upload_part(const Part& part, PartArrays& arrays) {
@@ -85,8 +89,10 @@ size_t TaskList::grid_bytes(size_t level) const {
 
 void TaskList::check_call(std::span<const offload_buffer* const> grids) const {
   if (!is_on_active_device()) throw Error("the list was made on another device than the active one");
-  if (grids.size() != levels_.size()) throw Error(text("nlevels is ", grids.size(), ", but the list has ", levels_.size()));
-  for (size_t i = 0; i < grids.size(); ++i) check_buffer(grids[i], grid_bytes(i), text("the grid of level ", i + 1));
+  if (grids.size() != levels_.size())
+    throw Error(text("nlevels is ", grids.size(), ", but the list has ", levels_.size()));
+  for (size_t i = 0; i < grids.size(); ++i)
+    check_buffer(grids[i], grid_bytes(i), text("the grid of level ", i + 1));
 }
 
 Kernel& TaskList::polynomial_kernel(const char* name) {
@@ -100,14 +106,16 @@ Kernel& TaskList::collocate_kernel(const char* name) {
                       [] { return with_records(sources::kCollocate); });
 }
 
-void TaskList::collocate(int function, const offload_buffer* pab, std::span<const offload_buffer* const> grids) {
+void TaskList::collocate(int function, const offload_buffer* pab,
+                         std::span<const offload_buffer* const> grids) {
   const std::vector<Term> terms = collocate_terms(function);
   const int added = added_degree(terms);
   check_call(grids);
   check_buffer(pab, matrix_bytes_, "pab");
   work_.upload(terms_, terms);
   offloadMemcpyAsyncHtoD(pab->device_buffer, pab->host_buffer, matrix_bytes_, work_.stream());
-  for (size_t i = 0; i < grids.size(); ++i) offloadMemsetAsync(grids[i]->device_buffer, 0, grid_bytes(i), work_.stream());
+  for (size_t i = 0; i < grids.size(); ++i)
+    offloadMemsetAsync(grids[i]->device_buffer, 0, grid_bytes(i), work_.stream());
 
   for (size_t p = 0; p < parts_.size(); ++p) {
     const Part& part = parts_[p];
@@ -118,11 +126,11 @@ void TaskList::collocate(int function, const offload_buffer* pab, std::span<cons
     const DeviceDoubles density(pab->device_buffer);
     work_.launch(polynomial_kernel("grid_polynomials"), one_each(part.tasks.size()), arrays.tasks.buffer(),
                  arrays.order.buffer(), cl_int(part.tasks.size()), primitives_.buffer(), sphi_.buffer(),
-                 device_levels_.buffer(), terms_.buffer(), cl_int(terms.size()), added, density.buffer, density.start,
-                 coefficients_.buffer());
+                 device_levels_.buffer(), terms_.buffer(), cl_int(terms.size()), added, density.buffer,
+                 density.start, coefficients_.buffer());
     work_.launch(collocate_kernel("grid_collocate"), WorkSize::of_groups(part.ranges.size(), kLanes),
-                 arrays.ranges.buffer(), arrays.images.buffer(), arrays.tasks.buffer(), device_levels_.buffer(),
-                 spheres_.buffer(), coefficients_.buffer(), added, sums_.buffer());
+                 arrays.ranges.buffer(), arrays.images.buffer(), arrays.tasks.buffer(),
+                 device_levels_.buffer(), spheres_.buffer(), coefficients_.buffer(), added, sums_.buffer());
     for (size_t i = 0; i < grids.size(); ++i) {
       const size_t tiles = part.level_starts[i + 1] - part.level_starts[i];
       if (tiles == 0) continue;
@@ -138,17 +146,19 @@ void TaskList::collocate(int function, const offload_buffer* pab, std::span<cons
   offloadStreamSynchronize(work_.stream());
 }
 
-void TaskList::integrate_moments(const Part& part, PartArrays& arrays, std::span<const offload_buffer* const> grids,
-                                 int added) {
+void TaskList::integrate_moments(const Part& part, PartArrays& arrays,
+                                 std::span<const offload_buffer* const> grids, int added) {
   coefficients_.reserve(part.coefficients[added] * sizeof(double));
   for (const TaskClass& like : part.classes) {
     // A grid with no points may have no memory, and no task reads it.
-    const DeviceDoubles grid(grid_bytes(like.level) > 0 ? grids[like.level]->device_buffer : spheres_.pointer());
-    Kernel& kernel = work_.kernel("grid_integrate", text("-DDEGREE=", like.degree + added, " -DROUNDED=", like.rounded),
-                                  [] { return with_records(sources::kIntegrate); });
-    work_.launch(kernel, WorkSize::of_groups(like.count, kLanes), arrays.tasks.buffer(), arrays.order.buffer(),
-                 like.first, device_levels_.buffer(), spheres_.buffer(), grid.buffer, grid.start, added,
-                 coefficients_.buffer());
+    const DeviceDoubles grid(grid_bytes(like.level) > 0 ? grids[like.level]->device_buffer
+                                                        : spheres_.pointer());
+    Kernel& kernel =
+        work_.kernel("grid_integrate", text("-DDEGREE=", like.degree + added, " -DROUNDED=", like.rounded),
+                     [] { return with_records(sources::kIntegrate); });
+    work_.launch(kernel, WorkSize::of_groups(like.count, kLanes), arrays.tasks.buffer(),
+                 arrays.order.buffer(), like.first, device_levels_.buffer(), spheres_.buffer(), grid.buffer,
+                 grid.start, added, coefficients_.buffer());
   }
 }
 
@@ -157,11 +167,13 @@ void TaskList::add_pair_results(const Part& part, PartArrays& arrays, double* fo
   run_results_.reserve(results.size() * sizeof(double));
   work_.launch(polynomial_kernel("grid_pair_sums"), one_each(results.size()), arrays.run_starts.buffer(),
                cl_int(part.run_atoms.size()), task_results_.buffer(), run_results_.buffer());
-  offloadMemcpyAsyncDtoH(results.data(), run_results_.pointer(), results.size() * sizeof(double), work_.stream());
+  offloadMemcpyAsyncDtoH(results.data(), run_results_.pointer(), results.size() * sizeof(double),
+                         work_.stream());
   offloadStreamSynchronize(work_.stream());
   for (size_t run = 0; run < part.run_atoms.size(); ++run) {
     const double* of_run = &results[run * kPairResults];
-    for (int i = 0; i < 6 && forces != nullptr; ++i) forces[3 * size_t(part.run_atoms[run][i / 3]) + i % 3] += of_run[i];
+    for (int i = 0; i < 6 && forces != nullptr; ++i)
+      forces[3 * size_t(part.run_atoms[run][i / 3]) + i % 3] += of_run[i];
     for (int i = 0; i < 9 && virial != nullptr; ++i) virial[i] += of_run[6 + i];
   }
 }
@@ -181,7 +193,8 @@ void TaskList::integrate(bool tau, const offload_buffer* pab, std::span<const of
   for (size_t i = 0; i < grids.size(); ++i) {
     offloadMemcpyAsyncHtoD(grids[i]->device_buffer, grids[i]->host_buffer, grid_bytes(i), work_.stream());
   }
-  if (with_density) offloadMemcpyAsyncHtoD(pab->device_buffer, pab->host_buffer, matrix_bytes_, work_.stream());
+  if (with_density)
+    offloadMemcpyAsyncHtoD(pab->device_buffer, pab->host_buffer, matrix_bytes_, work_.stream());
   offloadMemsetAsync(hab->device_buffer, 0, matrix_bytes_, work_.stream());
 
   for (size_t p = 0; p < parts_.size() && matrix_bytes_ > 0; ++p) {
@@ -190,14 +203,16 @@ void TaskList::integrate(bool tau, const offload_buffer* pab, std::span<const of
     integrate_moments(part, arrays, grids, added);
     sums_.reserve(part.integrals * sizeof(double));
     task_results_.reserve(with_density ? part.tasks.size() * kPairResults * sizeof(double) : 0);
-    const DeviceDoubles matrix(hab->device_buffer), density(with_density ? pab->device_buffer : sphi_.pointer());
+    const DeviceDoubles matrix(hab->device_buffer),
+        density(with_density ? pab->device_buffer : sphi_.pointer());
     work_.launch(polynomial_kernel("grid_integrals"), one_each(part.tasks.size()), arrays.tasks.buffer(),
                  arrays.order.buffer(), cl_int(part.tasks.size()), primitives_.buffer(), sphi_.buffer(),
                  device_levels_.buffer(), terms_.buffer(), cl_int(terms.size()), added, cl_int{with_density},
-                 density.buffer, density.start, coefficients_.buffer(), sums_.buffer(), task_results_.buffer());
+                 density.buffer, density.start, coefficients_.buffer(), sums_.buffer(),
+                 task_results_.buffer());
     work_.launch(polynomial_kernel("grid_blocks"), WorkSize::of_groups(part.blocks.size(), kLanes),
-                 arrays.tasks.buffer(), arrays.blocks.buffer(), primitives_.buffer(), sphi_.buffer(), sums_.buffer(),
-                 matrix.buffer, matrix.start);
+                 arrays.tasks.buffer(), arrays.blocks.buffer(), primitives_.buffer(), sphi_.buffer(),
+                 sums_.buffer(), matrix.buffer, matrix.start);
     if (with_density) add_pair_results(part, arrays, forces, virial);
     accord_count("grid tasks", static_cast<long long>(part.tasks.size()));
   }

@@ -30,7 +30,8 @@ class TaskList {
   size_t grid_bytes(size_t level) const;
   Kernel& polynomial_kernel(const char* name);
   Kernel& collocate_kernel(const char* name);
-  void integrate_moments(const Part& part, PartArrays& arrays, std::span<const offload_buffer* const> grids, int added);
+  void integrate_moments(const Part& part, PartArrays& arrays, std::span<const offload_buffer* const> grids,
+                         int added);
   void add_pair_results(const Part& part, PartArrays& arrays, double* forces, double* virial);
 
   DeviceWork work_;

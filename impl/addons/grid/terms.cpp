@@ -21,7 +21,9 @@ Operator times_distance(int axis, Operator op = kUnchanged) {
   return op;
 }
 
-Term term(double weight, const Operator& a, const Operator& b, int result = -1) { return {weight, a, b, 0, result}; }
+Term term(double weight, const Operator& a, const Operator& b, int result = -1) {
+  return {weight, a, b, 0, result};
+}
 
 }  // namespace
 
@@ -86,7 +88,8 @@ int added_degree(const std::vector<Term>& terms) {
   int most = 0;
   for (const Term& t : terms) {
     int degree = 0;
-    for (int i = 0; i < 3; ++i) degree += t.a.derivatives[i] + t.a.factors[i] + t.b.derivatives[i] + t.b.factors[i];
+    for (int i = 0; i < 3; ++i)
+      degree += t.a.derivatives[i] + t.a.factors[i] + t.b.derivatives[i] + t.b.factors[i];
     most = std::max(most, degree);
   }
   return most;

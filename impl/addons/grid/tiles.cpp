@@ -38,7 +38,8 @@ class Regions {
     for (const Crossing& z : crossings_[2]) {
       for (const Crossing& y : crossings_[1]) {
         const int row = shape.first + (z.region * shape.regions[1] + y.region) * shape.regions[0];
-        for (const Crossing& x : crossings_[0]) visit(row + x.region, std::array{x.corner, y.corner, z.corner});
+        for (const Crossing& x : crossings_[0])
+          visit(row + x.region, std::array{x.corner, y.corner, z.corner});
       }
     }
   }
@@ -49,8 +50,10 @@ class Regions {
     const Shape& shape = shapes_[level];
     for (int z = 0; z < shape.points[2]; z += kTileEdge) {
       for (int y = 0; y < shape.points[1]; y += kTileEdge) {
-        const int row = shape.first + (z / kRegionEdge * shape.regions[1] + y / kRegionEdge) * shape.regions[0];
-        for (int x = 0; x < shape.points[0]; x += kTileEdge) visit(row + x / kRegionEdge, std::array{x, y, z});
+        const int row =
+            shape.first + (z / kRegionEdge * shape.regions[1] + y / kRegionEdge) * shape.regions[0];
+        for (int x = 0; x < shape.points[0]; x += kTileEdge)
+          visit(row + x / kRegionEdge, std::array{x, y, z});
       }
     }
   }
@@ -89,14 +92,17 @@ std::vector<size_t> list_images(Part& part, Regions& regions) {
   std::vector<size_t> starts(regions.count() + 1);
   for (const Task& task : part.tasks) regions.of_task(task, [&](int region, auto) { ++starts[region + 1]; });
   std::partial_sum(starts.begin(), starts.end(), starts.begin());
-  if (starts.back() > INT_MAX / 2) throw Error("the spheres wrap round their grids more than a billion times");
+  if (starts.back() > INT_MAX / 2)
+    throw Error("the spheres wrap round their grids more than a billion times");
   part.images.resize(starts.back());
   std::vector<size_t> next = starts;
   for (size_t index = 0; index < part.tasks.size(); ++index) {
     const Task& task = part.tasks[index];
     regions.of_task(task, [&](int region, std::array<short, 3> corner) {
-      part.images[next[region]++] = {static_cast<int>(index), {corner[0], corner[1], corner[2]},
-                                     static_cast<short>(task.sphere != kNoSphere), static_cast<float>(task.radius)};
+      part.images[next[region]++] = {static_cast<int>(index),
+                                     {corner[0], corner[1], corner[2]},
+                                     static_cast<short>(task.sphere != kNoSphere),
+                                     static_cast<float>(task.radius)};
     });
   }
   return starts;

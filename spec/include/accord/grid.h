@@ -1,8 +1,9 @@
-/* CP2K's grid interface: products of Gaussians, put on real-space grids (collocate) and integrated against them.
+/* CP2K's grid interface: products of Gaussians, put on real-space grids (collocate) and integrated against
+ * them.
  *
- * A task is one product of a primitive a on atom i, at A, and a primitive b on atom j, at B = A + rab. The calls
- * block. They read the host side of their buffers, overwrite that of their results, and use the device side as
- * they like. They have no result, so a failure prints its reason and aborts.
+ * A task is one product of a primitive a on atom i, at A, and a primitive b on atom j, at B = A + rab. The
+ * calls block. They read the host side of their buffers, overwrite that of their results, and use the device
+ * side as they like. They have no result, so a failure prints its reason and aborts.
  */
 #ifndef ACCORD_GRID_H
 #define ACCORD_GRID_H
@@ -33,8 +34,8 @@ typedef struct {
   int* npgf;
   int* nsgf_set;
   int* first_sgf; /* from 1 */
-  /* [nsgf][maxco]. Each primitive of the set has a column for each Cartesian function up to lmax. Those run by
-   * degree, then by falling power of x, then of y. */
+  /* [nsgf][maxco]. Each primitive of the set has a column for each Cartesian function up to lmax. Those run
+   * by degree, then by falling power of x, then of y. */
   double* sphi;
   double* zet; /* [nset][maxpgf] */
 } grid_basis_set;
@@ -42,7 +43,7 @@ typedef struct {
 /* What collocate puts in the place of a b. In a name, d is a derivative. */
 enum grid_func {
   GRID_FUNC_AB = 100,
-  GRID_FUNC_DADB = 200, /* grad a . grad b / 2 */
+  GRID_FUNC_DADB = 200,      /* grad a . grad b / 2 */
   GRID_FUNC_ADBmDAB_X = 301, /* a db - da b */
   GRID_FUNC_ADBmDAB_Y = 302,
   GRID_FUNC_ADBmDAB_Z = 303,
@@ -81,30 +82,30 @@ enum grid_func {
 /* Copies its arguments into *list, which is NULL or an earlier list to reuse. Indices count from 1, and block
  * offsets from 0. Blocks coincide or are disjoint.
  *
- * Point n of a level lies at n . dh, and is stored at (n - shift_local) modulo npts_global, with x fastest. A task
- * covers the points within its radius of the product's centre, in every period, and none if twice the radius is
- * below dh's largest element. Bits 2i and 2i + 1 of its mask leave out border_width[i] points at the low and the high
- * end of axis i. With ortho and a mask of 0, the radius is rounded up to a multiple of the smallest spacing, and is
- * measured from the nearest corner of the cell that holds the centre. */
+ * Point n of a level lies at n . dh, and is stored at (n - shift_local) modulo npts_global, with x fastest. A
+ * task covers the points within its radius of the product's centre, in every period, and none if twice the
+ * radius is below dh's largest element. Bits 2i and 2i + 1 of its mask leave out border_width[i] points at
+ * the low and the high end of axis i. With ortho and a mask of 0, the radius is rounded up to a multiple of
+ * the smallest spacing, and is measured from the nearest corner of the cell that holds the centre. */
 void grid_gpu_create_task_list(bool ortho, int ntasks, int nlevels, int natoms, int nkinds, int nblocks,
                                const int* block_offsets, const double* atom_positions, const int* atom_kinds,
                                const grid_basis_set** basis_sets, const int* level, const int* iatom,
-                               const int* jatom, const int* iset, const int* jset, const int* ipgf, const int* jpgf,
-                               const int* border_mask, const int* block_num, const double* radius,
-                               const double* rab, const int* npts_global, const int* npts_local,
-                               const int* shift_local, const int* border_width, const double* dh,
-                               const double* dh_inv, void** list);
+                               const int* jatom, const int* iset, const int* jset, const int* ipgf,
+                               const int* jpgf, const int* border_mask, const int* block_num,
+                               const double* radius, const double* rab, const int* npts_global,
+                               const int* npts_local, const int* shift_local, const int* border_width,
+                               const double* dh, const double* dh_inv, void** list);
 /* Accepts NULL. */
 void grid_gpu_free_task_list(void* list);
 
-/* Makes each level's grid the sum of p a b over its tasks, doubled where the atoms differ. Element (a, b) of a block
- * is at b * nsgf_i + a if iatom <= jatom, and else at a * nsgf_j + b. */
-void grid_gpu_collocate_task_list(const void* list, enum grid_func func, int nlevels, const offload_buffer* pab,
-                                  offload_buffer** grids);
+/* Makes each level's grid the sum of p a b over its tasks, doubled where the atoms differ. Element (a, b) of
+ * a block is at b * nsgf_i + a if iatom <= jatom, and else at a * nsgf_j + b. */
+void grid_gpu_collocate_task_list(const void* list, enum grid_func func, int nlevels,
+                                  const offload_buffer* pab, offload_buffer** grids);
 
-/* Makes hab the sums of V a b over the points, or with tau those of V grad a . grad b / 2. The force on A is the
- * sum of -V p (grad a) b, and virial[i][j] that of -V p (r - A)_i (d_j a) b with B's like term; both are doubled
- * where the atoms differ. forces[natoms][3] and virial[3][3] may be NULL, and pab if both are. */
+/* Makes hab the sums of V a b over the points, or with tau those of V grad a . grad b / 2. The force on A is
+ * the sum of -V p (grad a) b, and virial[i][j] that of -V p (r - A)_i (d_j a) b with B's like term; both are
+ * doubled where the atoms differ. forces[natoms][3] and virial[3][3] may be NULL, and pab if both are. */
 void grid_gpu_integrate_task_list(const void* list, bool tau, int nlevels, const offload_buffer* pab,
                                   const offload_buffer** grids, offload_buffer* hab, double* forces,
                                   double* virial);

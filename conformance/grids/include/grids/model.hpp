@@ -14,6 +14,7 @@ struct Integrals {
 std::vector<grid_func> all_functions();
 
 Grids collocate_on_host(const Problem& problem, grid_func function, const std::vector<double>& pab);
-Integrals integrate_on_host(const Problem& problem, bool tau, const std::vector<double>& pab, const Grids& grids);
+Integrals integrate_on_host(const Problem& problem, bool tau, const std::vector<double>& pab,
+                            const Grids& grids);
 
 }  // namespace accord::grids

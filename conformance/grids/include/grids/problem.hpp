@@ -47,7 +47,9 @@ struct GridTask {
 
 struct Problem {
   const BasisSet& basis(int atom) const { return kinds[atom_kinds[atom]]; }
-  double exponent(int atom, int set, int pgf) const { return basis(atom).zet[set * basis(atom).maxpgf + pgf]; }
+  double exponent(int atom, int set, int pgf) const {
+    return basis(atom).zet[set * basis(atom).maxpgf + pgf];
+  }
   /// Returns the new block's number.
   int add_block(int iatom, int jatom);
 
@@ -82,7 +84,8 @@ class ListArguments {
 std::vector<double> random_values(size_t count, std::mt19937_64& random);
 
 enum class WaterBasis { tzv2p, molopt };
-/// Tasks as CP2K lists them for liquid water, with TZV2P at cutoffs of 280 and 30 Ry, or DZVP-MOLOPT-SR at 400 and 50.
+/// Tasks as CP2K lists them for liquid water, with TZV2P at cutoffs of 280 and 30 Ry, or DZVP-MOLOPT-SR at
+/// 400 and 50.
 Problem water(int molecules, WaterBasis basis, bool skewed, std::uint64_t seed);
 
 struct ProblemShape {
