@@ -120,6 +120,16 @@ check_stand_in() {
   quietly "$work/cp2k/src/miniapp"
   printed '^11$'
   refused usage "$stand_in/empty-header" kernels.cl
+
+  ACCORD_GRID=device quietly "$work/cp2k/src/grids"
+  printed '^point 3, element 3, 2 tasks$'
+  # On a CPU, CP2K's own code is the default.
+  quietly "$work/cp2k/src/grids"
+  printed '^integrated on the host$'
+  printed ', 0 tasks$'
+  build cp2k_like no-grids -DCMAKE_PREFIX_PATH="$stand_in" -DACCORD_CP2K_GRID=OFF
+  quietly "$work/no-grids/src/grids"
+  printed '^built without'
 }
 
 # check_dbcsr FOLDER CMAKE OPTION...: LIBSMM's thread safety must follow DBCSR's use of OpenMP.

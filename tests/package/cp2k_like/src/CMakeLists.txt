@@ -7,3 +7,9 @@ target_include_directories(miniapp PRIVATE ../../clients ${CMAKE_CURRENT_BINARY_
 target_link_libraries(miniapp PRIVATE libxstream::libxstream)
 libxstream_add_dbm(miniapp)
 libxstream_add_grid(miniapp grid)
+
+add_executable(grids grid/grid_task_list.c)
+target_link_libraries(grids libxstream::libxstream)
+if(NOT CP2K_ENABLE_GRID_GPU)
+  target_compile_definitions(grids PRIVATE __NO_OFFLOAD_GRID)
+endif()

@@ -8,7 +8,9 @@
 #error "Without this macro, CP2K's dbm_miniapp runs on the CPU."
 #endif
 #ifndef __NO_OFFLOAD_GRID
-#error "Without this macro, a CP2K that asks for grid kernels does not link."
+#include <accord/grid.h>
+/* A CP2K that asks for grid kernels links to them, unless it gets that macro. */
+void (*const free_task_list)(void*) = grid_gpu_free_task_list;
 #endif
 
 int main(void) {

@@ -1,0 +1,2 @@
+/* CP2K's header of this name declares the same. */
+#include <accord/grid.h>
