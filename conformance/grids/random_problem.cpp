@@ -99,6 +99,10 @@ Problem random_problem(const ProblemShape& shape, std::uint64_t seed) {
     }
     problem.tasks.push_back(task);
   }
+  // In CP2K's order, which a backend may rely on.
+  std::ranges::stable_sort(problem.tasks, {}, [](const GridTask& t) {
+    return std::array{t.level, t.block, t.iset, t.jset};
+  });
   return problem;
 }
 

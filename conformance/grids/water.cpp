@@ -162,6 +162,7 @@ Problem water(int molecules, WaterBasis basis, bool skewed, std::uint64_t seed) 
       }
     }
   }
+  std::ranges::stable_sort(problem.tasks, {}, &GridTask::level);
   return problem;
 }
 

@@ -6,9 +6,10 @@ function(add_grid_test name filter)
   set_tests_properties(grid.${name} PROPERTIES ENVIRONMENT ACCORD_BACKEND=opencl_cpu_pocl LABELS "${ARGN}")
 endfunction()
 
-# PoCL compiles for a second or two for each degree, which is most of the time.
-add_grid_test(pocl -SmallDevice.*:Limits.*:*.HighAngularMomenta/*:*.IntegrateWithEveryOption/*)
-add_grid_test(pocl.degrees Limits.*:*.HighAngularMomenta/*:*.IntegrateWithEveryOption/* full)
+# PoCL compiles for seconds for each degree and kind of sphere, which is most of the time.
+set(few_kernels Brief.*:BadInput.*:Lists.WithNoTask*:*.WideSpheres*:*.CrowdedTiles*)
+add_grid_test(pocl ${few_kernels})
+add_grid_test(pocl.degrees -SmallDevice.*:${few_kernels} full)
 accord_add_mock_test(grid.mock PROFILE awkward FAIL_ON warning COMMAND grid_tests --gtest_filter=Brief.*)
 accord_add_mock_test(grid.mock.small SCENARIO small-device.toml FAIL_ON warning
                      COMMAND grid_tests --gtest_filter=SmallDevice.*)

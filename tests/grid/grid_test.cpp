@@ -115,8 +115,9 @@ TEST(Limits, TheHighestAngularMomentum) {
   expect_integrated(rig, false, true);
 }
 
-TEST(Lists, BlocksMayCoincide) {
+TEST(Lists, MayHaveAnyOrderAndBlocksThatCoincide) {
   Problem problem = random_problem({.tasks = 20, .max_l = 1}, 1);
+  std::ranges::shuffle(problem.tasks, std::mt19937(1));
   std::ranges::fill(problem.block_offsets, 3);
   Rig rig(problem);
   expect_collocated(rig);
@@ -133,7 +134,7 @@ TEST(Lists, WithNoTaskGiveZeros) {
 TEST(Brief, BothCallsAreRightAndCounted) {
   for (const bool skewed : {false, true}) {
     Problem problem = random_problem({.tasks = 5, .max_l = 0, .skewed = skewed, .points = 12, .reach = 3}, 1);
-    for (GridTask& task : problem.tasks) task.radius = problem.tasks[0].radius;
+    for (GridTask& task : problem.tasks) task.radius = 0.55;
     const long long before = accord_counter("grid tasks");
     Rig rig(problem);
     expect_collocated(rig);

@@ -1,5 +1,6 @@
 // From polynomials to grids. A group owns a tile and adds a range of images to it in a fixed order, with no
-// atomics. ROUNDED_SPHERES and TRUE_SPHERES say which kinds of task there are.
+// atomics. ROUNDED_SPHERES and TRUE_SPHERES say which kinds of task there are, and HIGH_DEGREES whether any
+// is past kUnrolledDegree. Code for kinds that are absent would cost registers.
 
 enum {
   kTestsPerLane = 16,
@@ -74,13 +75,17 @@ typedef struct {
   uint points;
 } Column;
 
-// With a constant degree, the loops unroll.
+// With a constant degree the loops unroll, which makes the kernel twice as fast.
 INLINE void add_polynomial(double* sums, const Column* column, global const double* c, int degree) {
   double values[kTileEdge];
+#pragma unroll
   for (int k = degree; k >= 0; --k) {
     double plane = 0;
+#pragma unroll
     for (int j = degree - k; j >= 0; --j) {
       double row = c[monomial(degree - k - j, j, k)];
+
+#pragma unroll
       for (int i = degree - k - j - 1; i >= 0; --i) row = row * column->x + c[monomial(i, j, k)];
       plane = j == degree - k ? row : plane * column->y + row;
     }
@@ -106,10 +111,9 @@ INLINE void add_column(double* sums, const Column* column, global const double* 
       return add_polynomial(sums, column, c, 2);
     case 3:
       return add_polynomial(sums, column, c, 3);
-    case 4:
-      return add_polynomial(sums, column, c, 4);
     default:
-      return add_polynomial(sums, column, c, degree);
+      if (HIGH_DEGREES && degree > kUnrolledDegree) return add_polynomial(sums, column, c, degree);
+      return add_polynomial(sums, column, c, kUnrolledDegree);
   }
 }
 
@@ -214,10 +218,10 @@ kernel __attribute__((reqd_work_group_size(kLanes, 1, 1))) void grid_collocate(
     partial_sums[get_group_id(0) * kTilePoints + t * kLanes + lane] = sums[t];
 }
 
-// A work-item for each point of some tiles of one level.
-kernel void grid_sum_tiles(global const TileRange* tiles, int first_tile, global const Level* levels,
-                           global const double* partial_sums, global double* grid, ulong grid_start) {
-  global const TileRange* tile = tiles + first_tile + get_global_id(0) / kTilePoints;
+// A work-item for each point of each tile.
+kernel void grid_sum_tiles(global const TileRange* tiles, global const Level* levels,
+                           global const double* partial_sums, global double* grids) {
+  global const TileRange* tile = tiles + get_global_id(0) / kTilePoints;
   global const Level* level = levels + tile->level;
   const int point = get_global_id(0) % kTilePoints;
   const int3 at =
@@ -226,5 +230,5 @@ kernel void grid_sum_tiles(global const TileRange* tiles, int first_tile, global
   double sum = 0;
   for (ulong range = tile->begin; range < tile->end; ++range)
     sum += partial_sums[range * kTilePoints + point];
-  grid[grid_start + ((ulong)at.z * level->points[1] + at.y) * level->points[0] + at.x] += sum;
+  grids[level->start + ((ulong)at.z * level->points[1] + at.y) * level->points[0] + at.x] += sum;
 }

@@ -62,6 +62,7 @@ Level level_of(const Input& in, int index) {
 Geometry::Geometry(const Input& input) : input_(input), sphere_places_(input.nlevels) {
   for (int i = 0; i < input.nlevels; ++i) {
     levels.push_back(level_of(input, i));
+    levels[i].start = i == 0 ? 0 : levels[i - 1].start + point_count(levels[i - 1]);
     const double* dh = input.dh + 9 * i;
     least_radius_.push_back(
         std::abs(*std::ranges::max_element(dh, dh + 9, {}, [](double x) { return std::abs(x); })) / 2);

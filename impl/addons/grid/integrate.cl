@@ -182,8 +182,7 @@ INLINE int3 powers_of(int m) {
 
 kernel __attribute__((reqd_work_group_size(kLanes, 1, 1))) void grid_integrate(
     global const Task* tasks, global const int* order, int first, global const Level* levels,
-    global const short* spheres, global const double* grid, ulong grid_start, int added,
-    global double* moments) {
+    global const short* spheres, global const double* grids, int added, global double* moments) {
   local Tables tables;
   local double shared[kSlice][kLanes + 1];  // One more, so that a column's elements lie in different banks.
 
@@ -197,7 +196,7 @@ kernel __attribute__((reqd_work_group_size(kLanes, 1, 1))) void grid_integrate(
     const int width = min(reach + 2 - first_x, (int)kLanes);
     const Layout layout = {first_x, width, kLanes / width, lane % width, lane / width};
     double plane[kPlaneMoments] = {0};
-    sum_plane(plane, &tables, layout, task, level, spheres, grid + grid_start);
+    sum_plane(plane, &tables, layout, task, level, spheres, grids + level->start);
 
     UNROLL for (int slice = 0; slice < kPlaneMoments; slice += kSlice) {
       barrier(CLK_LOCAL_MEM_FENCE);

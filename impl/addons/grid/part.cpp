@@ -64,17 +64,17 @@ size_t add_task(Part& part, Task task, const Geometry& geometry, std::array<int,
          (monomials(task.degree + 2) + integrals + kPairResults) * sizeof(double);
 }
 
-void close_part(Part& part, size_t levels) {
+void close_part(Part& part) {
   part.run_starts.push_back(static_cast<int>(part.tasks.size()));
   std::vector<int> keys(part.tasks.size());
   std::ranges::transform(part.tasks, keys.begin(), [](const Task& task) {
-    return (task.level * kDegrees + task.degree) * 2 + (task.sphere == kNoSphere ? 0 : 1);
+    return task.degree * 2 + (task.sphere == kNoSphere ? 0 : 1);
   });
-  part.order = counting_order(keys, levels * kDegrees * 2);
+  part.order = counting_order(keys, 2 * kDegrees);
   for (size_t i = 0; i < keys.size(); ++i) {
     const int key = keys[part.order[i]];
     if (i == 0 || key != keys[part.order[i - 1]]) {
-      part.classes.push_back({key / 2 / kDegrees, key / 2 % kDegrees, key % 2 == 1, static_cast<int>(i), 0});
+      part.classes.push_back({key / 2, key % 2 == 1, static_cast<int>(i), 0});
     }
     ++part.classes.back().count;
   }
@@ -86,7 +86,7 @@ void Part::clear() {
   coefficients = {};
   integrals = 0;
   [](auto&... vectors) { (vectors.clear(), ...); }(tasks, order, classes, blocks, run_starts, run_atoms,
-                                                   images, ranges, tiles, level_starts);
+                                                   images, ranges, tiles);
 }
 
 size_t divide_into_parts(const Input& in, Geometry& geometry, size_t part_bytes, std::vector<Part>& parts) {
@@ -111,7 +111,7 @@ size_t divide_into_parts(const Input& in, Geometry& geometry, size_t part_bytes,
         add_task(parts[used - 1], geometry.task(index), geometry, {in.iatom[index] - 1, in.jatom[index] - 1});
   }
   parts.resize(used);
-  for (Part& part : parts) close_part(part, geometry.levels.size());
+  for (Part& part : parts) close_part(part);
   return end;
 }
 

@@ -10,7 +10,7 @@ namespace accord::impl::grid {
 
 /// A range of Part::order that one launch of the integrate kernel takes.
 struct TaskClass {
-  int level, degree;
+  int degree;
   bool rounded;
   int first, count;
 };
@@ -28,8 +28,7 @@ struct Part {
 
   std::vector<Image> images;
   std::vector<TileRange> ranges;  ///< Of images.
-  std::vector<TileRange> tiles;   ///< With their ranges, by level.
-  std::vector<int> level_starts;  ///< In the tiles, and then the end.
+  std::vector<TileRange> tiles;   ///< With their ranges.
 
   /// Keeps the memory, since touching fresh pages takes as long as filling them.
   void clear();

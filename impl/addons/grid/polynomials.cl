@@ -47,9 +47,11 @@ typedef struct {
   double weight;
 } Product;
 
+// The product must hold the term before, if there is one.
 void form_product(Product* product, const Pair* pair, global const Term* term, int3 a, int3 b) {
   const int a_powers[3] = {a.x, a.y, a.z}, b_powers[3] = {b.x, b.y, b.z};
   for (int axis = 0; axis < 3; ++axis) {
+    if (term->same_axes & (1 << axis)) continue;
     double qa[MAX_DEGREE + 1], qb[MAX_DEGREE + 1];
     const int na = primitive_factor(qa, a_powers[axis], term->a.derivatives[axis], term->a.factors[axis],
                                     pair->a.exponent, pair->from_a[axis]);
@@ -133,8 +135,8 @@ kernel void grid_polynomials(global const Task* tasks, global const int* order, 
     for (int a = monomials(pair.a.min_l - 1); a < monomials(pair.a.max_l);
          ++a, a_powers = next_powers(a_powers)) {
       const double p = density(task, &pair, sphi, pab + pab_start, a, b);
+      Product product;
       for (int t = 0; t < term_count && p != 0; ++t) {
-        Product product;
         form_product(&product, &pair, terms + t, a_powers, b_powers);
         for (int k = 0; k <= product.degree[2]; ++k) {
           for (int j = 0; j <= product.degree[1]; ++j) {
@@ -192,8 +194,8 @@ kernel void grid_integrals(global const Task* tasks, global const int* order, in
          ++a, a_powers = next_powers(a_powers)) {
       const double p = with_density ? density(task, &pair, sphi, pab + pab_start, a, b) : 0;
       double element = 0;
+      Product product;
       for (int t = 0; t < term_count; ++t) {
-        Product product;
         form_product(&product, &pair, terms + t, a_powers, b_powers);
         const double value = integral_of(&product, moments);
         if (terms[t].result < 0) {

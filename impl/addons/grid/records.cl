@@ -6,6 +6,7 @@ enum {
   kTilePoints = 512,
   kRegionEdge = 32,  // The host lists tasks for these larger cubes, and a tile picks its own from the list.
   kMaxAddedDegree = 4,  // By derivatives and factors.
+  kUnrolledDegree = 4,  // Collocate has code of its own for each degree up to this.
   kMaxShears = 8,
   kPairResults = 15,  // The forces on both atoms, and the virial.
   kNoSphere = -1
@@ -33,6 +34,7 @@ typedef struct {
   // Scaling the variables, and then these shears, turn a polynomial in x, y and z into one in steps.
   double scale[3];
   Shear shears[kMaxShears];
+  long start;  // Of its points, in one array for all levels.
   int shear_count;
   int period[3], points[3], border[3];
 } Level;
@@ -64,6 +66,8 @@ typedef struct {
 typedef struct {
   double weight;
   Operator a, b;
+  int same_axes;  // A bit for each axis along which the term before has the same operators.
+  int unused;
   int times_exponent;  // Whether the weight includes a's exponent.
   int result;          // -1 for the density or the matrix, or one of the kPairResults.
 } Term;

@@ -57,6 +57,7 @@ void TaskList::assign(const Input& input) {
     }
   }
 
+  grids_.reserve(levels_.empty() ? 0 : (levels_.back().start + point_count(levels_.back())) * sizeof(double));
   work_.upload(device_levels_, levels_);
   work_.upload(primitives_, geometry.primitives);
   work_.upload(sphi_, geometry.sphi);
@@ -82,9 +83,10 @@ TaskList::PartArrays& TaskList::arrays_of(size_t part) {
   return arrays_[0];
 }
 
-size_t TaskList::grid_bytes(size_t level) const {
-  const int* points = levels_[level].points;
-  return sizeof(double) * points[0] * points[1] * points[2];
+size_t TaskList::grid_bytes(size_t level) const { return sizeof(double) * point_count(levels_[level]); }
+
+double* TaskList::device_grid(size_t level) const {
+  return static_cast<double*>(grids_.pointer()) + levels_[level].start;
 }
 
 void TaskList::check_call(std::span<const offload_buffer* const> grids) const {
@@ -101,8 +103,10 @@ Kernel& TaskList::polynomial_kernel(const char* name) {
   return work_.kernel(name, text("-DMAX_DEGREE=", bound), [] { return with_records(sources::kPolynomials); });
 }
 
-Kernel& TaskList::collocate_kernel(const char* name) {
-  return work_.kernel(name, text("-DROUNDED_SPHERES=", rounded_spheres_, " -DTRUE_SPHERES=", true_spheres_),
+Kernel& TaskList::collocate_kernel(const char* name, int added) {
+  return work_.kernel(name,
+                      text("-DROUNDED_SPHERES=", rounded_spheres_, " -DTRUE_SPHERES=", true_spheres_,
+                           " -DHIGH_DEGREES=", max_degree_ + added > kUnrolledDegree),
                       [] { return with_records(sources::kCollocate); });
 }
 
@@ -115,7 +119,7 @@ void TaskList::collocate(int function, const offload_buffer* pab,
   work_.upload(terms_, terms);
   offloadMemcpyAsyncHtoD(pab->device_buffer, pab->host_buffer, matrix_bytes_, work_.stream());
   for (size_t i = 0; i < grids.size(); ++i)
-    offloadMemsetAsync(grids[i]->device_buffer, 0, grid_bytes(i), work_.stream());
+    offloadMemsetAsync(device_grid(i), 0, grid_bytes(i), work_.stream());
 
   for (size_t p = 0; p < parts_.size(); ++p) {
     const Part& part = parts_[p];
@@ -128,37 +132,28 @@ void TaskList::collocate(int function, const offload_buffer* pab,
                  arrays.order.buffer(), cl_int(part.tasks.size()), primitives_.buffer(), sphi_.buffer(),
                  device_levels_.buffer(), terms_.buffer(), cl_int(terms.size()), added, density.buffer,
                  density.start, coefficients_.buffer());
-    work_.launch(collocate_kernel("grid_collocate"), WorkSize::of_groups(part.ranges.size(), kLanes),
+    work_.launch(collocate_kernel("grid_collocate", added), WorkSize::of_groups(part.ranges.size(), kLanes),
                  arrays.ranges.buffer(), arrays.images.buffer(), arrays.tasks.buffer(),
                  device_levels_.buffer(), spheres_.buffer(), coefficients_.buffer(), added, sums_.buffer());
-    for (size_t i = 0; i < grids.size(); ++i) {
-      const size_t tiles = part.level_starts[i + 1] - part.level_starts[i];
-      if (tiles == 0) continue;
-      const DeviceDoubles grid(grids[i]->device_buffer);
-      work_.launch(collocate_kernel("grid_sum_tiles"), one_each(tiles * kTilePoints), arrays.tiles.buffer(),
-                   part.level_starts[i], device_levels_.buffer(), sums_.buffer(), grid.buffer, grid.start);
-    }
+    work_.launch(collocate_kernel("grid_sum_tiles", added), one_each(part.tiles.size() * kTilePoints),
+                 arrays.tiles.buffer(), device_levels_.buffer(), sums_.buffer(), grids_.buffer());
     accord_count("grid tasks", static_cast<long long>(part.tasks.size()));
   }
   for (size_t i = 0; i < grids.size(); ++i) {
-    offloadMemcpyAsyncDtoH(grids[i]->host_buffer, grids[i]->device_buffer, grid_bytes(i), work_.stream());
+    offloadMemcpyAsyncDtoH(grids[i]->host_buffer, device_grid(i), grid_bytes(i), work_.stream());
   }
   offloadStreamSynchronize(work_.stream());
 }
 
-void TaskList::integrate_moments(const Part& part, PartArrays& arrays,
-                                 std::span<const offload_buffer* const> grids, int added) {
+void TaskList::integrate_moments(const Part& part, PartArrays& arrays, int added) {
   coefficients_.reserve(part.coefficients[added] * sizeof(double));
   for (const TaskClass& like : part.classes) {
-    // A grid with no points may have no memory, and no task reads it.
-    const DeviceDoubles grid(grid_bytes(like.level) > 0 ? grids[like.level]->device_buffer
-                                                        : spheres_.pointer());
     Kernel& kernel =
         work_.kernel("grid_integrate", text("-DDEGREE=", like.degree + added, " -DROUNDED=", like.rounded),
                      [] { return with_records(sources::kIntegrate); });
     work_.launch(kernel, WorkSize::of_groups(like.count, kLanes), arrays.tasks.buffer(),
-                 arrays.order.buffer(), like.first, device_levels_.buffer(), spheres_.buffer(), grid.buffer,
-                 grid.start, added, coefficients_.buffer());
+                 arrays.order.buffer(), like.first, device_levels_.buffer(), spheres_.buffer(),
+                 grids_.buffer(), added, coefficients_.buffer());
   }
 }
 
@@ -191,7 +186,7 @@ void TaskList::integrate(bool tau, const offload_buffer* pab, std::span<const of
 
   work_.upload(terms_, terms);
   for (size_t i = 0; i < grids.size(); ++i) {
-    offloadMemcpyAsyncHtoD(grids[i]->device_buffer, grids[i]->host_buffer, grid_bytes(i), work_.stream());
+    offloadMemcpyAsyncHtoD(device_grid(i), grids[i]->host_buffer, grid_bytes(i), work_.stream());
   }
   if (with_density)
     offloadMemcpyAsyncHtoD(pab->device_buffer, pab->host_buffer, matrix_bytes_, work_.stream());
@@ -200,7 +195,7 @@ void TaskList::integrate(bool tau, const offload_buffer* pab, std::span<const of
   for (size_t p = 0; p < parts_.size() && matrix_bytes_ > 0; ++p) {
     const Part& part = parts_[p];
     PartArrays& arrays = arrays_of(p);
-    integrate_moments(part, arrays, grids, added);
+    integrate_moments(part, arrays, added);
     sums_.reserve(part.integrals * sizeof(double));
     task_results_.reserve(with_density ? part.tasks.size() * kPairResults * sizeof(double) : 0);
     const DeviceDoubles matrix(hab->device_buffer),

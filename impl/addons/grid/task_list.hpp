@@ -29,9 +29,9 @@ class TaskList {
   void check_call(std::span<const offload_buffer* const> grids) const;
   size_t grid_bytes(size_t level) const;
   Kernel& polynomial_kernel(const char* name);
-  Kernel& collocate_kernel(const char* name);
-  void integrate_moments(const Part& part, PartArrays& arrays, std::span<const offload_buffer* const> grids,
-                         int added);
+  Kernel& collocate_kernel(const char* name, int added);
+  double* device_grid(size_t level) const;
+  void integrate_moments(const Part& part, PartArrays& arrays, int added);
   void add_pair_results(const Part& part, PartArrays& arrays, double* forces, double* virial);
 
   DeviceWork work_;
@@ -43,6 +43,7 @@ class TaskList {
   bool rounded_spheres_ = false, true_spheres_ = false;
 
   DeviceArray device_levels_, primitives_, sphi_, spheres_, terms_;
+  DeviceArray grids_;  ///< All levels in one buffer, so that one launch serves them.
   DeviceArray coefficients_, sums_, task_results_, run_results_;  ///< Scratch, for one part at a time.
 };
 

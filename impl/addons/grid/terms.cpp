@@ -3,6 +3,7 @@
 #include <accord/grid.h>
 
 #include <algorithm>
+#include <array>
 
 #include "common/error.hpp"
 
@@ -22,7 +23,7 @@ Operator times_distance(int axis, Operator op = kUnchanged) {
 }
 
 Term term(double weight, const Operator& a, const Operator& b, int result = -1) {
-  return {weight, a, b, 0, result};
+  return {weight, a, b, 0, 0, 0, result};
 }
 
 }  // namespace
@@ -57,8 +58,11 @@ std::vector<Term> collocate_terms(int function) {
         return {term(-1, d, kUnchanged)};
       case GRID_FUNC_ADB_X:
         return {term(-1, kUnchanged, d)};
-      case GRID_FUNC_CORE_X:
-        return {{.weight = 2, .a = times_distance(axis), .b = kUnchanged, .times_exponent = 1, .result = -1}};
+      case GRID_FUNC_CORE_X: {
+        Term core = term(2, times_distance(axis), kUnchanged);
+        core.times_exponent = 1;
+        return {core};
+      }
       default:
         break;
     }
@@ -79,6 +83,14 @@ std::vector<Term> integrate_terms(bool tau, bool forces, bool virial) {
         terms.push_back(term(-p.weight, times_distance(i, derivative(j, p.a)), p.b, 6 + 3 * i + j));
         terms.push_back(term(-p.weight, p.a, times_distance(i, derivative(j, p.b)), 6 + 3 * i + j));
       }
+    }
+  }
+  for (size_t t = 1; t < terms.size(); ++t) {
+    for (int axis = 0; axis < 3; ++axis) {
+      const auto along = [&](const Term& x) {
+        return std::array{x.a.derivatives[axis], x.a.factors[axis], x.b.derivatives[axis], x.b.factors[axis]};
+      };
+      if (along(terms[t]) == along(terms[t - 1])) terms[t].same_axes |= 1 << axis;
     }
   }
   return terms;

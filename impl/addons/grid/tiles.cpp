@@ -121,7 +121,6 @@ void arrange_tiles(Part& part, const Geometry& geometry, size_t groups) {
   const size_t longest = std::max(tests / groups, kLeastRange);
 
   for (int level = 0; level < levels; ++level) {
-    part.level_starts.push_back(static_cast<int>(part.tiles.size()));
     regions.each_tile(level, [&](int region, std::array<int, 3> at) {
       const size_t first = starts[region], count = starts[region + 1] - first;
       const size_t pieces = (count + longest - 1) / longest, before = part.ranges.size();
@@ -134,7 +133,6 @@ void arrange_tiles(Part& part, const Geometry& geometry, size_t groups) {
       if (pieces > 0) part.tiles.push_back(range(before, before + pieces));
     });
   }
-  part.level_starts.push_back(static_cast<int>(part.tiles.size()));
 }
 
 }  // namespace accord::impl::grid

@@ -80,7 +80,7 @@ enum grid_func {
 };
 
 /* Copies its arguments into *list, which is NULL or an earlier list to reuse. Indices count from 1, and block
- * offsets from 0. Blocks coincide or are disjoint.
+ * offsets from 0. Blocks coincide or are disjoint. CP2K sorts the tasks by level, block and sets.
  *
  * Point n of a level lies at n . dh, and is stored at (n - shift_local) modulo npts_global, with x fastest. A
  * task covers the points within its radius of the product's centre, in every period, and none if twice the
