@@ -100,8 +100,9 @@ class DeviceWork {
   /// It blocks, which spares a copy of the values.
   template <class T>
   void upload(DeviceArray& array, const std::vector<T>& values) {
+    // A kernel is never handed memory that nothing wrote.
+    if (values.empty()) return upload(array, std::vector<T>(1));
     array.reserve(values.size() * sizeof(T));
-    if (values.empty()) return;
     check(clEnqueueWriteBuffer(queue_, array.buffer(), CL_TRUE, 0, values.size() * sizeof(T), values.data(),
                                0, nullptr, nullptr),
           "clEnqueueWriteBuffer");
