@@ -29,5 +29,8 @@ interfaces, with the tools that check such a library and its callers.")
   set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
   # Any driver serves the library, but the mock runs its kernels on PoCL.
   set(CPACK_DEBIAN_PACKAGE_RECOMMENDS pocl-opencl-icd)
+  if(TARGET accord-kernel-compiler)
+    set(CPACK_DEBIAN_PACKAGE_DEPENDS "clang-15, libclc-15")
+  endif()
   include(CPack)
 endif()

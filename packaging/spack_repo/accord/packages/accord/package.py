@@ -24,6 +24,7 @@ class Accord(CMakePackage):
     depends_on("cmake@3.25:", type="build")
     depends_on("help2man", type="build")
     depends_on("opencl@1.2:")
+    depends_on("opencl-clhpp", type="build")
 
     with when("+tools"):
         depends_on("boost@1.74: +context")
