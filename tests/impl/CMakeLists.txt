@@ -91,8 +91,10 @@ accord_add_mock_test(impl.sweep COMMAND impl_sweep_client OPTIONS --sweep-faults
 
 # Each row of habits, plain and not. The profile "awkward" starts nothing before a flush.
 set(brief_suite PINNED-FREE-WAITS-FOR-WORK,EVENT-*-MAKES-PROGRESS)
-# No habit changes what a kernel computes, so the whole suite is run without its long series of shapes.
-set(whole_suite !KERNEL-*-SHAPES,!KERNEL-LARGE-*,!*4GIB)
+# The long runs leave out what no habit changes: the kernels' arithmetic, and long series of sizes.
+string(JOIN "," long_suite life-cycle threads errors streams order events memory programs mock PAGEABLE-IN-STREAM-ORDER
+       KERNEL-IN-STREAM-ORDER KERNEL-KEEPS-FREED-INPUTS KERNEL-THREADS SMM-TWO-STREAMS
+       !ORDER-AFTER-LONG-USE !FREE-RETURNS-MEMORY !ALLOCATIONS-UNLIMITED !*4GIB)
 foreach(row IN LISTS habits)
   set(fitting_profile awkward)
   if(row MATCHES "nvidia|amd") # They do not flush, and so nothing would overlap.
@@ -105,14 +107,14 @@ foreach(row IN LISTS habits)
     endif()
     set(suite accord-check --strict --mock --schedule lazy)
     add_test(NAME ${name}.suite COMMAND ${suite} --profile awkward --only ${brief_suite})
-    add_test(NAME ${name}.suite.whole COMMAND ${suite} --profile ${fitting_profile} --only ${whole_suite})
+    add_test(NAME ${name}.suite.long COMMAND ${suite} --profile ${fitting_profile} --only ${long_suite})
     accord_add_mock_test(${name}.scarcity SCENARIO small_memory.toml FAIL_ON leak
                          COMMAND impl_tests --gtest_filter=Scarce.*:Faulty.*:Streams.Up*)
     accord_add_mock_test(${name}.sweep FAIL_ON leak COMMAND impl_sweep_client itself)
     accord_add_mock_test(${name}.sweep.whole COMMAND impl_sweep_client multiply OPTIONS --sweep-faults --timeout 120)
-    set_tests_properties(${name}.suite ${name}.suite.whole ${name}.scarcity ${name}.sweep ${name}.sweep.whole
+    set_tests_properties(${name}.suite ${name}.suite.long ${name}.scarcity ${name}.sweep ${name}.sweep.whole
                          PROPERTIES ENVIRONMENT "ACCORD_HABITS=${row};ACCORD_PLAIN=${plain};ACCORD_CACHE=off" TIMEOUT 1800)
-    set_tests_properties(${name}.suite.whole ${name}.sweep.whole PROPERTIES LABELS full)
+    set_tests_properties(${name}.suite.long ${name}.sweep.whole PROPERTIES LABELS full)
   endforeach()
 endforeach()
 
