@@ -159,8 +159,8 @@ Finding never_fired(const FaultUse& use, const Verdict& verdict) {
 }
 
 void put_errors_first(std::vector<MergedFinding>& findings) {
-  std::ranges::stable_partition(findings,
-                                [](const Finding& finding) { return finding.level == Level::error; });
+  std::stable_partition(findings.begin(), findings.end(),
+                        [](const Finding& finding) { return finding.level == Level::error; });
 }
 
 void promote_warnings(std::vector<MergedFinding>& findings, const std::vector<std::string>& kinds) {
