@@ -15,14 +15,18 @@ add_subdirectory(core)
 add_subdirectory(checkers)
 add_subdirectory(host)
 add_subdirectory(opencl)
+add_subdirectory(cuda)
 
 # The front ends' tables of calls. Whatever links the settings needs them, as objects of its own.
 add_library(accord_mock_front_ends OBJECT front_ends.cpp)
-target_link_libraries(accord_mock_front_ends PUBLIC accord_mock_opencl_calls)
+target_link_libraries(accord_mock_front_ends PUBLIC accord_mock_opencl_calls accord_mock_cuda_calls)
 
 # All front ends are in one module, so that a process has one simulated machine whichever APIs it uses.
 add_library(accord_mock_driver MODULE)
-target_link_libraries(accord_mock_driver PRIVATE accord_mock_opencl accord_mock_front_ends)
+target_link_libraries(accord_mock_driver PRIVATE accord_mock_opencl $<TARGET_NAME_IF_EXISTS:accord_mock_cuda>
+                                                 accord_mock_front_ends)
+# Programs for CUDA and HIP link it under other names, and must then look for this one.
+target_link_options(accord_mock_driver PRIVATE LINKER:-soname,libaccord_mock_driver.so)
 # It stays loaded, because its exit handlers and its idle thread outlive the loader's interest in it.
 target_link_options(accord_mock_driver PRIVATE LINKER:-z,nodelete
                     LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map)

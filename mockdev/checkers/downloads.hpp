@@ -10,15 +10,26 @@ class UnawaitedDownloads {
  public:
   UnawaitedDownloads(Journal& journal, const Order& order) : journal_(journal), order_(order) {}
 
-  void placed(const Command& command, const Operation& operation);
+  void placed(const Command& command, const OperationPtr& operation);
   void host_advanced(std::size_t chain);
+  // Makes warnings of those that are known to be over.
+  void excuse_those_over();
 
  private:
+  struct Download {
+    Tally* tally;
+    OperationPtr operation;
+  };
+
+  Tally& tally_for(const Operation& operation, Level level);
+  void add(const OperationPtr& operation, Tally& tally);
+  void remove(Agenda<Download>::iterator entry);
+
   Journal& journal_;
   const Order& order_;
   // The latest from each place on each chain stands for those before it.
-  Agenda<Tally*> downloads_;
-  std::map<std::pair<std::size_t, Tally*>, Agenda<Tally*>::iterator> latest_;
+  Agenda<Download> downloads_;
+  std::map<std::pair<std::size_t, Tally*>, Agenda<Download>::iterator> latest_;
 };
 
 }  // namespace accord::mock

@@ -149,7 +149,7 @@ void Hazards::place(Command& command) {
                                   {queue.id, queue.in_order, command.after_all, command.before_all}, named_);
   operation->placed = true;
   flushes_.placed(command, operation);
-  downloads_.placed(command, *operation);
+  downloads_.placed(command, operation);
   mappings_.placed(command, operation);
   hold_host_memory(command, operation);
   check_unwritten(journal_, command);

@@ -26,6 +26,7 @@ class Hazards final : public Observer {
   void applied(Command& command) override;
   void finished(Command& command) override;
   void seen(Command& command, Waiter waiter) override;
+  void waited_by_chance() override { downloads_.excuse_those_over(); }
   void drained(Queue& queue, Waiter waiter) override;
   void caller_waited(Queue* queue, int device) override;
   void program_resumes() override { host_memory_.program_resumes(); }

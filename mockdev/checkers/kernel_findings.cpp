@@ -48,6 +48,8 @@ Finding about_bytes(const Defect& defect, const KernelWords& words) {
     finding.message =
         fmt::format("{} of {} ({} of {})", bytes, defect.name, support::format_bytes(view.size),
                     defect.space == exact::Space::local ? words.local_memory : words.constant_memory);
+  } else if (!defect.name.empty() && defect.start > INT32_MAX) {
+    finding.message = fmt::format("argument {}, which points to no memory of this device", defect.name);
   } else if (!defect.name.empty()) {
     finding.message = fmt::format("{} of argument {}, which is null", bytes, defect.name);
   } else {
@@ -89,6 +91,13 @@ void judge_defect(Finding& finding, const Defect& defect, const KernelWords& wor
           defect.witnesses[0].group == defect.witnesses[1].group
               ? "Nothing orders them. Put a barrier between them, or make both atomic."
               : fmt::format("No barrier orders two {}s. Make both atomic, or use two launches.", words.group);
+      return;
+    case Defect::Kind::in_step:
+      finding.id = "KERNEL-RACE";
+      finding.level = Level::warning;
+      finding.cure =
+          "They are in one warp, and right only if its lanes move in step, as they did here. That is not "
+          "promised: put __syncwarp() between them.";
       return;
     case Defect::Kind::unfenced:
       finding.id = "KERNEL-RACE";

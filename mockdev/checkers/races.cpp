@@ -89,10 +89,8 @@ void report_race(Journal& journal, const Suspicion& s) {
   finding.cure =
       earlier.queue == later.queue
           ? "Nothing orders them. Put a barrier between them, or the first's event in the second's wait list."
-          : fmt::format(
-                "Nothing orders them. Record an event after the {} on queue {}, and have queue {} wait for "
-                "it.",
-                role, earlier.queue, later.queue);
+          : fmt::format("Nothing orders them. Record an event after the {} on {}, and have {} wait for it.",
+                        role, earlier.queue_label(), later.queue_label());
   if (!certain) {
     finding.level = Level::warning;
     finding.message = "possibly " + finding.message;

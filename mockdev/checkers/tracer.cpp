@@ -10,6 +10,7 @@ namespace accord::mock {
 namespace {
 
 constexpr std::uint64_t kFirstLibraryTrack = 50'000;
+constexpr std::uint64_t kFirstRangeTrack = 75'000;
 constexpr std::uint64_t kGateTrack = 99'999;
 constexpr std::uint64_t kFirstQueueTrack = 100'000;
 
@@ -68,16 +69,25 @@ void Tracer::enter_library_call(const char* name) {
   traced_library_call_start = journal_.ledger().clock;
 }
 
+void Tracer::slice_until_now(std::uint64_t track, const char* category, const std::string& name,
+                             Nanoseconds start) {
+  journal_.trace(fmt::format(R"("tid":{},"ph":"X","cat":"{}","name":{},"ts":{},"dur":{}}})"
+                             "\n",
+                             track, category, support::json_string(name), microseconds(start),
+                             microseconds(journal_.ledger().clock - start)));
+}
+
 void Tracer::leave_library_call() {
   const std::uint64_t thread = thread_number();
-  const std::uint64_t track =
-      named_track(kFirstLibraryTrack + thread, fmt::format("library calls of thread {}", thread));
-  journal_.trace(fmt::format(R"("tid":{},"ph":"X","cat":"library","name":{},"ts":{},"dur":{}}})"
-                             "\n",
-                             track, support::json_string(traced_library_call),
-                             microseconds(traced_library_call_start),
-                             microseconds(journal_.ledger().clock - traced_library_call_start)));
+  slice_until_now(named_track(kFirstLibraryTrack + thread, fmt::format("library calls of thread {}", thread)),
+                  "library", traced_library_call, traced_library_call_start);
   traced_library_call = nullptr;
+}
+
+void Tracer::add_range(const std::string& name, Nanoseconds start, const std::string& thread_name) {
+  const std::uint64_t thread = thread_number();
+  const std::string owner = thread_name.empty() ? fmt::format("thread {}", thread) : thread_name;
+  slice_until_now(named_track(kFirstRangeTrack + thread, "ranges of " + owner), "range", name, start);
 }
 
 void Tracer::accepted(Command& command) {

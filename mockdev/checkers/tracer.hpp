@@ -18,6 +18,8 @@ class Tracer final : public Observer {
   // Around this thread's call of a library above the driver.
   void enter_library_call(const char* name);
   void leave_library_call();
+  // A range that the program has named, and which ends now. `thread_name` may be empty.
+  void add_range(const std::string& name, Nanoseconds start, const std::string& thread_name);
 
   void accepted(Command& command) override;
   void finished(Command& command) override;
@@ -27,6 +29,7 @@ class Tracer final : public Observer {
   std::uint64_t track_of(const Command& command);
   std::uint64_t thread_number();
   std::uint64_t named_track(std::uint64_t track, const std::string& name);
+  void slice_until_now(std::uint64_t track, const char* category, const std::string& name, Nanoseconds start);
   void arrow(const Command& from, std::uint64_t to_track, Nanoseconds to_time);
 
   Journal& journal_;

@@ -7,7 +7,7 @@
 
 namespace accord::mock {
 
-inline constexpr std::size_t kMaxCalls = 512;
+inline constexpr std::size_t kMaxCalls = 768;
 
 struct ErrorCode {
   int code;

@@ -110,6 +110,14 @@ Binding bind_choice(Enum& field, const char* noun, const std::array<const char*,
           [=, &field] { return toml_string(names.at(static_cast<size_t>(field))); }};
 }
 
+Binding bind_warp_size(int& field) {
+  return {[&field](const Config& c) {
+            field = static_cast<int>(c.integer(32, 64));
+            if (field % 32 != 0) c.fail("expected 32 or 64");
+          },
+          [&field] { return std::to_string(field); }};
+}
+
 Binding bind_version(int& field) {
   return {[&field](const Config& c) {
             const double version = c.number(1, 9);
@@ -195,6 +203,7 @@ std::vector<Section> sections_of(Settings& s) {
         {"compute_units", bind_integer(device.compute_units, 1, 1 << 16), "reported only"},
         {"compute_capability", bind_integer(device.compute_capability, 0, 999),
          "90 is NVIDIA's 9.0, with inline PTX"},
+        {"warp_size", bind_warp_size(device.warp_size), "32 or 64, for HIP"},
         {"copy_engines", bind_integer(device.copy_engines, 0, 2), "2: one for each direction"},
         {"max_work_group_size", bind_integer(device.max_work_group_size, 1, 4096), "work-items"},
         {"memory", bind_size(device.memory, 1024, kTiB), "of each device"},

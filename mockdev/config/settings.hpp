@@ -33,6 +33,7 @@ struct DeviceSettings {
   int count = 1;
   int version = 300;
   int compute_units = 16;
+  int warp_size = 32;
   int copy_engines = 2;
   int compute_capability = 0;  // as 90 for 9.0
   int max_work_group_size = 256;

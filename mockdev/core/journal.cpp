@@ -114,8 +114,9 @@ void Journal::append(LogKind kind, std::string_view record) {
   log.length.store(end, std::memory_order_release);
 }
 
-void Journal::report(const Finding& finding) {
+void Journal::report(Finding finding) {
   if (paused()) return;
+  if (reviser_) reviser_(finding);
   // A forked child may touch guarded memory before it has made any call.
   part_from_parent();
   errors_ += finding.level == Level::error ? 1 : 0;

@@ -27,7 +27,9 @@ class Journal {
   // After a fork, moves the ledger to a file of the child's own, at the same address.
   void part_from_parent();
 
-  void report(const Finding& finding);
+  void report(Finding finding);
+  // For a front end that knows better than the checkers how grave a finding is.
+  void set_reviser(std::function<void(Finding&)> reviser) { reviser_ = std::move(reviser); }
   std::uint64_t errors() const { return errors_; }
   bool paused() const { return pauses_ > 0; }
   void pause() { ++pauses_; }
@@ -58,6 +60,7 @@ class Journal {
   std::array<bool, kLogNames.size()> broken_{};
   std::unique_ptr<Inheritance> inheritance_;
   Ledger* ledger_ = nullptr;
+  std::function<void(Finding&)> reviser_;
   std::map<std::string, int> written_;
   std::map<std::pair<const void*, const void*>, Tally*> tallies_;
   std::size_t next_tally_ = 0;

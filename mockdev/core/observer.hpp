@@ -36,7 +36,9 @@ class Observer {
 
   // The host has learned that the command has finished, by a wait, a query or a callback.
   virtual void seen(Command&, Waiter) {}
-  // The same, for all commands of the queue.
+  // The latest wait of a library was one that drivers make, although their API does not promise it.
+  virtual void waited_by_chance() {}
+  // As seen(), for all commands of the queue.
   virtual void drained(Queue&, Waiter) {}
   // The calling thread was blocked in `call` from `since` until now, when the command let it go on.
   virtual void waited(const Command&, const char* /*call*/, Nanoseconds /*since*/) {}

@@ -51,6 +51,8 @@ class Simulator final : Timeline::Client {
   Command* unflushed_before_listener();
   // Grows whenever something happens that may unblock a wait.
   std::uint64_t progress() const { return progress_; }
+  // The id of the latest command.
+  std::uint64_t accepted() const { return accepted_; }
   bool lost(int device) const { return lost_.at(device); }
 
  private:

@@ -43,6 +43,7 @@ enum Hook {
   kFence,
   kWarp,
   kPrint,
+  kTrap,
   kHookCount
 };
 
@@ -61,12 +62,16 @@ inline constexpr unsigned kLocalFence = 1;
 inline constexpr unsigned kGlobalFence = 2;
 
 // What the lanes of a warp do together, with the operands that each gives. Results replace the first ones.
+// With a mask of 0, those lanes take part that come to the same position, the hindmost first.
 enum class WarpOperation : std::uint32_t {
   sync,
+  step,      // orders nothing
   shuffle,   // value, source lane
   ballot,    // predicate
   multiply,  // c0, c1, a, b: an 8 x 8 x 4 product of doubles, in the layout of PTX's mma
 };
+// The bits of an operation from here up are its position in the kernel.
+inline constexpr unsigned kPositionShift = 8;
 inline constexpr unsigned kOperandCount = 4;
 
 }  // namespace accord::mock::exact

@@ -5,14 +5,15 @@
 
 namespace accord::mock::exact {
 
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Unit, text, options, headers, prelude)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Unit, text, options, headers, prelude, language, in_step)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Request, task, units, kernel)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Signature::Parameter, name, type, qualifiers, space, size)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Signature, name, parameters, required_group, local_memory)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Variable, name, space, size)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Signature::Parameter, name, type, qualifiers, space, size, alignment)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Signature, name, parameters, required_group, local_memory, given,
+                                   most_items, follows_pointers)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Variable, name, space, size, initial)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Site, action, file, line, size, lanes)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Description, problem, log, kernels, expanded, variables, sites,
-                                   written_regions, private_memory)
+                                   written_regions, private_memory, in_step)
 
 namespace {
 

@@ -50,7 +50,9 @@ struct Launch {
   std::function<std::optional<View>(const void* address)> find = {};
   unsigned warp_size = 32;            // or 64
   bool exit_passes_barriers = false;  // as in CUDA
-  std::byte poison{};                 // in new local memory, and for a read that hits nothing
+  // A race within a warp undoes the launch, unless the module is compiled in step.
+  bool warps_may_move_in_step = false;
+  std::byte poison{};  // in new local memory, and for a read that hits nothing
   // The launch is undone when it costs more, unless its first work-groups or its last one stray.
   std::uint64_t budget = UINT64_MAX;
 };
@@ -72,6 +74,7 @@ struct Defect {
     read_only,
     unwritten,
     race,
+    in_step,    // a race that a warp avoids by moving in step
     unfenced,   // a race across a barrier whose flags leave out this kind of memory
     divergence  // of a barrier or an operation of a warp
   };
@@ -91,6 +94,8 @@ struct Touched {
   ByteSet peeked = {}, updated = {};  // read and written by atomic operations
 };
 
+inline constexpr int kAssertionFailed = 710;  // a trap's code, as in CUDA
+
 struct Result {
   bool finished = false;   // otherwise memory is as before, and only the defects mean anything
   bool forgetful = false;  // it wrote so much that a race between distant work-items may have been missed
@@ -99,6 +104,8 @@ struct Result {
   std::vector<Defect> defects;
   std::vector<Touched> touched;
   std::string printed;
+  bool out_of_step = false;  // so it did not finish
+  int trap = 0;              // the code with which the kernel ended the launch
 };
 
 Result run(const Module& module, const Launch& launch);

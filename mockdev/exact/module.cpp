@@ -120,6 +120,10 @@ Description Compiler::describe(const std::vector<Unit>& units) const {
   return ask({Request::Task::describe, units}).description;
 }
 
+Description Compiler::translate(const Unit& unit) const {
+  return ask({Request::Task::expand, {unit}}).description;
+}
+
 void Compiler::expand(std::vector<Unit>& units) const {
   const auto includes = [](const Unit& unit) {
     for (std::size_t at = 0; (at = unit.text.find('#', at)) != std::string::npos;) {

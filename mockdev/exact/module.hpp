@@ -29,6 +29,9 @@ class Compiler {
   // Puts the files that the units include into their text, since those may change or go before a compilation.
   void expand(std::vector<Unit>& units) const;
 
+  // Of CUDA or HIP, into the first of `expanded`.
+  Description translate(const Unit& unit) const;
+
  private:
   Module ask(const Request& request) const;
 

@@ -85,7 +85,7 @@ const exact::Compiler& kernel_compiler() {
   static const auto& compiler = *[] {
     Dl_info self{};
     dladdr(reinterpret_cast<void*>(&kernel_compiler), &self);
-    return new exact::Compiler(std::filesystem::absolute(self.dli_fname).parent_path() /
+    return new exact::Compiler(std::filesystem::weakly_canonical(self.dli_fname).parent_path() /
                                exact::kCompilerFile);
   }();
   return compiler;
@@ -129,6 +129,7 @@ std::optional<exact::Result> run_exactly(Command& command, ExactKernel& kernel, 
   launch.poison = poison().fresh;
   launch.budget = budget;
   exact::Result result = exact::run(*kernel.module, launch);
+  if (result.out_of_step) return std::nullopt;
   kernel.spent = result.finished ? kernel.spent + result.cost : machine().settings.kernels.budget;
   kernel.strayed = kernel.strayed || result.strayed;
   Operation* operation = checked_operation(command);
@@ -139,6 +140,12 @@ std::optional<exact::Result> run_exactly(Command& command, ExactKernel& kernel, 
                                                    : "");
   if (!result.finished) return std::nullopt;
   if (command.checker_state) operation_of(command).ran_exactly = true;
+  // The message of a failed assertion is the last line.
+  if (result.trap == exact::kAssertionFailed && result.printed.size() > 1) {
+    const std::size_t start = result.printed.rfind('\n', result.printed.size() - 2) + 1;
+    std::fputs(&result.printed[start], stderr);
+    result.printed.resize(start);
+  }
   if (!result.printed.empty()) {
     std::fwrite(result.printed.data(), 1, result.printed.size(), stdout);
     std::fflush(stdout);

@@ -22,7 +22,8 @@ struct ExactKernel {
 exact::View view_of(const Command& command, const Storage& storage, const std::byte* start, std::size_t size,
                     bool read_only);
 
-// Nothing if the launch is left to run_fast, or if `sole_engine` is set and the module has a problem.
+// Nothing if the launch is left to run_fast, or if `sole_engine` is set and the module has a problem or
+// must be compiled in step.
 // `describe` need not fill in the poison and the budget.
 std::optional<exact::Result> run_exactly(Command& command, ExactKernel& kernel, const KernelWords& words,
                                          const std::function<exact::Launch()>& describe);

@@ -63,7 +63,9 @@ bool is_installed(const Place& place) {
            std::ranges::any_of(kParts,
                                [&path](std::string_view part) { return path.find(part) != path.npos; });
   };
-  return within(place.module) || within(place.file);
+  // Clang makes a launch a call of such a stub, which has the line of the kernel.
+  return within(place.module) || within(place.file) ||
+         place.function.find("__device_stub__") != std::string::npos;
 }
 
 void describe_step(Finding::Step& step) {

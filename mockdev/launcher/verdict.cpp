@@ -210,7 +210,10 @@ Verdict judge(const Request& request, const Run& run, const std::vector<MergedFi
   if (run.processes.empty() && run.gaps.empty()) {
     merge({.id = "DEVICE-NOT-USED",
            .message = "no process loaded the mock; the command ended with " + run.outcome.cause(),
-           .cure = "The program must reach OpenCL through the ICD loader, and keep its environment."},
+           .cure = "The program must keep its environment, and reach OpenCL through the ICD loader. One for "
+                   "CUDA or "
+                   "HIP must be rebuilt with accord-cudacc or accord-hipcc: for CMake, pass "
+                   "-DCMAKE_TOOLCHAIN_FILE=PREFIX/share/accord/cuda.cmake, or hip.cmake."},
           "");
   }
   for (const FaultUse& use : verdict.faults) {

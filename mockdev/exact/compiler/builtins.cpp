@@ -181,6 +181,7 @@ Value lower_printf(Builder& ir, const BuiltinCall& call) {
 // libclc lacks these.
 Value lower_others(Builder& ir, const BuiltinCall& call) {
   if (call.name == "prefetch") return ir.int32(0);
+  if (call.name == "__accord_trap") return ir.call_hook(kTrap, ir.none, call.arguments);
   if (call.name != "mad_hi" || is_vector(call.result)) return nullptr;
   Value high = ir.call("_Z6mul_hi" + call.parameters.substr(0, 2), call.result,
                        {call.arguments[0], call.arguments[1]});

@@ -2,6 +2,7 @@
 #include <llvm-c/Linker.h>
 
 #include <algorithm>
+#include <cstring>
 #include <set>
 
 #include "exact/compiler/stages.hpp"
@@ -9,17 +10,11 @@
 namespace accord::mock::exact {
 namespace {
 
-void set_inlining(Value function, bool wanted) {
-  for (const char* name : {"noinline", "optnone", "alwaysinline"})
-    LLVMRemoveEnumAttributeAtIndex(function, LLVMAttributeFunctionIndex, attribute_kind(name));
-  if (!wanted) return;
-  LLVMAddAttributeAtIndex(function, LLVMAttributeFunctionIndex,
-                          LLVMCreateEnumAttribute(LLVMGetGlobalContext(), attribute_kind("alwaysinline"), 0));
-}
-
 bool is_undefined(Value function) {
   return LLVMIsDeclaration(function) != 0 && LLVMGetFirstUse(function) != nullptr &&
          !name_of(function).starts_with("accord.") &&
+         LLVMGetStringAttributeAtIndex(function, LLVMAttributeFunctionIndex, kFromHostLibrary,
+                                       std::strlen(kFromHostLibrary)) == nullptr &&
          (LLVMGetIntrinsicID(function) == 0 || name_of(function).starts_with("llvm.nvvm."));
 }
 
@@ -65,6 +60,14 @@ void keep_only(LLVMModuleRef module, Value kernel) {
 }
 
 }  // namespace
+
+void set_inlining(Value function, bool wanted) {
+  for (const char* name : {"noinline", "optnone", "alwaysinline"})
+    LLVMRemoveEnumAttributeAtIndex(function, LLVMAttributeFunctionIndex, attribute_kind(name));
+  if (!wanted) return;
+  LLVMAddAttributeAtIndex(function, LLVMAttributeFunctionIndex,
+                          LLVMCreateEnumAttribute(LLVMGetGlobalContext(), attribute_kind("alwaysinline"), 0));
+}
 
 Values flatten(LLVMModuleRef module, const std::string& name) {
   Value kernel = LLVMGetNamedFunction(module, name.c_str());

@@ -39,15 +39,7 @@ Words meaningful_options(const std::string& options) {
 
 // Returns what clang said.
 support::Outcome run_clang(const Unit& unit, const fs::path& scratch, const Words& task) {
-  fs::remove_all(scratch);
-  fs::create_directories(scratch / "headers");
-  for (const auto& [name, text] : unit.headers) {
-    const fs::path path = fs::path(name).lexically_normal();
-    if (path.is_absolute() || path.empty() || *path.begin() == "..")
-      throw Unsupported("a header is named " + name);
-    fs::create_directories((scratch / "headers" / path).parent_path());
-    support::write_file(scratch / "headers" / path, text);
-  }
+  write_headers(unit, scratch);
   support::write_file(scratch / "<source>", unit.text);
   support::write_file(scratch / "prelude", unit.prelude);
   const std::string extensions =
@@ -120,6 +112,18 @@ Signature signature_of(const Builder& ir, Value kernel) {
 }
 
 }  // namespace
+
+void write_headers(const Unit& unit, const fs::path& scratch) {
+  fs::remove_all(scratch);
+  fs::create_directories(scratch / "headers");
+  for (const auto& [name, text] : unit.headers) {
+    const fs::path path = fs::path(name).lexically_normal();
+    if (path.is_absolute() || path.empty() || *path.begin() == "..")
+      throw Unsupported("a header is named " + name);
+    fs::create_directories((scratch / "headers" / path).parent_path());
+    support::write_file(scratch / "headers" / path, text);
+  }
+}
 
 std::string expand_includes(const Unit& unit, const fs::path& scratch) {
   // The compilation will say what is wrong.

@@ -8,7 +8,27 @@
 namespace accord::mock::exact {
 namespace {
 
+void answer_for_cuda(const Request& request, const std::filesystem::path& folder, Description& description) {
+  const Unit& unit = request.units.front();
+  if (request.task == Request::Task::expand)
+    return description.expanded.push_back(translate_cuda(unit, folder / "scratch", description.log));
+  LLVMModuleRef module = read_cuda_module(unit.text);
+  if (request.task == Request::Task::describe) {
+    description.variables = device_variables_in(module);
+    return;
+  }
+  Signature& signature = description.kernels.emplace_back(adapt_cuda_kernel(module, request.kernel));
+  const Values functions = flatten(module, request.kernel);
+  signature.follows_pointers = follows_pointers(module, functions);
+  place_steps(module, functions, description.in_step = unit.in_step);
+  instrument(module, functions, description);
+  std::filesystem::create_directories(folder / "scratch");
+  emit(module, functions.front(), folder / "scratch", folder / kCodeFile);
+}
+
 void answer(const Request& request, const std::filesystem::path& folder, Description& description) {
+  if (!request.units.empty() && request.units.front().language != Language::opencl)
+    return answer_for_cuda(request, folder, description);
   const std::filesystem::path scratch = folder / "scratch";
   if (request.task == Request::Task::expand) {
     for (const Unit& unit : request.units) description.expanded.push_back(expand_includes(unit, scratch));

@@ -20,6 +20,8 @@ Checker::Checker(const Module& module, const Launch& launch)
       defects(module.description, launch.grid, ordering),
       sites_(module.description.sites),
       launch_(launch),
+      in_step_(module.description.in_step),
+      undoable_(launch.budget != UINT64_MAX || (launch.warps_may_move_in_step && !in_step_)),
       left_(std::min<std::uint64_t>(launch.budget, INT64_MAX / 2)),
       granted_(left_) {}
 
@@ -57,7 +59,7 @@ const Region* Checker::locate(Reach reach, unsigned size, bool writes, std::byte
   data = reach.address;
   if (reach.region == kPrivateRegion) return nullptr;
   const Region* region = &regions.numbered(reach.region);
-  if (reach.region == kUnknownRegion) {
+  if (region->area == nullptr) {
     if (data >= stack.data() && data < stack.data() + stack.size()) return nullptr;
     if (const Region* found = regions.holding(data)) region = found;
   }
@@ -87,7 +89,7 @@ void Checker::each_page(const Region& region, Reach reach, unsigned size, bool w
       page = &area.make_page(number);
       left_ -= kPageCost;
     }
-    if (writes && !std::exchange(page->dirty, true) && launch_.budget != UINT64_MAX) area.save(number, *page);
+    if (writes && !std::exchange(page->dirty, true) && undoable_) area.save(number, *page);
     const unsigned part = std::min<std::size_t>(size - done, kPage - start);
     std::uint8_t present = 0;
     for (unsigned i = 0; i < part; ++i) present |= page->flags[start + i];
@@ -96,6 +98,13 @@ void Checker::each_page(const Region& region, Reach reach, unsigned size, bool w
     visit(*page, start, part, done, (present & kUnwritten) != 0);
     done += part;
   }
+}
+
+Defect::Kind Checker::kind_of_race(Mark past, Mark now) const {
+  if (ordering.behind_barrier(past)) return Defect::Kind::unfenced;
+  if (!launch_.warps_may_move_in_step || !ordering.in_own_warp(past)) return Defect::Kind::race;
+  if (!in_step_) throw OutOfStep();
+  return past.time == now.time && past.site == now.site ? Defect::Kind::race : Defect::Kind::in_step;
 }
 
 // `value` is what a plain write is about to store there.
@@ -122,12 +131,14 @@ void Checker::check_races(const Region& region, Reach reach, ShadowPage& page, s
     Cell& cell = page.cells[(start + done) >> std::countr_zero(width)];
     const auto against = [&](Mark past) {
       if (!ordering.concurrent(past, local)) return;
-      defects.add(ordering.behind_barrier(past) ? Defect::Kind::unfenced : Defect::Kind::race, region,
-                  reach.address + done, width, {past, now});
+      defects.add(kind_of_race(past, now), region, reach.address + done, width, {past, now});
     };
     // Work-items that all store one value, such as a flag, get it in any order.
     if (value != nullptr && ordering.recent(cell.write, local) && !ordering.recent(cell.update, local) &&
         std::memcmp(reach.address + done, value + done, width) == 0) {
+      // Lanes in step that all add one number to a word store the same sum.
+      if (in_step_ && cell.write.time == now.time && ordering.concurrent(cell.read, local))
+        against(cell.write);
       if (ordering.concurrent(cell.write, local) && !ordering.concurrent(cell.second, local))
         cell.second = cell.write;
       cell.write = now;

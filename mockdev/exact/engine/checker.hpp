@@ -11,6 +11,7 @@
 namespace accord::mock::exact {
 
 struct OverBudget : std::exception {};
+struct OutOfStep : std::exception {};
 
 // Where the kernel finds what it asked to read, and the value's taint.
 struct Reading {
@@ -81,9 +82,11 @@ class Checker {
   std::uint32_t new_taint(const Origin& origin);
   const Origin* origin_of(std::uint32_t taint) const;
   void stop_if_safe();
+  Defect::Kind kind_of_race(Mark past, Mark now) const;
 
   const std::vector<Site>& sites_;
   const Launch& launch_;
+  const bool in_step_, undoable_;
   std::int64_t left_;
   std::int64_t granted_;
   bool strayed_ = false;

@@ -45,7 +45,7 @@ void Defects::add(Defect::Kind kind, const Region& region, const std::byte* addr
   }
   Defect& defect = all_[place->second];
   ++defect.count;
-  if (kind == Defect::Kind::race || kind == Defect::Kind::unfenced) return;
+  if (accesses.size() > 1) return;
   defect.start = std::min(defect.start, start);
   defect.end = std::max(defect.end, end);
 }
@@ -64,11 +64,13 @@ void Defects::add_divergence(Mark waiting, Mark absent, bool returned) {
 std::vector<Defect> Defects::distinct() const {
   using Kind = Defect::Kind;
   const auto explains = [](const Defect& cause, const Defect& effect) {
-    const bool racing = effect.kind == Kind::race || effect.kind == Kind::unfenced;
+    const bool racing =
+        effect.kind == Kind::race || effect.kind == Kind::unfenced || effect.kind == Kind::in_step;
     if (cause.kind == Kind::divergence)
       return racing || (effect.kind == Kind::unwritten && effect.space == Space::local);
     if (cause.view.extent.data != effect.view.extent.data) return false;
-    if (cause.kind == Kind::race) return effect.kind == Kind::unwritten || effect.kind == Kind::unfenced;
+    if (cause.kind == Kind::race)
+      return effect.kind == Kind::unwritten || (racing && effect.kind != Kind::race);
     if (cause.kind == Kind::vacant && (racing || effect.kind == Kind::unwritten))
       return effect.start < cause.end && cause.start < effect.end;
     // `+=` reads what it writes.

@@ -91,9 +91,17 @@ void use(std::uint32_t taint) { running->checker.use(taint); }
 [[gnu::flatten]] void barrier(unsigned site, unsigned fences) { running->scheduler.barrier(site, fences); }
 void fence() { running->checker.ordering.fence(); }
 
-void warp(unsigned site, WarpOperation operation, std::uint64_t mask) {
-  running->scheduler.warp_operation(site, operation, mask);
+void warp(unsigned site, unsigned operation, std::uint64_t mask) {
+  running->scheduler.warp_operation(site, static_cast<WarpOperation>(operation % (1U << kPositionShift)),
+                                    mask, operation >> kPositionShift);
 }
+
+struct Trap : std::exception {
+  explicit Trap(int given) : code(given) {}
+  int code;
+};
+
+void trap(int code) { throw Trap(code); }
 
 int print(const char* format, const std::byte* slots, const char* sizes) {
   running->printed += printed_text(format, slots, sizes);
@@ -117,6 +125,7 @@ void connect(const Module& module) {
   set(kFence, fence);
   set(kWarp, warp);
   set(kPrint, print);
+  set(kTrap, trap);
 }
 
 // Kernels must not inherit the program's traps or rounding mode, nor raise its flags.
@@ -138,13 +147,21 @@ class DefaultFloatingPoint {
 Result attempt(const Module& module, const Launch& launch, std::size_t first_group) {
   Execution execution(module, launch);
   running = &execution;
+  int trap_code = 0;
   try {
     execution.scheduler.run_groups_from(first_group);
   } catch (const OverBudget&) {
     return execution.checker.conclude(false);
+  } catch (const OutOfStep&) {
+    Result result = execution.checker.conclude(false);
+    result.out_of_step = true;
+    return result;
+  } catch (const Trap& thrown) {
+    trap_code = thrown.code;
   }
   Result result = execution.checker.conclude(first_group == 0);
   result.printed = std::move(execution.printed);
+  result.trap = trap_code;
   return result;
 }
 
@@ -155,7 +172,7 @@ Result run(const Module& module, const Launch& launch) {
   const DefaultFloatingPoint floating_point;
   connect(module);
   Result result = attempt(module, launch, 0);
-  if (result.finished) return result;
+  if (result.finished || result.out_of_step) return result;
   // Most overruns are the last group's. It may depend on the others, so only a whole run can convict it.
   const Triple counts = group_counts(launch.grid);
   const std::size_t last_group = counts[0] * counts[1] * counts[2] - 1;

@@ -26,6 +26,8 @@ class Ordering {
   // `first` is the warp's first work-item.
   void sync_warp(unsigned first, std::uint64_t lanes);
   void fence();
+  // Lanes in step go on to their next access.
+  void step() { tick(); }
   // A fence and then an atomic write publish what came before, to those that read that word atomically.
   void atomic(const void* address, bool writes) {
     if (releasing_) synchronise_through(address, writes);
@@ -46,6 +48,9 @@ class Ordering {
   // Concurrent, or this work-item's own since the last barrier.
   bool recent(Mark mark, bool local) const {
     return mark.time < group_start_ ? mark.time != 0 && !local : mark.time >= stretch_start_[local];
+  }
+  bool in_own_warp(Mark mark) const {
+    return mark.time >= group_start_ && mark.item / warp_size_ == item_ / warp_size_;
   }
   // Whether a barrier lies between, even one without the right fence.
   bool behind_barrier(Mark mark) const { return mark.time >= group_start_ && mark.time < last_barrier_; }

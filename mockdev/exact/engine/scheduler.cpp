@@ -169,7 +169,8 @@ std::uint64_t Scheduler::lanes_waiting_with(unsigned number) const {
   std::uint64_t lanes = 0;
   for (std::uint64_t rest = in_warp_[number / launch_.warp_size]; rest != 0; rest &= rest - 1) {
     const Item& other = items_[first + std::countr_zero(rest)];
-    if (other.operation == items_[number].operation && other.mask == items_[number].mask)
+    if (other.operation == items_[number].operation && other.mask == items_[number].mask &&
+        other.position == items_[number].position)
       lanes |= rest & -rest;
   }
   return lanes;
@@ -178,7 +179,11 @@ std::uint64_t Scheduler::lanes_waiting_with(unsigned number) const {
 void Scheduler::release_warp(unsigned number, std::uint64_t lanes) {
   const unsigned first = number - number % launch_.warp_size;
   if (items_[number].operation == WarpOperation::sync) checker_.ordering.sync_warp(first, lanes);
-  combine_lanes(items_[number].operation, {&lanes_[first], launch_.warp_size}, lanes);
+  if (items_[number].operation == WarpOperation::step) {
+    checker_.ordering.step();
+  } else {
+    combine_lanes(items_[number].operation, {&lanes_[first], launch_.warp_size}, lanes);
+  }
   in_warp_[number / launch_.warp_size] &= ~lanes;
   for (; lanes != 0; lanes &= lanes - 1) {
     items_[first + std::countr_zero(lanes)].state = State::ready;
@@ -186,7 +191,8 @@ void Scheduler::release_warp(unsigned number, std::uint64_t lanes) {
   }
 }
 
-void Scheduler::warp_operation(unsigned site, WarpOperation operation, std::uint64_t mask) {
+void Scheduler::warp_operation(unsigned site, WarpOperation operation, std::uint64_t mask,
+                               unsigned position) {
   checker_.spend(kBarrierCost);
   const unsigned size = launch_.warp_size, me = current_;
   if (in_warp_.empty()) {
@@ -198,6 +204,8 @@ void Scheduler::warp_operation(unsigned site, WarpOperation operation, std::uint
   item.state = State::in_warp;
   item.site = site;
   item.operation = operation;
+  item.position = mask == 0 ? position : 0;
+  if (mask == 0) mask = UINT64_MAX;
   item.mask =
       (mask | own) & UINT64_MAX >> (64 - std::min<std::size_t>(size, items_.size() - (me - me % size)));
   lanes_[me] = *operands_;
@@ -215,6 +223,18 @@ void Scheduler::report_absent(unsigned waiting, unsigned absent) {
   checker_.defects.add_divergence(mark(waiting), mark(absent), items_[absent].state == State::returned);
 }
 
+void Scheduler::release_hindmost() {
+  for (std::size_t warp = 0; warp < in_warp_.size(); ++warp) {
+    std::optional<unsigned> hindmost;
+    for (std::uint64_t rest = in_warp_[warp]; rest != 0; rest &= rest - 1) {
+      const unsigned number = warp * launch_.warp_size + std::countr_zero(rest);
+      if (items_[number].position != 0 && (!hindmost || items_[number].position < items_[*hindmost].position))
+        hindmost = number;
+    }
+    if (hindmost) release_warp(*hindmost, lanes_waiting_with(*hindmost));
+  }
+}
+
 // No work-item can run. False if all have returned. Those that wait in vain are reported, and go on.
 bool Scheduler::release_stalled() {
   const auto first_in = [this](State state) -> unsigned {
@@ -225,7 +245,7 @@ bool Scheduler::release_stalled() {
   // Lanes that have returned need not take part in a warp's operation.
   std::optional<std::pair<unsigned, unsigned>> stuck;
   for (unsigned number = 0; number < items_.size() && !in_warp_.empty(); ++number) {
-    if (items_[number].state != State::in_warp) continue;
+    if (items_[number].state != State::in_warp || items_[number].position != 0) continue;
     const std::uint64_t lanes = lanes_waiting_with(number);
     std::optional<unsigned> absent;
     for (std::uint64_t rest = items_[number].mask & ~lanes; rest != 0; rest &= rest - 1) {
@@ -235,6 +255,7 @@ bool Scheduler::release_stalled() {
     if (!absent) release_warp(number, lanes);
     if (absent && !stuck) stuck.emplace(number, *absent);
   }
+  if (ready_.empty()) release_hindmost();
   if (stuck && ready_.empty()) {
     report_absent(stuck->first, stuck->second);
     release_warp(stuck->first, lanes_waiting_with(stuck->first));

@@ -18,7 +18,7 @@ class Scheduler {
 
   // For the running work-item.
   void barrier(unsigned site, unsigned fences);
-  void warp_operation(unsigned site, WarpOperation operation, std::uint64_t mask);
+  void warp_operation(unsigned site, WarpOperation operation, std::uint64_t mask, unsigned position);
   // Lets the others run if it keeps coming back to one word, as it does when it waits for them.
   void polled(const void* address);
 
@@ -33,6 +33,7 @@ class Scheduler {
     unsigned site = 0;
     WarpOperation operation = WarpOperation::sync;
     std::uint64_t mask = 0;
+    unsigned position = 0;  // 0 if it named the lanes that it waits for
     Fiber fiber;
   };
 
@@ -43,6 +44,7 @@ class Scheduler {
   void wait();
   std::uint64_t lanes_waiting_with(unsigned number) const;
   void release_warp(unsigned number, std::uint64_t lanes);
+  void release_hindmost();
   bool release_stalled();
   void report_absent(unsigned waiting, unsigned absent);
 

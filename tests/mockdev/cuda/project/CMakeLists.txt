@@ -1,0 +1,17 @@
+# A project that knows nothing of Accord: a kernel in LANGUAGE, and C code that calls the runtime.
+cmake_minimum_required(VERSION 3.25)
+project(example C ${LANGUAGE})
+
+add_library(kernel STATIC kernel.cu)
+set_source_files_properties(kernel.cu PROPERTIES LANGUAGE ${LANGUAGE})
+add_executable(program main.c)
+if(LANGUAGE STREQUAL CUDA)
+  find_package(CUDAToolkit 12 REQUIRED)
+  set_target_properties(program kernel PROPERTIES CUDA_SEPARABLE_COMPILATION ON)
+  target_link_libraries(program kernel CUDA::cudart CUDA::cuda_driver CUDA::cublas CUDA::cufft CUDA::nvrtc)
+else()
+  find_package(hip 5 CONFIG REQUIRED)
+  find_package(hipblas CONFIG REQUIRED)
+  find_package(hipfft CONFIG REQUIRED)
+  target_link_libraries(program kernel hip::host roc::hipblas hip::hipfft)
+endif()
