@@ -97,6 +97,7 @@ class PtxLowering {
     if (name == "prefetch") return true;
     if (name == "shfl" && has("sync") && words_.at(1).find('|') == std::string::npos) return shuffle();
     if (name == "vote" && has("sync") && !has("uni")) return vote();
+    if (name == "redux" && operand(3, ir_.i32) == ir_.int32(-1)) return reduce();
     if (name == "mma" && has("f64")) return multiply();
     if (name == "setp" && plain && parts_.size() == 3) return compare();
     if (name == "mov" && plain && words_.size() == 3) {
@@ -158,6 +159,23 @@ class PtxLowering {
                    {has("all") ? LLVMBuildNot(ir_, predicate, "") : predicate});
     Value lanes = warp_result(ir_, 0, ir_.i32);
     set(1, has("ballot") ? lanes : ir_.compare(has("all") ? LLVMIntEQ : LLVMIntNE, lanes, ir_.int32(0)));
+    return true;
+  }
+
+  // redux.sync.OPERATION.TYPE d, a, mask, for a whole warp.
+  bool reduce() {
+    if (!has("add") && !has("min") && !has("max")) return false;
+    Value own = operand(2, ir_.i32);
+    for (int step = 1; step < 32; step *= 2) {
+      warp_operation(ir_, WarpOperation::shuffle, ir_.int32(-1),
+                     {own, ir_.apply(LLVMXor, read_id(ir_, kLane, ir_.i32), ir_.int32(step))});
+      Value other = warp_result(ir_, 0, ir_.i32);
+      Value less = ir_.compare(has("s32") ? LLVMIntSLT : LLVMIntULT, own, other);
+      own = has("add")   ? ir_.apply(LLVMAdd, own, other)
+            : has("min") ? ir_.select(less, own, other)
+                         : ir_.select(less, other, own);
+    }
+    set(1, own);
     return true;
   }
 

@@ -21,3 +21,13 @@ target_compile_definitions(mock_kernel_tests PRIVATE ACCORD_MOCK="$<TARGET_FILE:
 add_test(NAME mock.exact.kernels COMMAND mock_kernel_tests --gtest_brief=1)
 
 add_opencl_program(mock_kernel_times bench/kernels.cpp)
+
+# libaccord's tensor kernels: the general one with the narrow instruction, and specialised ones with the wide.
+set(capabilities 80 90)
+set(specializing never always)
+foreach(capability specialize IN ZIP_LISTS capabilities specializing)
+  accord_add_mock_test(mock.exact.tensor.sm_${capability} SCENARIO sm_${capability}.toml FAIL_ON warning
+                       COMMAND impl_tests --gtest_filter=Brief.Doubles:Brief.MixedStack:Brief.Blocks*:Brief.RunsOn*)
+  set_property(TEST mock.exact.tensor.sm_${capability} APPEND
+               PROPERTY ENVIRONMENT EXPECTED_PATH=tensor ACCORD_SPECIALIZE=${specialize})
+endforeach()
