@@ -99,12 +99,6 @@ void judge_defect(Finding& finding, const Defect& defect, const KernelWords& wor
           "They are in one warp, and right only if its lanes move in step, as they did here. That is not "
           "promised: put __syncwarp() between them.";
       return;
-    case Defect::Kind::unfenced:
-      finding.id = "KERNEL-RACE";
-      finding.level = Level::warning;
-      finding.cure = fmt::format("The barrier between them does not cover this memory. Add {} to its flags.",
-                                 local ? "CLK_LOCAL_MEM_FENCE" : "CLK_GLOBAL_MEM_FENCE");
-      return;
     case Defect::Kind::divergence:
       finding = {.id = "KERNEL-BARRIER-NOT-REACHED",
                  .message = fmt::format("not every {} reaches the barrier at which one waits", words.item),

@@ -57,10 +57,6 @@ inline constexpr unsigned kWidestAccess = 128;
 // value is more than a copy. Between hooks and code, the upper half of 64 bits has a vector's tainted lanes.
 inline constexpr std::uint32_t kComputed = 1;
 
-// What a barrier orders. OpenCL's flags have the same values.
-inline constexpr unsigned kLocalFence = 1;
-inline constexpr unsigned kGlobalFence = 2;
-
 // What the lanes of a warp do together, with the operands that each gives. Results replace the first ones.
 // With a mask of 0, those lanes take part that come to the same position, the hindmost first.
 enum class WarpOperation : std::uint32_t {

@@ -75,7 +75,6 @@ struct Defect {
     unwritten,
     race,
     in_step,    // a race that a warp avoids by moving in step
-    unfenced,   // a race across a barrier whose flags leave out this kind of memory
     divergence  // of a barrier or an operation of a warp
   };
 

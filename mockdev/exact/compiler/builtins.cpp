@@ -146,9 +146,8 @@ Value lower_atomic(Builder& ir, const BuiltinCall& call) {
 Value lower_synchronisation(Builder& ir, const BuiltinCall& call) {
   const std::string& name = call.name;
   const Values& given = call.arguments;
-  if (name == "barrier" || name == "work_group_barrier") return ir.call(kBarrierCall, ir.none, {given[0]});
-  if (name == "llvm.nvvm.barrier0")
-    return ir.call(kBarrierCall, ir.none, {ir.int32(kLocalFence | kGlobalFence)});
+  if (name == "barrier" || name == "work_group_barrier" || name == "llvm.nvvm.barrier0")
+    return ir.call(kBarrierCall, ir.none, {});
   if (name == "mem_fence" || name == "read_mem_fence" || name == "write_mem_fence" ||
       name == "atomic_work_item_fence" || name.starts_with("llvm.nvvm.membar")) {
     return ir.call_hook(kFence, ir.none, {});

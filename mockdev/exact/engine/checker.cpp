@@ -101,7 +101,6 @@ void Checker::each_page(const Region& region, Reach reach, unsigned size, bool w
 }
 
 Defect::Kind Checker::kind_of_race(Mark past, Mark now) const {
-  if (ordering.behind_barrier(past)) return Defect::Kind::unfenced;
   if (!launch_.warps_may_move_in_step || !ordering.in_own_warp(past)) return Defect::Kind::race;
   if (!in_step_) throw OutOfStep();
   return past.time == now.time && past.site == now.site ? Defect::Kind::race : Defect::Kind::in_step;

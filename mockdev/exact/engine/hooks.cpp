@@ -88,7 +88,7 @@ void fill(std::size_t size, int region, unsigned site, std::byte* target, int va
 
 void use(std::uint32_t taint) { running->checker.use(taint); }
 // After a change of fibers, the processor mispredicts each return.
-[[gnu::flatten]] void barrier(unsigned site, unsigned fences) { running->scheduler.barrier(site, fences); }
+[[gnu::flatten]] void barrier(unsigned site) { running->scheduler.barrier(site); }
 void fence() { running->checker.ordering.fence(); }
 
 void warp(unsigned site, unsigned operation, std::uint64_t mask) {

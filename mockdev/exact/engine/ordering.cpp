@@ -3,8 +3,6 @@
 #include <algorithm>
 #include <stdexcept>
 
-#include "exact/abi.hpp"
-
 namespace accord::mock::exact {
 namespace {
 
@@ -21,17 +19,14 @@ std::uint32_t Ordering::tick() {
 
 void Ordering::start_group() {
   group_start_ = last_barrier_ = tick();
-  stretch_start_.fill(group_start_);
   group_starts_.push_back(group_start_);
   if (!refined_) return;
   for (ItemClocks& item : items_) item.acquired.clear();
   group_acquired_.clear();
 }
 
-void Ordering::pass_barrier(unsigned fences) {
+void Ordering::pass_barrier() {
   last_barrier_ = tick();
-  if ((fences & kLocalFence) != 0) stretch_start_[1] = clock_;
-  if ((fences & kGlobalFence) != 0) stretch_start_[0] = clock_;
   if (releases_.empty()) return;
   for (ItemClocks& item : items_) {
     for (const auto& [address, time] : item.acquired)

@@ -22,7 +22,8 @@ class Ordering {
 
   void start_group();
   void switch_to(unsigned item) { item_ = item; }
-  void pass_barrier(unsigned fences);
+  // Of all memory, whatever its flags. PyOpenCL and clFFT rely on that.
+  void pass_barrier();
   // `first` is the warp's first work-item.
   void sync_warp(unsigned first, std::uint64_t lanes);
   void fence();
@@ -38,8 +39,7 @@ class Ordering {
 
   // By groups and barriers alone, which is all that there is unless refined() holds.
   [[gnu::always_inline]] bool apart(Mark mark, bool local) const {
-    return mark.time >= stretch_start_[local] ? mark.item != item_
-                                              : !local && mark.time - 1 < group_start_ - 1;
+    return mark.time >= last_barrier_ ? mark.item != item_ : !local && mark.time - 1 < group_start_ - 1;
   }
   bool refined() const { return refined_; }
   bool concurrent(Mark mark, bool local) const {
@@ -47,13 +47,11 @@ class Ordering {
   }
   // Concurrent, or this work-item's own since the last barrier.
   bool recent(Mark mark, bool local) const {
-    return mark.time < group_start_ ? mark.time != 0 && !local : mark.time >= stretch_start_[local];
+    return mark.time < group_start_ ? mark.time != 0 && !local : mark.time >= last_barrier_;
   }
   bool in_own_warp(Mark mark) const {
     return mark.time >= group_start_ && mark.item / warp_size_ == item_ / warp_size_;
   }
-  // Whether a barrier lies between, even one without the right fence.
-  bool behind_barrier(Mark mark) const { return mark.time >= group_start_ && mark.time < last_barrier_; }
 
  private:
   using Times = std::unordered_map<const void*, std::uint32_t>;
@@ -75,8 +73,7 @@ class Ordering {
   std::uint32_t clock_ = 0;
   std::uint16_t item_ = 0;
   std::uint32_t group_start_ = 0, last_barrier_ = 0;
-  std::array<std::uint32_t, 2> stretch_start_{};  // for global and for local memory
-  bool refined_ = false;                          // by a warp's or an atomic synchronisation
+  bool refined_ = false;  // by a warp's or an atomic synchronisation
   bool releasing_ = false;
 
   unsigned warp_size_;

@@ -80,7 +80,6 @@ void Scheduler::run_group() {
   checker_.spend(kItemCost * items_.size());
   checker_.start_group();
   started_ = 0;
-  fences_ = kLocalFence | kGlobalFence;
   do {
     Fiber next = next_fiber();
     left_ = &caller_;
@@ -144,6 +143,11 @@ void Scheduler::wait() {
   // It is the only one that can run.
   if (!next) return;
   left_ = &item.fiber;
+  // A group's stacks do not fit the first cache, nor its table of pages.
+  item.frame = static_cast<const char*>(__builtin_frame_address(0));
+  if (!ready_.empty() && items_[ready_.front()].frame != nullptr) {
+    for (int line = -3; line < 3; ++line) __builtin_prefetch(items_[ready_.front()].frame + 64 * line);
+  }
   Fiber previous = std::move(next).resume();
   *left_ = std::move(previous);
   checker_.stack = stack;
@@ -156,11 +160,10 @@ void Scheduler::polled(const void* address) {
   wait();
 }
 
-void Scheduler::barrier(unsigned site, unsigned fences) {
+void Scheduler::barrier(unsigned site) {
   checker_.spend(kBarrierCost);
   items_[current_].state = State::at_barrier;
   items_[current_].site = site;
-  fences_ &= fences;
   wait();
 }
 
@@ -273,7 +276,7 @@ bool Scheduler::release_stalled() {
     item.state = State::ready;
     ready_.push_back(number);
   }
-  checker_.ordering.pass_barrier(std::exchange(fences_, kLocalFence | kGlobalFence));
+  checker_.ordering.pass_barrier();
   return true;
 }
 

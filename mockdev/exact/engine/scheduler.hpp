@@ -17,7 +17,7 @@ class Scheduler {
   void run_groups_from(std::size_t first);
 
   // For the running work-item.
-  void barrier(unsigned site, unsigned fences);
+  void barrier(unsigned site);
   void warp_operation(unsigned site, WarpOperation operation, std::uint64_t mask, unsigned position);
   // Lets the others run if it keeps coming back to one word, as it does when it waits for them.
   void polled(const void* address);
@@ -35,6 +35,7 @@ class Scheduler {
     std::uint64_t mask = 0;
     unsigned position = 0;  // 0 if it named the lanes that it waits for
     Fiber fiber;
+    const char* frame = nullptr;  // where it waits
   };
 
   void run_group();
@@ -57,7 +58,6 @@ class Scheduler {
 
   Triple corner_{};  // the global id of the group's first work-item
   unsigned current_ = 0, started_ = 0;
-  unsigned fences_ = 0;
   std::deque<unsigned> ready_, polling_;
   const void* polled_ = nullptr;
   unsigned polls_ = 0;

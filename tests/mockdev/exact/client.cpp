@@ -102,10 +102,6 @@ const std::map<std::string, void (*)(Client&)> kCases = {
            "l];");
      }},
     {"global-race", [](Client& c) { c.run("if (l == 0) BUG ? ++*a : atomic_inc(a);"); }},
-    {"wrong-fence",
-     [](Client& c) {
-       c.run("a[i] = i; barrier(BUG ? CLK_LOCAL_MEM_FENCE : CLK_GLOBAL_MEM_FENCE); b[i] = a[i ^ 1];");
-     }},
     {"early-return", [](Client& c) { c.run("if (BUG && i >= 250) return;\nbarrier(CLK_LOCAL_MEM_FENCE);"); }},
     {"interleaved", [](Client& c) { c.run_two("int iatom = 2 * i; a[iatom] = 2;", "a[2 * i + !BUG] = 3;"); }},
     {"atomic-queues",

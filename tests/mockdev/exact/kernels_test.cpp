@@ -42,7 +42,6 @@ TEST_F(Kernels, WhoseWorkItemsRace) {
   expect_report("local-race", "KERNEL-RACE", 3, {"of tile", "<source>:2", "<source>:4", "Put a barrier"});
   expect_report("global-race", "KERNEL-RACE", 3,
                 {"work-item 0 in work-group 0", "work-item 64 in work-group 1"});
-  expect_report("wrong-fence", "KERNEL-RACE", 0, {"Add CLK_GLOBAL_MEM_FENCE"});
   expect_report("early-return", "KERNEL-BARRIER-NOT-REACHED", 3,
                 {"<source>:3", "return kernel k, work-item 250"});
 }

@@ -62,7 +62,7 @@ TEST(Races, AWorkItemMayWaitForALaterOne) {
   EXPECT_THAT(x.values, Each(4));
 }
 
-TEST(Barriers, AllMustReachTheSameWithTheRightFence) {
+TEST(Barriers, AllMustReachTheSameWithWhateverFlags) {
   const Module module = compiled(R"(kernel void k(global int* x, int how) { const int i = get_local_id(0);
         if (how == 1 && i == 2) return;
         x[i] = i;
@@ -80,7 +80,7 @@ TEST(Barriers, AllMustReachTheSameWithTheRightFence) {
   EXPECT_THAT(with(1), ElementsAre("divergence line 5 item 0, line 0 item 2"));
   EXPECT_THAT(with(1, true), IsEmpty());
   EXPECT_THAT(with(2), ElementsAre("divergence line 5 item 0, line 4 item 3"));
-  EXPECT_THAT(with(3), ElementsAre("unfenced x 12..16 line 3 item 3, line 6 item 0"));
+  EXPECT_THAT(with(3), IsEmpty());
 }
 
 TEST(Warps, HaveEitherSize) {
