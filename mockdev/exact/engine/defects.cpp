@@ -64,8 +64,7 @@ void Defects::add_divergence(Mark waiting, Mark absent, bool returned) {
 std::vector<Defect> Defects::distinct() const {
   using Kind = Defect::Kind;
   const auto explains = [](const Defect& cause, const Defect& effect) {
-    const bool racing =
-        effect.kind == Kind::race || effect.kind == Kind::in_step;
+    const bool racing = effect.kind == Kind::race || effect.kind == Kind::in_step;
     if (cause.kind == Kind::divergence)
       return racing || (effect.kind == Kind::unwritten && effect.space == Space::local);
     if (cause.view.extent.data != effect.view.extent.data) return false;

@@ -72,6 +72,7 @@ void Scheduler::run_groups_from(std::size_t first) {
       ids_[kGroupId + i] = group[i];
       corner_[i] = launch_.grid.offset[i] + group[i] * launch_.grid.local[i];
     }
+    last_group_ = number + 1 == counts[0] * counts[1] * counts[2];
     run_group();
   }
 }
@@ -103,6 +104,11 @@ void Scheduler::enter(unsigned number) {
 // Control passes straight from one work-item to the next, and to the caller only when none can run.
 Scheduler::Fiber Scheduler::next_fiber() {
   if (ready_.empty() && started_ < items_.size()) {
+    if (!idle_.empty()) {
+      Fiber worker = std::move(idle_.back());
+      idle_.pop_back();
+      return worker;
+    }
     const stack_context stack = StackPool::take(stack_size_);
     return {std::allocator_arg, boost::context::preallocated(stack.sp, stack.size, stack), StackPool(),
             [this, stack](Fiber&& previous) {
@@ -120,14 +126,24 @@ Scheduler::Fiber Scheduler::next_fiber() {
 Scheduler::Fiber Scheduler::work(std::span<const std::byte> stack) {
   Fiber next;
   try {
-    checker_.stack = stack;
-    while (started_ < items_.size()) {
-      enter(started_++);
-      items_[current_].state = State::ready;
-      entry_(checker_.regions.arguments());
-      items_[current_].state = State::returned;
+    for (;;) {
+      checker_.stack = stack;
+      while (started_ < items_.size()) {
+        enter(started_++);
+        items_[current_].state = State::ready;
+        entry_(checker_.regions.arguments());
+        items_[current_].state = State::returned;
+      }
+      Fiber following = next_fiber();
+      if (last_group_) {
+        next = std::move(following);
+        break;
+      }
+      // Waiting for the next group costs less than ending, and starting anew.
+      left_ = &idle_.emplace_back();
+      Fiber previous = std::move(following).resume();
+      *left_ = std::move(previous);
     }
-    next = next_fiber();
   } catch (const std::exception&) {
     failure_ = std::current_exception();
     next = std::move(caller_);

@@ -66,6 +66,8 @@ class Scheduler {
   std::exception_ptr failure_;
   Fiber* left_ = nullptr;  // where to keep the fiber that has just passed control
   Fiber caller_, ended_;
+  std::vector<Fiber> idle_;
+  bool last_group_ = false;
   std::vector<Item> items_;
 };
 
