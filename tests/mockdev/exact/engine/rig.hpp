@@ -46,7 +46,8 @@ inline Module compiled(const std::string& source, const std::string& options = "
 
 // "race x 4..8 line 3 item 0, line 5 item 1".
 inline std::vector<std::string> defects_in(const Result& result) {
-  constexpr std::array kNames = {"outside", "vacant", "read-only", "unwritten", "race", "divergence"};
+  constexpr std::array kNames = {"outside", "vacant",  "read-only", "unwritten",
+                                 "race",    "in step", "divergence"};
   std::vector<std::string> texts;
   for (const Defect& defect : result.defects) {
     std::string text = kNames.at(static_cast<std::size_t>(defect.kind));
