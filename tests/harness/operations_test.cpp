@@ -16,14 +16,14 @@ class Operations : public Tool, public ::testing::WithParamInterface<Interface> 
 };
 
 TEST_P(Operations, ProgramsUseEveryOperationOfTheInterface) {
-  std::set<Op> used = {Op::activate};
+  std::set<Op> used = {Op::activate, Op::init};
+  if (runtime_of(GetParam()) == Interface::acc) used.insert(Op::finalize);
   for (int seed = 0; seed < 10; ++seed) {
     for (const Step& call : lower(draw_steps(seed, GetParam()), job)) used.insert(call.op);
   }
   for (const Operation& row : all_operations()) {
-    const char* function = row.spelling(GetParam()).function;
-    const bool required = function != nullptr && (row.weight == 0 || row.drawn_for(GetParam()));
-    EXPECT_EQ(used.contains(row.op), required) << row.offload.function;
+    const bool required = row.offered_by(GetParam()) && (row.weight == 0 || row.drawn_for(GetParam()));
+    EXPECT_EQ(used.contains(row.op), required) << static_cast<int>(row.op);
   }
 }
 
@@ -41,6 +41,8 @@ TEST_P(Operations, CFormsAgreeWithTheModel) {
   EXPECT_THAT(outcome.output, HasSubstr("agrees with the model"));
 }
 
-INSTANTIATE_TEST_SUITE_P(Both, Operations, ::testing::Values(Interface::offload, Interface::acc));
+INSTANTIATE_TEST_SUITE_P(All, Operations,
+                         ::testing::Values(Interface::offload, Interface::acc, Interface::libsmm,
+                                           Interface::dbm));
 
 }  // namespace accord::check

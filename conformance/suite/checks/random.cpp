@@ -69,6 +69,24 @@ std::string write_reproducer(Backend& backend, const Batch& batch) {
   }
 }
 
+void expect_programs_match(Backend& backend, int programs) {
+  const Job& job = backend.job();
+  JobResult result =
+      run_batch(job, {job.seed * 1000, job.full ? 5 * programs : programs}, job.timeout * (job.full ? 6 : 1));
+  if (result.verdict == Verdict::skip) blocked(result.messages.front());
+  if (!is_failure(result.verdict)) return;
+  if (!result.facts.contains("seed"))
+    FAIL() << "before the first program: " + support::join(result.messages, "; ");
+
+  Batch batch{std::stoull(result.facts.at("seed")), 1, 3};
+  shrink(job, batch, result);
+  fmt::print("{}", result.output);
+  ADD_FAILURE() << fmt::format("program {}, shrunk to {} steps: {}", batch.first_seed,
+                               batch.steps(batch.first_seed, job.interface).size(),
+                               support::join(result.messages, "; "));
+  ADD_FAILURE() << write_reproducer(backend, batch);
+}
+
 }  // namespace
 
 using RandomPrograms = CheckTest;
@@ -76,6 +94,7 @@ CHECKS_OF(RandomPrograms);
 
 TEST_P(RandomPrograms, RunPrograms) {
   COVERS("");
+  if (job().interface != backend.interface()) backend.start_kernels();
   Batch batch;
   std::istringstream(job().variant) >> batch.first_seed >> batch.programs >> batch.repeats >> batch.kept;
   for (int program = 0; program < batch.programs; ++program) {
@@ -90,20 +109,13 @@ TEST_P(RandomPrograms, RunPrograms) {
 
 TEST_P(RandomPrograms, ProgramsMatchTheModel) {
   COVERS("RANDOM-PROGRAMS", .cold = true, .time_factor = 8);
-  JobResult result =
-      run_batch(job(), {job().seed * 1000, job().full ? 600 : 120}, job().timeout * (job().full ? 6 : 1));
-  if (result.verdict == Verdict::skip) blocked(result.messages.front());
-  if (!is_failure(result.verdict)) return;
-  if (!result.facts.contains("seed"))
-    FAIL() << "before the first program: " + support::join(result.messages, "; ");
+  expect_programs_match(backend, 120);
+}
 
-  Batch batch{std::stoull(result.facts.at("seed")), 1, 3};
-  shrink(job(), batch, result);
-  fmt::print("{}", result.output);
-  ADD_FAILURE() << fmt::format("program {}, shrunk to {} steps: {}", batch.first_seed,
-                               batch.steps(batch.first_seed, job().interface).size(),
-                               support::join(result.messages, "; "));
-  ADD_FAILURE() << write_reproducer(backend, batch);
+// Fewer, since each kernel brings several uploads and waits.
+TEST_P(RandomPrograms, ProgramsWithKernelsMatchTheModel) {
+  COVERS("RANDOM-KERNEL-PROGRAMS", .cold = true, .time_factor = 8);
+  expect_programs_match(backend, 24);
 }
 
 }  // namespace accord::check

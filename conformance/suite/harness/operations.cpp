@@ -161,6 +161,14 @@ const std::vector<Operation> kOperations = {
      .call = CALL(b.activate(a.value)),
      .offload = {"libxstream_device_set_active", "OK({function}({value}));"},
      .acc = {"c_dbcsr_acc_set_active_device", "OK({function}({value}));"}},
+    {.op = Op::init,
+     .call = CALL(b.start()),
+     .offload = {"libxstream_init", "OK({function}());"},
+     .acc = {"c_dbcsr_acc_init", "OK({function}());"}},
+    {.op = Op::finalize,
+     .call = CALL(b.stop()),
+     .offload = {},
+     .acc = {"c_dbcsr_acc_finalize", "OK({function}());"}},
 };
 // clang-format on
 
@@ -168,16 +176,24 @@ const std::vector<Operation> kOperations = {
 
 }  // namespace
 
+bool Operation::offered_by(Interface interface) const {
+  return spelling(interface).function != nullptr && !(with_kernels && interface == runtime_of(interface));
+}
+
 bool Operation::drawn_for(Interface interface) const {
-  return weight > 0 && spelling(interface).function != nullptr &&
-         !(only_recommended_for_offload && interface == Interface::offload);
+  return weight > 0 && offered_by(interface) &&
+         !(only_recommended_for_offload && runtime_of(interface) == Interface::offload);
 }
 
-std::span<const Operation> all_operations() { return kOperations; }
-
-const Operation& operation(Op op) {
-  return *std::find_if(kOperations.begin(), kOperations.end(),
-                       [op](const Operation& row) { return row.op == op; });
+std::span<const Operation> all_operations() {
+  static const std::vector<Operation> all = [] {
+    std::vector<Operation> rows = kOperations;
+    for (const Operation& row : kernel_operations()) rows.push_back(row);
+    return rows;
+  }();
+  return all;
 }
+
+const Operation& operation(Op op) { return *std::ranges::find(all_operations(), op, &Operation::op); }
 
 }  // namespace accord::check

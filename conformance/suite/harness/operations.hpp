@@ -1,7 +1,7 @@
-// Each operation of the offload and ACC interfaces, described once. Programs are drawn, ordered, run and
+// Each operation of the interfaces on memory or order, described once. Programs are drawn, ordered, run and
 // written as C from this table, and the sweeps of sizes and offsets read it too.
 //
-// To add one, give it a name in Op and a row in operations.cpp.
+// To add one, give it a name in Op and a row in operations.cpp or kernel_operations.cpp.
 #pragma once
 
 #include <array>
@@ -38,10 +38,28 @@ enum class Op {
   destroy_stream,
   create_event,
   destroy_event,
-  activate
+  activate,
+  init,
+  finalize,
+  host_numbers,
+  host_list,
+  multiply_stack,
+  multiply_batch,
+  transpose,
+  norms,
+  view
 };
 
 enum class Side { host, device };
+
+// What memory has to hold before a call: any bytes, the blocks of a matrix, or a kind of list.
+enum class Content { bytes, numbers, stack, host_stack, tasks, offsets, counts };
+
+// Of each operand of a kernel.
+inline constexpr std::size_t kKernelOperandSize = 2048;
+
+// Lists of one value describe the same blocks.
+std::vector<int> list_of(Content content, int value);
 
 // An argument that points to memory.
 struct Operand {
@@ -50,9 +68,10 @@ struct Operand {
   const char* name;  // in the C forms
   Side side;
   Use use;
+  Content content = Content::bytes;
 };
 
-inline constexpr std::size_t kMostOperands = 2;
+inline constexpr std::size_t kMostOperands = 5;
 
 // What has to hold before a call, beside that no unordered access conflicts with one of its operands.
 enum class Needs {
@@ -94,13 +113,15 @@ struct Arguments {
   int value = 0;
   void** stream = nullptr;
   void** event = nullptr;
+  Content content = Content::bytes;
 };
 
 // What the operands would hold if every call took effect at once.
 using ModelBytes = std::array<Byte*, kMostOperands>;
 
-// The C forms are format strings. They may name {size}, {value}, {stream}, {event}, and for an operand
-// called x its address {x}, which is {x_base} plus {x_offset}, and its bytes in the model {x_model}.
+// The C forms are format strings. They may name {size}, {value}, {stream}, {event}, the {numbers} of a list,
+// and for an operand called x its address {x}, which is {x_base} plus {x_offset}, and its bytes in the model
+// {x_model}.
 struct Effect {
   void (*apply)(const ModelBytes& operands, const Arguments& arguments) = nullptr;
   const char* in_c = nullptr;
@@ -124,10 +145,18 @@ struct Operation {
   // How often random programs draw it. What is only recommended for an interface is not drawn there.
   int weight = 0;
   bool only_recommended_for_offload = false;
+  // Only programs for LIBSMM and DBM have it.
+  bool with_kernels = false;
+  // Its call may throw Declined. It then has no effect, and its C form is the condition for the effect.
+  bool may_decline = false;
   // What makes the successor of an object that it destroys.
   std::optional<Op> undone_by = {};
 
-  const Spelling& spelling(Interface interface) const { return interface == Interface::acc ? acc : offload; }
+  const Spelling& spelling(Interface interface) const {
+    return runtime_of(interface) == Interface::acc ? acc : offload;
+  }
+  bool offered_by(Interface interface) const;
+  bool is_kernel() const { return with_kernels && orders == Orders::behind_stream; }
   bool drawn_for(Interface interface) const;
 };
 
@@ -137,6 +166,9 @@ class Mismatch : public std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
+struct Declined {};
+
+std::vector<Operation> kernel_operations();
 std::span<const Operation> all_operations();
 const Operation& operation(Op op);
 

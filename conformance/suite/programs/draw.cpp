@@ -38,7 +38,7 @@ std::size_t draw_offset(Random& random, std::size_t size) {
 
 // The step before, with one thing changed or moved on. Backends merge and cache such neighbours.
 Step echo_of(Step step, const Step& fresh, Random& random) {
-  auto& [to, from] = step.operands;
+  Step::Place &to = step.operands[0], &from = step.operands[1];
   const auto move_on = [&](Step::Place& place, std::size_t gap) {
     if (place.offset + gap + 2 * step.size <= kProgramBufferSize) place.offset += step.size + gap;
   };
@@ -74,9 +74,23 @@ Step echo_of(Step step, const Step& fresh, Random& random) {
 }
 
 void separate_operands(Step& step) {
-  auto& [to, from] = step.operands;
+  Step::Place &to = step.operands[0], &from = step.operands[1];
   if (to.buffer == from.buffer && to.offset < from.offset + step.size && from.offset < to.offset + step.size)
     from.buffer = (to.buffer + 1) % kProgramBuffers;
+}
+
+// Each matrix begins a buffer of its own, as DBM may demand. Lists lie behind them, and a list on the host in
+// the pageable buffer, which is never in use by the device while the host writes it.
+void place_kernel_operands(Step& step, Random& random) {
+  const std::vector<Operand>& operands = operation(step.op).operands;
+  const std::size_t first_buffer = random.below(kProgramBuffers);
+  for (std::size_t i = 0; i < operands.size(); ++i) {
+    const std::size_t slot = operands[i].content == Content::numbers ? 0 : 1 + i + random.below(2) * 2;
+    step.operands[i].buffer =
+        operands[i].side == Side::host ? kPageableBuffer : (first_buffer + i) % kProgramBuffers;
+    step.operands[i].offset = slot * kKernelOperandSize;
+  }
+  step.size = kKernelOperandSize;
 }
 
 }  // namespace
@@ -93,7 +107,7 @@ std::vector<Step> draw_steps(std::uint64_t seed, Interface interface) {
     step.stream = random.below(kProgramStreams);
     step.event = random.below(kProgramEvents);
     step.size = draw_size(random);
-    for (Step::Place& place : step.operands) {
+    for (Step::Place& place : std::span(step.operands).first(2)) {
       place.buffer = random.below(kProgramBuffers);
       place.offset = draw_offset(random, step.size);
     }
@@ -103,6 +117,7 @@ std::vector<Step> draw_steps(std::uint64_t seed, Interface interface) {
     step.held = random.below(kStepsPerHold) == 0;
     if (!steps.empty() && random.below(4) < echoes_in_four) step = echo_of(steps.back(), step, random);
     if (operation(step.op).needs == Needs::disjoint_operands) separate_operands(step);
+    if (operation(step.op).is_kernel()) place_kernel_operands(step, random);
     steps.push_back(step);
   }
   return steps;

@@ -18,7 +18,8 @@ class Interpreter {
     Arguments arguments{.size = call.size,
                         .value = call.value,
                         .stream = &streams_[call.stream],
-                        .event = &events_[call.event]};
+                        .event = &events_[call.event],
+                        .content = call.content};
     ModelBytes model{};
     for (std::size_t i = 0; i < row.operands.size(); ++i) {
       const auto [buffer, offset] = call.operands[i];
@@ -26,9 +27,20 @@ class Interpreter {
       arguments.operands[i] = {&side.addresses[buffer], offset};
       if (call.is_modelled()) model[i] = side.model[buffer].data() + offset;
     }
-    if (row.effect.apply != nullptr && call.is_modelled()) row.effect.apply(model, arguments);
-    if (call.thread < 0) return row.call(backend_, arguments, model);
-    in_team(only_on(call.thread, [&] { backend_.activate(), row.call(backend_, arguments, model); }));
+    const auto apply_effect = [&] {
+      if (row.effect.apply != nullptr && call.is_modelled()) row.effect.apply(model, arguments);
+    };
+    const auto make_call = [&] {
+      if (!row.may_decline) apply_effect();
+      try {
+        row.call(backend_, arguments, model);
+      } catch (const Declined&) {
+        return;
+      }
+      if (row.may_decline) apply_effect();
+    };
+    if (call.thread < 0) return make_call();
+    in_team(only_on(call.thread, [&] { backend_.activate(), make_call(); }));
   }
 
  private:

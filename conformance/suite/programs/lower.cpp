@@ -85,6 +85,7 @@ class Lowering {
 
   // What a step destroys is made anew, so that any later step finds its objects.
   void add_drawn(const Step& step) {
+    give_contents(step);
     const Step::Place to = {kProgramBuffers + step.stream, filler_size_};
     for (int piece = 0; step.held && piece < kFillerCopies; ++piece)
       add({.op = Op::copy,
@@ -124,6 +125,28 @@ class Lowering {
   std::vector<Step> calls() const { return calls_; }
 
  private:
+  // Inputs go up through a pinned buffer, on the step's stream and others in turn.
+  void give_contents(const Step& step) {
+    const std::vector<Operand>& operands = operation(step.op).operands;
+    for (int i = 0; i < static_cast<int>(operands.size()); ++i) {
+      const Content content = operands[i].content;
+      if (content == Content::bytes) continue;
+      const bool on_host = operands[i].side == Side::host, numbers = content == Content::numbers;
+      const Step::Place written =
+          on_host ? step.operands[i] : Step::Place{step.value % kPageableBuffer, i * step.size};
+      Step input = step;
+      input.op = numbers ? Op::host_numbers : Op::host_list;
+      input.operands = {written};
+      input.content = content;
+      input.value += numbers ? i : 0;
+      add(input);
+      input.op = Op::upload;
+      input.operands = {step.operands[i], written};
+      input.stream = (step.stream + i * step.value) % kProgramStreams;
+      if (!on_host) add(input);
+    }
+  }
+
   void add(const Step& step) {
     const Operation& row = operation(step.op);
     if (row.needs == Needs::recorded_event && !events_[step.event]) return;
@@ -131,7 +154,8 @@ class Lowering {
       add({.op = Op::stream_sync, .stream = step.stream, .thread = step.thread});
     if (row.needs == Needs::finished_event)
       add({.op = Op::event_sync, .event = step.event, .thread = step.thread});
-    const bool may_be_in_use = row.needs == Needs::idle_memory_on_acc && interface_ != Interface::acc;
+    const bool may_be_in_use =
+        row.needs == Needs::idle_memory_on_acc && runtime_of(interface_) != Interface::acc;
     for (const Touch& touch : touches_of(step)) {
       if (!may_be_in_use) order_before(step, touch, row.orders != Orders::behind_stream || touch.pageable());
       if (frees(row))

@@ -34,7 +34,8 @@ struct Step {
   std::array<Place, kMostOperands> operands = {};
   std::size_t size = kProgramBufferSize;
   int value = 0;
-  int thread = -1;  // which thread of a team makes the call, or -1 for none
+  Content content = Content::bytes;  // of a list that the host writes
+  int thread = -1;                   // which thread of a team makes the call, or -1 for none
   // For lowering: which kind of wait to use if the step needs one, and whether filler goes first.
   int ordering = 0;
   bool held = false;
