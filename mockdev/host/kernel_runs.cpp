@@ -5,6 +5,7 @@
 #include <cstdio>
 #include <filesystem>
 #include <set>
+#include <utility>
 
 #include "checkers/contents.hpp"
 #include "host/machine.hpp"
@@ -69,10 +70,13 @@ exact::ByteSet::Bits vacant_bytes(const StorageHistory& history, std::uint64_t s
   return vacant.page(0);
 }
 
-void hand_over(Operation& operation, exact::Result& result, const ExactKernel& kernel, unsigned dimensions,
+void hand_over(Operation& operation, exact::Result& result, ExactKernel& kernel, unsigned dimensions,
                const KernelWords& words) {
-  for (const exact::Defect& defect : result.defects)
+  for (const exact::Defect& defect : result.defects) {
+    if (defect.kind == exact::Defect::Kind::in_step && std::exchange(kernel.known_to_need_step, true))
+      continue;
     machine().journal.report(finding_for(defect, operation, dimensions, words, kernel.source_line));
+  }
   for (exact::Touched& touched : result.touched) {
     const auto& storage = *static_cast<const Storage*>(touched.owner);
     operation.footprints.push_back({storage.data, storage.size, std::move(touched)});

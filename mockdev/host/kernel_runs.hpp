@@ -16,6 +16,7 @@ struct ExactKernel {
   std::optional<exact::Module> module = {};
   std::uint64_t spent = 0;  // of its budget
   bool strayed = false;
+  bool known_to_need_step = false;  // which is a habit of the whole kernel, and worth one warning
 };
 
 // For a pointer that may reach these bytes of the storage.

@@ -28,7 +28,10 @@ void count_devices(int* count) {
   require(*count > 0, cudaErrorNoDevice, "the profile has no device");
 }
 
-void get_device(int* index) { result(index) = current_device().index; }
+void get_device(int* index) {
+  result(index) = current_device().index;
+  driver_started = true;
+}
 
 void set_device(int index) {
   device_of_thread = device_at(index).index;

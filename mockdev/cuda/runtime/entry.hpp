@@ -88,7 +88,7 @@ auto with_status(void (*)(Arguments...)) -> cudaError_t (*)(Arguments...);
 #define ACCORD_EXPORT_STREAMED(name, function, count) \
   ACCORD_EXPORT(name, function, count) ACCORD_SYMBOL(name##_ptsz, name, true, function, count)
 #define ACCORD_SAME_PARAMETERS(name, function) \
-  static_assert(sizeof(static_cast<decltype(with_status(function))>(&::name)) > 0);
+  static_assert(std::is_pointer_v<decltype(static_cast<decltype(with_status(function))>(&::name))>);
 // Under both runtimes' prefixes.
 #define ACCORD_TWINS(name, function, count)    \
   ACCORD_SAME_PARAMETERS(cuda##name, function) \

@@ -66,11 +66,9 @@ class Handles : HandleTable {
  public:
   explicit Handles(const char* noun, void (*refuse)() = refuse_handle) : HandleTable(noun, refuse) {}
 
-  // NOLINTBEGIN(performance-no-int-to-ptr): a handle is a number, whatever its type
   Handle add(std::shared_ptr<T> object) {
     return reinterpret_cast<Handle>(HandleTable::add(std::move(object)));
   }
-  // NOLINTEND(performance-no-int-to-ptr)
   std::shared_ptr<T> at(Handle handle) const { return std::static_pointer_cast<T>(find(number(handle))); }
   void remove(Handle handle) { HandleTable::remove(number(handle)); }
   void remove_all_of(int device) {

@@ -292,7 +292,7 @@ ACCORD_EXPORT(cuFuncSetSharedMemConfig, set_kernel_preference, 2)
 ACCORD_EXPORT_STREAMED(cuLaunchKernel, launch_loaded, 11)
 ACCORD_EXPORT_STREAMED(hipModuleLaunchKernel, launch_loaded, 11)
 
-// NOLINTBEGIN(bugprone-reserved-identifier, readability-identifier-naming): clang's code calls these
+// The code that clang makes calls these.
 ACCORD_PUBLIC unsigned __cudaPushCallConfiguration(dim3 grid, dim3 block, size_t shared_memory,
                                                    cudaStream_t stream) {
   pushed_configurations.push_back({grid, block, shared_memory, stream});
@@ -320,6 +320,5 @@ ACCORD_PUBLIC int __cudaPopCallConfiguration(dim3* grid, dim3* block, size_t* sh
 // Only nvcc's code has these two. It must link, to be told at its first launch how to rebuild.
 ACCORD_PUBLIC int __cudaGetKernel(const void** kernel, const void* function) { return *kernel = function, 0; }
 ACCORD_SYMBOL(__cudaLaunchKernel, cudaLaunchKernel, false, launch_function, 6)
-// NOLINTEND(bugprone-reserved-identifier, readability-identifier-naming)
 
 }  // namespace accord::mock::cuda

@@ -234,7 +234,7 @@ ACCORD_DRIVER_TWINS(ModuleGetFunction, get_function, 3)
 ACCORD_DRIVER_TWINS(ModuleGetGlobal, get_global, 4)
 #undef ACCORD_DRIVER_TWINS
 
-// NOLINTBEGIN(bugprone-reserved-identifier, readability-identifier-naming): clang's code calls these
+// The code that clang makes calls these.
 ACCORD_PUBLIC void* __cudaRegisterFatBinary(const void* binary) {
   return new Registry::File{static_cast<const FatBinary*>(binary)->code};
 }
@@ -260,6 +260,5 @@ ACCORD_PUBLIC void __cudaUnregisterFatBinary(void* file) {
 
 // Only nvcc's code has this one. It must link, to be told at its first launch how to rebuild.
 ACCORD_PUBLIC char __cudaInitModule(void*) { return 0; }
-// NOLINTEND(bugprone-reserved-identifier, readability-identifier-naming)
 
 }  // namespace accord::mock::cuda

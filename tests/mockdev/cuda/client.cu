@@ -192,6 +192,7 @@ __global__ void scan(double* data, bool synchronised) {
 }
 
 CASE(lanes_in_step) {
+  scan<<<1, 32>>>(b, mended);
   scan<<<1, 32>>>(a, mended);
   return element(a, 31) != 32 || element(a, 20) != 21;
 }
