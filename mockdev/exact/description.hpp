@@ -70,7 +70,7 @@ struct Site {
   unsigned size = 0;
   unsigned lanes = 1;
 
-  auto operator<=>(const Site&) const = default;
+  auto operator<=>(const Site&) const = default;  // NOLINT(modernize-use-nullptr)
 };
 
 struct Description {

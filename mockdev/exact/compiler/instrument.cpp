@@ -25,8 +25,9 @@ Values in_order_of_use(Value function) {
     }
   }
   Values all;
-  for (auto block = finished.rbegin(); block != finished.rend(); ++block) {
-    for (Value i = LLVMGetFirstInstruction(*block); i != nullptr; i = LLVMGetNextInstruction(i))
+  std::reverse(finished.begin(), finished.end());
+  for (LLVMBasicBlockRef block : finished) {
+    for (Value i = LLVMGetFirstInstruction(block); i != nullptr; i = LLVMGetNextInstruction(i))
       all.push_back(i);
   }
   return all;

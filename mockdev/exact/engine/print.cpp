@@ -51,7 +51,7 @@ std::string printed_text(std::string_view format, const std::byte* slots, std::s
     const std::size_t options_end = format.find_first_not_of("-+ #0123456789.", at + 1);
     const std::string start(format.substr(at, options_end - at));
     const std::string length(format.substr(options_end, end - options_end));
-    const unsigned size = sizes.front();
+    const unsigned size = static_cast<unsigned char>(sizes.front());
     const unsigned lanes =
         length.starts_with('v') ? std::min<unsigned>(std::atoi(&length[1]), kWidestAccess / size) : 1;
     for (unsigned lane = 0; lane < lanes; ++lane) {

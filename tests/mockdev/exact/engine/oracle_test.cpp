@@ -43,6 +43,7 @@ std::string random_kernel(std::mt19937& random, std::vector<Statement>& statemen
       "kernel void k(global uchar* a, global uchar* b, local uchar* tile, global const int* at, global "
       "ulong* sink) {"
       " int i;\n";
+  // NOLINTBEGIN(performance-inefficient-string-concatenation): ten short lines
   for (int n = 0; n < kStatements; ++n) {
     constexpr std::array kActions = {Action::read,  Action::read,   Action::write,  Action::write,
                                      Action::write, Action::update, Action::barrier};
@@ -64,6 +65,7 @@ std::string random_kernel(std::mt19937& random, std::vector<Statement>& statemen
               (s.log_width == 4 ? "v.x + v.y + v.z + v.w; }" : "v; }");
     text += "\n";
   }
+  // NOLINTEND(performance-inefficient-string-concatenation)
   return text + "}";
 }
 
