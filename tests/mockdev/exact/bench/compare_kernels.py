@@ -1,4 +1,4 @@
-"""Compares the CPU time of kernels on the exact engine, on PoCL and on Oclgrind, and fails if a target is missed.
+"""Compares kernels' CPU time on the exact engine, PoCL and Oclgrind, and fails if a target is missed.
 
 Usage: compare_kernels.py ACCORD_MOCK MOCK_KERNEL_TIMES
 """
@@ -15,7 +15,8 @@ def milliseconds(*words):
 
 
 def main(mock, times):
-    pocl = milliseconds("env", "OCL_ICD_VENDORS=/etc/OpenCL/vendors/pocl.icd", "POCL_DEVICES=basic", times, "20")
+    pocl = milliseconds("env", "OCL_ICD_VENDORS=/etc/OpenCL/vendors/pocl.icd", "POCL_DEVICES=basic",
+                        times, "20")
     exact = milliseconds(mock, "--quiet", "--kernels", "exact", "--fail-on", "warning", "--", times, "20")
     # With the checks that the engine makes too.
     oclgrind = milliseconds("oclgrind", "--num-threads", "1", "--data-races", times, "1")
