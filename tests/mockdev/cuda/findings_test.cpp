@@ -85,7 +85,8 @@ INSTANTIATE_TEST_SUITE_P(All, CudaFindingsOfTwins, testing::ValuesIn(kMistakes))
 
 TEST_F(CudaFindings, TheRulesGiveWhatAGpuGave) {
   // Many of them race on purpose, to see which side comes first.
-  mock({"--no-hazards", "--", "sh", "-c", "\"$0\" >\"$1\"", BUILT "/cuda_rules", folder.file("rules.txt")});
+  mock({"--no-hazards", "--", "sh", "-c", "\"$0\" >\"$1\"", std::string(BUILT) + "/cuda_rules",
+        folder.file("rules.txt")});
   Strings gpu = support::split(support::read_text_file(SOURCES "/differential/h200.txt", 1 << 20), '\n');
   // cuBLAS prints a complaint of its own about a bad argument.
   std::erase_if(gpu, [](const std::string& line) { return line.starts_with(" ** On entry"); });

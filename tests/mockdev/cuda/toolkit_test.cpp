@@ -30,7 +30,7 @@ class CudaToolkit : public Tool {
       fs::copy(fs::path(PREFIX) / part, moved / part,
                fs::copy_options::recursive | fs::copy_options::copy_symlinks);
     }
-    ASSERT_TRUE(command({CMAKE, "-S", SOURCES "/project", "-B", build, "-DLANGUAGE=" + language,
+    ASSERT_TRUE(command({CMAKE, "-S", fs::path(SOURCES) / "project", "-B", build, "-DLANGUAGE=" + language,
                          "-DCMAKE_TOOLCHAIN_FILE=" + (moved / "share/accord" / toolchain).string()}))
         << outcome.output;
     ASSERT_TRUE(command({CMAKE, "--build", build})) << outcome.output;

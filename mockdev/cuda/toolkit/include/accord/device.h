@@ -146,12 +146,14 @@ ACCORD_DEVICE void __nanosleep(unsigned) {}
 ACCORD_DEVICE long long clock64() { return __accord_clock(); }
 ACCORD_DEVICE void __trap() { __accord_trap(719); }
 
+typedef long clock_t;
+
 extern "C" {
 __device__ int printf(const char* format, ...);
 /* Clang's <new> needs them declared. A kernel that calls one is refused by name. */
 __device__ void* malloc(size_t size);
 __device__ void free(void* pointer);
-ACCORD_DEVICE long clock() { return __accord_clock(); }
+ACCORD_DEVICE clock_t clock() { return __accord_clock(); }
 ACCORD_DEVICE void* memcpy(void* target, const void* source, size_t size) {
   return __builtin_memcpy(target, source, size);
 }
