@@ -76,6 +76,8 @@ void describe_step(Finding::Step& step) {
   for (auto place = places.begin(); place != places.end(); ++place) {
     step.frames.push_back(text_of(*place));
     step.symbols.insert(step.symbols.end(), place->symbols.begin(), place->symbols.end());
+    // A frame with a source line does not show its library, which a suppression may name all the same.
+    if (!place->module.empty()) step.symbols.push_back(base_name(place->module));
     if (place + 1 == places.end() || !is_interface_function(place->function)) continue;
     step.call = place->function;
     caller = place + 1;

@@ -54,6 +54,7 @@ static void recycled(void) {
 static void multiply_into(void* tasks, void* stream) {
   const dbm_task_t task = {1, 1, 1, 0, 0, 0};
   offloadMemcpyAsyncHtoD(tasks, &task, sizeof task, stream);
+  offloadStreamSynchronize(stream); /* Only the kernel is left to race. */
   dbm_multiply_gpu_launch_kernel(stream, 1, 1, &task, tasks, a, a, b);
 }
 

@@ -48,7 +48,9 @@ TEST_F(Places, InlinedCallsHaveTheirOwnLines) {
 TEST_F(Places, AStrippedProgramHasFileAndOffset) {
   ASSERT_TRUE(support::run({{"strip", "-o", folder.file("bare"), PLACES_CLIENT}}).succeeded());
   mock({"--", folder.file("bare"), "two-waits"});
-  EXPECT_THAT(step(0, 0)["origin"].get<std::string>(), testing::MatchesRegex(R"(\? \(bare\+0x[0-9a-f]+\))"));
+  // The call is inlined into main, which a build with line counters exports.
+  EXPECT_THAT(step(0, 0)["origin"].get<std::string>(),
+              testing::MatchesRegex(R"((\?|main) \(bare\+0x[0-9a-f]+\))"));
 }
 
 TEST_F(Places, ALeakNamesWhereEachThingWasMade) {
