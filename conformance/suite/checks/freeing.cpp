@@ -5,8 +5,8 @@
 namespace accord::check {
 namespace {
 
-// Pools treat small and large allocations differently.
-constexpr std::array kFreedSizes = {kSmall, 4 * kMiB};
+// Pools treat small allocations differently from those of a huge page and more.
+constexpr std::array kFreedSizes = {kSmall, 2 * kMiB};
 
 // Frees an allocation while a held command uses it, and fills its successors. A control fills the allocation
 // itself, as its next owner would.
@@ -25,6 +25,23 @@ class FreedInUse {
     ordering_.expect_ordered(describe(name, "source"), [&](Trial& trial) {
       const Bytes data = trial.fresh(size_);
       const std::vector<Memory> allocations = run(trial, use, data, trial.fresh(size_));
+      trial.expect(result(), data);
+    });
+  }
+
+  // The same with a later reader on an idle stream, which a backend must not take for the only one. Some
+  // devices finish the held stream before they serve a wait for the other, so runs that count make none.
+  void as_source_of_two(const Use& held_use, const Use& idle_use, const std::function<Bytes()>& result) {
+    const Stream idle(backend_);
+    ordering_.expect_ordered(describe("the slower of two downloads", "source"), [&](Trial& trial) {
+      const auto use = [&](const Stream& held, const Memory& allocation) {
+        held_use(held, allocation);
+        idle_use(idle, allocation);
+        if (trial.proves_nothing()) idle.sync();
+      };
+      const Bytes data = trial.fresh(size_);
+      const std::vector<Memory> allocations = run(trial, use, data, trial.fresh(size_));
+      idle.sync();
       trial.expect(result(), data);
     });
   }
@@ -86,12 +103,10 @@ TEST_P(Freeing, FreedMemoryStaysWithItsWork) {
     freed.as_source(
         "a device copy", [&](auto& on, auto& allocation) { on.copy(device, allocation); },
         [&] { return device.bytes(); });
-    const Stream idle(backend);
     const HostMemory other(backend, size);
-    const auto download_twice = [&](auto& on, auto& allocation) {
-      on.download(host, allocation), idle.download(other, allocation), idle.sync();
-    };
-    freed.as_source("the slower of two downloads", download_twice, [&] { return host.bytes(); });
+    freed.as_source_of_two([&](auto& on, auto& allocation) { on.download(host, allocation); },
+                           [&](auto& on, auto& allocation) { on.download(other, allocation); },
+                           [&] { return host.bytes(); });
     host.assign(Bytes(size));
     device.assign(host.bytes());
     freed.as_target("an upload", [&](auto& on, auto& allocation) { on.upload(allocation, host); });
