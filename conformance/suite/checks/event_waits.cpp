@@ -77,17 +77,31 @@ TEST_P(EventWaits, EveryWaitCounts) {
       const std::string what =
           fmt::format("a download behind {} waits for {}, of which number {} is slow", waits[0],
                       one_event ? "one event" : "as many events", waits[1] + 1);
-      ordering.expect_ordered(what, [&](Trial& trial) {
+      const auto with_one_event = [&](Trial& trial) {
         upload.start(trial, slow);
         trial.order([&] {
           for (int i = 0; i < waits[0]; ++i) {
-            const Event& event = events[one_event ? 0 : i];
-            (i == waits[1] ? slow : idle[i]).record(event);
-            reader.wait(event);
+            (i == waits[1] ? slow : idle[i]).record(events[0]);
+            reader.wait(events[0]);
           }
         });
         upload.expect_seen_by(trial, reader);
-      });
+      };
+      // Many waits delay the download by themselves, so a control leaves out only the slow one. The idle
+      // streams record first, or one that shares a hardware queue with the slow stream would stand in for it.
+      const auto with_many_events = [&](Trial& trial) {
+        for (int i = 0; i < waits[0]; ++i) {
+          if (i != waits[1]) idle[i].record(events[i]);
+        }
+        upload.start(trial, slow);
+        slow.record(events[waits[1]]);
+        for (int i = 0; i < waits[0]; ++i) {
+          const auto wait = [&] { reader.wait(events[i]); };
+          i == waits[1] ? trial.order(wait) : wait();
+        }
+        upload.expect_seen_by(trial, reader);
+      };
+      ordering.expect_ordered(what, one_event ? Scenario(with_one_event) : Scenario(with_many_events));
     }
   }
 }
@@ -102,11 +116,7 @@ TEST_P(EventWaits, RecordIsNotUsedUp) {
   expect_ordered(backend, "a download behind the second wait for one record", [&](Trial& trial) {
     upload.start(trial, slow);
     slow.record(event);
-    trial.order([&] {
-      event.done();
-      first.wait(event);
-      reader.wait(event);
-    });
+    trial.order([&] { event.done(), first.wait(event), reader.wait(event); });
     upload.expect_seen_by(trial, reader);
     first.sync();
   });

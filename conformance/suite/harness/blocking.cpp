@@ -57,7 +57,8 @@ void verify_while_busy(Backend& backend, const BusyRun& run) {
     Filler filler(backend);
     if (!run_once(filler, run).busy_after) journal(Entry::not_applicable, kScheduleCannotHold);
   } else if (blocking_of(backend, run) != Blocking::returns_early) {
-    add_note("the stream's earlier work had finished when the calls returned, however long it was");
+    add_note(
+        "the stream's earlier work had finished when the calls returned, even behind the longest filler");
   }
 }
 

@@ -1,5 +1,7 @@
 #include "harness/check.hpp"
 
+#include <sched.h>
+
 #include <algorithm>
 #include <cstdlib>
 #include <filesystem>
@@ -113,6 +115,16 @@ std::string name_of_test(const std::type_info& test_class) {
 
 std::vector<const Job*> jobs_to_check() {
   return handed_job ? std::vector<const Job*>{&*handed_job} : std::vector<const Job*>{};
+}
+
+void CheckTest::begin(const CheckOptions& options) {
+  if (options.judges_order) {
+    // The backend's threads inherit this. One that is woken then no longer takes a busy host's core from the
+    // caller in the middle of a scenario, so far less filler will do. No verdict rests on it.
+    const sched_param no_priority{};
+    sched_setscheduler(0, SCHED_BATCH, &no_priority);
+  }
+  if (!options.cold) backend.start();
 }
 
 void add_note(const std::string& message) { journal(Entry::note, message); }

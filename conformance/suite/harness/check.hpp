@@ -33,6 +33,8 @@ class CheckTest : public ::testing::TestWithParam<const Job*> {
  protected:
   Backend& backend = *owned_backend_;
 
+  void begin(const CheckOptions& options);
+
   const Job& job() const { return backend.job(); }
   const Api& api() const { return backend.api(); }
   const accord_mock_control& mock() const { return mock_control(job()); }
@@ -68,4 +70,4 @@ inline const Check kDeclared = register_check(Declaration::check());
       return {name_of_test(typeid(ThisTest)), requirement, CheckOptions{__VA_ARGS__}}; \
     }                                                                                  \
   };                                                                                   \
-  if (!kDeclared<Declaration>.options.cold) backend.start()
+  begin(kDeclared<Declaration>.options)

@@ -53,7 +53,8 @@ class Trial {
   Bytes fresh(std::size_t size = kSmall) { return pattern(++patterns_, size); }
 
   void hold(const Stream& stream);
-  // Makes the ordering call, except in a control. Any thread may call it.
+  // Makes the ordering call, except in a control. Any thread may call it. Keep other calls outside, so that
+  // the control differs from a defect as little as it can.
   void order(const std::function<void()>& call);
   // For a call that does the work itself, and so stays pending by its own size: a control makes the other.
   void order_or(const std::function<void()>& call, const std::function<void()>& in_control);
