@@ -29,21 +29,26 @@ class FreedInUse {
     });
   }
 
-  // The same with a later reader on an idle stream, which a backend must not take for the only one. Some
-  // devices finish the held stream before they serve a wait for the other, so runs that count make none.
+  // The same with a later reader on an idle stream, which a backend must not take for the only one.
   void as_source_of_two(const Use& held_use, const Use& idle_use, const std::function<Bytes()>& result) {
     const Stream idle(backend_);
-    ordering_.expect_ordered(describe("the slower of two downloads", "source"), [&](Trial& trial) {
-      const auto use = [&](const Stream& held, const Memory& allocation) {
-        held_use(held, allocation);
-        idle_use(idle, allocation);
-        if (trial.proves_nothing()) idle.sync();
+    const auto scenario = [&](bool idle_has_finished) {
+      return [&, idle_has_finished](Trial& trial) {
+        const auto use = [&](const Stream& held, const Memory& allocation) {
+          held_use(held, allocation);
+          idle_use(idle, allocation);
+          if (idle_has_finished) idle.sync();
+        };
+        const Bytes data = trial.fresh(size_);
+        const std::vector<Memory> allocations = run(trial, use, data, trial.fresh(size_));
+        idle.sync();
+        trial.expect(result(), data);
       };
-      const Bytes data = trial.fresh(size_);
-      const std::vector<Memory> allocations = run(trial, use, data, trial.fresh(size_));
-      idle.sync();
-      trial.expect(result(), data);
-    });
+    };
+    ordering_.expect_ordered(describe("the slower of two downloads", "source"), scenario(false));
+    // Intel's CPU runtime mostly finishes the held stream before it serves a wait for the other.
+    Ordering(backend_).try_behind_filler(describe("the unfinished one of two downloads", "source"),
+                                         scenario(true));
   }
 
   void as_target(const std::string& name, const Use& use) {

@@ -74,7 +74,7 @@ class JournalListener : public ::testing::EmptyTestEventListener {
 
   // An assertion of the harness serves many checks, so the check's own line comes with it.
   std::string place_of(const ::testing::TestPartResult& result) const {
-    const std::string check = source_line(test_->file(), test_->line());
+    std::string check = source_line(test_->file(), test_->line());
     if (result.file_name() == nullptr) return check;
     const std::string assertion = source_line(result.file_name(), result.line_number());
     return std::string_view(result.file_name()) == test_->file() ? assertion : assertion + ", from " + check;

@@ -179,19 +179,25 @@ void Filler::make_long() {
 
 void Filler::change_kind() { kind_ = static_cast<Kind>((static_cast<int>(kind_) + 1) % kKinds); }
 
+int Filler::level() const {
+  // A level that is long already gains nothing.
+  return margin_ && level_ < kFirstLongLevel ? std::clamp(level_ + 2, kFirstLongLevel - 2, kFirstLongLevel)
+                                             : level_;
+}
+
 std::size_t Filler::piece_size() {
   if (largest_piece_ == 0) largest_piece_ = largest_piece_on(backend_);
-  return std::min(kFillerLevels[level_].size, largest_piece_);
+  return std::min(kFillerLevels[level()].size, largest_piece_);
 }
 
 int Filler::piece_count() const {
-  return std::min(kFillerLevels[level_].count, kind_ == Kind::uploads ? kMostUploads : INT32_MAX);
+  return std::min(kFillerLevels[level()].count, kind_ == Kind::uploads ? kMostUploads : INT32_MAX);
 }
 
 std::string Filler::description() const {
   return fmt::format("{} {} of {}", piece_count(),
                      std::array{"device copies", "memsets", "uploads"}[static_cast<int>(kind_)],
-                     support::format_bytes(std::min(kFillerLevels[level_].size, largest_piece_)));
+                     support::format_bytes(std::min(kFillerLevels[level()].size, largest_piece_)));
 }
 
 }  // namespace accord::check

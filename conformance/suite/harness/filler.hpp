@@ -40,6 +40,8 @@ class Filler {
   // size is reached, a hold that lasted this many seconds was already long, or the device is the mock.
   bool lengthen(double seconds_of_last_hold, int steps = 1);
   void shorten();
+  // With a margin, short holds are up to four times as long, and no shorter than a few time slices.
+  void set_margin(bool wanted) { margin_ = wanted; }
   // From now on a hold outlasts a time slice of a busy host even on the fastest CPU device.
   void make_long();
   // Switches to another kind of work, which may occupy another engine.
@@ -76,6 +78,7 @@ class Filler {
   Slot& next_slot();
   Slot& take_slot(const Stream& stream);
   Slot& queue_filler(const Stream& stream, bool marked);
+  int level() const;
   std::size_t piece_size();
   int piece_count() const;
 
@@ -88,6 +91,7 @@ class Filler {
   std::size_t largest_piece_ = 0;
   int level_ = 0;
   int least_level_ = 0;
+  bool margin_ = false;
   Kind kind_ = Kind::copies;
 };
 

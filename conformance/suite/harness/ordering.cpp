@@ -9,7 +9,8 @@ namespace {
 
 using Look = Trial::Look;
 
-// The harness's own download may disturb a defect that rests on the backend's memory of the last call.
+// The harness's own download may disturb a defect that rests on the backend's memory of the last call, and
+// a defect may be slower than the control. These runs have no such download, and more filler.
 constexpr int kUndisturbedRuns = 2;
 // If this many controls show stale bytes before any run is open, the backend starts no work before a wait.
 constexpr int kMostUnseenOvertakings = 3;
@@ -87,9 +88,8 @@ bool Ordering::calls_wait_for_filler(Subject& subject) {
   return true;
 }
 
-bool Ordering::count_pairs(Subject& subject) {
+bool Ordering::count_pairs(Subject& subject, int most_futile) {
   time_unheld(subject);
-  const int most_futile = gave_up_before_ ? 2 : 3 * Filler::kKinds;
   bool may_be_waiting = true;
   bool calm = true;
   // One closed run is a hiccup. Two with no pair counted between them ask for more filler.
@@ -117,8 +117,10 @@ bool Ordering::count_pairs(Subject& subject) {
     if (++futile == most_futile) return false;
     filler_.change_kind();
   }
+  filler_.set_margin(true);
   for (int run = 0; run < kUndisturbedRuns && !subject.failed; ++run)
     run_real(subject, filler_, Look::nothing);
+  filler_.set_margin(false);
 
   // Load comes and goes, and so should the filler that it called for.
   if (calm) filler_.shorten();
@@ -134,13 +136,20 @@ void Ordering::expect_ordered(const std::string& what, const Scenario& scenario)
       run_real(subject, filler_, Look::nothing);
     return journal(Entry::not_applicable, kScheduleCannotHold);
   }
-  if (synchronous_ ? judge_synchronous(subject) : count_pairs(subject)) return;
+  const int most_futile = gave_up_before_ ? 2 : 3 * Filler::kKinds;
+  if (synchronous_ ? judge_synchronous(subject) : count_pairs(subject, most_futile)) return;
   if (std::exchange(gave_up_before_, true)) return;
   inconclusive(
       synchronous_
           ? what + ": the work is pending only at times, and no filler holds it back"
           : fmt::format("{}: the earlier work could not be overtaken {} times in a row, behind up to {}",
                         what, pairs_needed(), filler_.description()));
+}
+
+void Ordering::try_behind_filler(const std::string& what, const Scenario& scenario) {
+  if (!is_chosen(what) || !job_.can_hold_work) return;
+  Subject subject{what, scenario};
+  if (!count_pairs(subject, 1)) add_note(what + ": not judged, since the earlier work did not stay pending");
 }
 
 void Ordering::try_without_filler(const std::string& what, const Scenario& scenario) {

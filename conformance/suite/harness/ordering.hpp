@@ -30,6 +30,9 @@ class Ordering {
   // For a scenario whose earlier work has to be the only work, so that no filler can keep it pending. It can
   // fail, but proves nothing, so the same rule needs expect_ordered too.
   void try_without_filler(const std::string& what, const Scenario& scenario);
+  // The same for a scenario that a sound device may be unable to keep pending. Where it can, the evidence
+  // is that of expect_ordered.
+  void try_behind_filler(const std::string& what, const Scenario& scenario);
   // For a wait that might give up after a while.
   void use_long_filler() { filler_.make_long(); }
 
@@ -50,7 +53,7 @@ class Ordering {
   bool is_chosen(const std::string& what) const { return job_.variant.empty() || job_.variant == what; }
   int pairs_needed() const;
   // These three return whether the scenario has its verdict.
-  bool count_pairs(Subject& subject);
+  bool count_pairs(Subject& subject, int most_futile);
   bool calls_wait_for_filler(Subject& subject);
   bool judge_synchronous(Subject& subject);
 

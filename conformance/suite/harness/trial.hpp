@@ -47,8 +47,6 @@ class Trial {
                      std::atomic<std::uint64_t>& patterns);
 
   bool control() const { return plan_.control; }
-  // Whether the run can only fail, and so may wait where that could let the filler run out.
-  bool proves_nothing() const { return plan_.look == Look::nothing; }
   // Data that differs in every byte from that of the previous call.
   Bytes fresh(std::size_t size = kSmall) { return pattern(++patterns_, size); }
 

@@ -31,7 +31,7 @@ std::string c_statements(const Step& call, Interface interface) {
     define(name + "_offset", std::to_string(offset));
     define(name + "_model", fmt::format("{}_model[{}] + {}", side, buffer, offset));
   }
-  const std::string statement = fmt::vformat(row.spelling(interface).in_c, names);
+  std::string statement = fmt::vformat(row.spelling(interface).in_c, names);
   if (row.effect.in_c == nullptr || !call.is_modelled()) return statement;
   const std::string effect = fmt::vformat(row.effect.in_c, names);
   return row.may_decline ? statement + " " + effect : effect + " " + statement;
