@@ -2,6 +2,11 @@
 
 set(starter_folder ${PROJECT_SOURCE_DIR}/docs/examples/starter)
 add_subdirectory(${starter_folder} starter)
+# The example's own test is the whole suite. Its sweeps of order take longest, since each stream is a thread.
+set_property(DIRECTORY ${starter_folder} PROPERTY LABELS full)
+add_test(NAME conform.starter.brief
+         COMMAND accord-check --backend $<TARGET_FILE:starter> --strict --require offload,acc,libsmm,dbm --only
+                 !ORDER-*,!*FREE-WAITS-FOR-WORK,!EVENT-WAITS-ACCUMULATE,!EVENT-RECORD-REPLACES,!KERNEL-COVERED-BY-WAITS)
 
 # The starter backend with a few of its functions replaced.
 foreach(name fragile slow_missing_wait)
