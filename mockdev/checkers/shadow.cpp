@@ -75,8 +75,7 @@ void Shadow::compare(Entries& entries, const Entry& entry, Span range,
     }
     // Whatever races with the earlier access also races with one that covers it and comes after it.
     const bool covered = entry.exact && (entry.write || !past.write);
-    const bool crowded =
-        !past.exact && stamp.chain == point.stamp.chain && ++kernels >= kKernelsKeptPerChain;
+    const bool crowded = !past.exact && stamp.chain == point.stamp.chain && ++kernels >= kKernelsKeptPerChain;
     if (covered || crowded || order_.seen(stamp)) past.operation.reset();
   }
   erase_where(entries, [](const Entry& past) { return !past.operation; });

@@ -8,7 +8,8 @@
 #define ACCORD_PASS(view) view##_pages, view##_slots, view##_shape
 
 #define ACCORD_SIZE(view) (view##_shape.y)
-#define ACCORD_AT(view, index) (view##_pages[accord_paged_place(view##_slots, view##_shape.z, view##_shape.x + (index))])
+#define ACCORD_AT(view, index) \
+  (view##_pages[accord_paged_place(view##_slots, view##_shape.z, view##_shape.x + (index))])
 
 // shape: the first element's offset, the view's size, and the page size, or 0 if the pages lie in a row.
 // Passing all of it to a function would draw a warning on a processor with narrower vectors.

@@ -42,3 +42,9 @@ foreach(suite IN ITEMS Findings Toolkit)
   add_test(NAME mock.cuda.${name} COMMAND mock_cuda_tests --gtest_brief=1 --gtest_filter=*Cuda${suite}*)
   set_tests_properties(mock.cuda.${name} PROPERTIES ENVIRONMENT XDG_CACHE_HOME=${CMAKE_CURRENT_BINARY_DIR}/cache)
 endforeach()
+
+# The README's example.
+add_gpu_program(missing_wait accord-cudacc ${PROJECT_SOURCE_DIR}/docs/examples/missing_wait.cu)
+accord_add_mock_test(mock.cuda.example COMMAND ${CMAKE_CURRENT_BINARY_DIR}/missing_wait)
+set_tests_properties(mock.cuda.example PROPERTIES PASS_REGULAR_EXPRESSION "HAZARD-.*wait.cu:16.*wait.cu:18")
+accord_add_mock_test(mock.cuda.example.mended FAIL_ON warning COMMAND ${CMAKE_CURRENT_BINARY_DIR}/missing_wait mended)
