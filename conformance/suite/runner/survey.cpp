@@ -55,8 +55,12 @@ std::vector<Platform> mock_platforms(const Options& options) {
     const std::string& single =
         profile == "h100" || profile == "awkward" ? kSchedules[0] : kSchedules[1 + turn++ % 2];
     for (const std::string& schedule : product ? schedules : std::vector{single}) {
-      const WorkerSetup setup{
-          {}, {"--profile", profile, "--schedule", schedule, "--seed", std::to_string(options.seed)}};
+      // Under the other schedules the mock would check every launch exactly, with no budget, and take many
+      // times as long.
+      const char* kernels = schedule == kSchedules[0] ? "auto" : "fast";
+      const WorkerSetup setup{{},
+                              {"--profile", profile, "--schedule", schedule, "--kernels", kernels, "--seed",
+                               std::to_string(options.seed)}};
       platforms.push_back({profile, schedule, setup});
     }
   }
