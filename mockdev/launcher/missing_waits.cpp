@@ -49,7 +49,15 @@ std::optional<Unordered> unordered_sides(const Finding& finding, int process) {
 void fold_by_missing_wait(std::vector<MergedFinding>& findings) {
   // By the kind of hazard, the process and the queue to wait for; and then by the first later side.
   std::map<std::tuple<std::string, int, std::uint64_t>, std::multimap<std::uint64_t, MissingWait>> waits;
+  std::map<std::pair<Level, std::string>, std::size_t> unawaited_lines;
   for (MergedFinding& finding : std::exchange(findings, {})) {
+    // Threads and callers reach one line by different stacks.
+    if (finding.id == "DOWNLOAD-NEVER-AWAITED") {
+      const auto [line, fresh] =
+          unawaited_lines.try_emplace({finding.level, finding.steps[0].origin}, findings.size());
+      (fresh ? findings : findings[line->second].same_cause).push_back(std::move(finding));
+      continue;
+    }
     const auto waits_for = [&](const Unordered& sides) -> auto& {
       return waits[{is_race(finding) ? "" : finding.id, sides.process, sides.earlier_queue}];
     };

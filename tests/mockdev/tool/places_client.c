@@ -42,6 +42,17 @@ static void free_two_sources(void) {
   free(second);
 }
 
+static void download(int queue) {
+  static int targets[3][4];
+  clEnqueueReadBuffer(queues[queue], buffers[queue], CL_FALSE, 0, 16, targets[queue], 0, NULL, NULL);
+}
+
+static void exit_with_downloads(void) {
+  download(0);
+  download(1);
+  exit(0);
+}
+
 static void leak_scratch(void) { clCreateBuffer(context, 0, 1024, NULL, NULL); /* scratch */ }
 
 static void leak(void) {
@@ -61,6 +72,7 @@ int main(int argc, char** argv) {
   if (strcmp(argv[1], "one-wait") == 0) one_wait_missing();
   if (strcmp(argv[1], "two-waits") == 0) two_waits_missing();
   if (strcmp(argv[1], "free") == 0) free_two_sources();
+  if (strcmp(argv[1], "downloads") == 0) exit_with_downloads();
   if (strcmp(argv[1], "leak") == 0) leak();
   for (int i = 0; i < 3; ++i) {
     clFinish(queues[i]);

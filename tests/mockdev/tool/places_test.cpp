@@ -26,6 +26,9 @@ TEST_F(Places, OneMissingWaitIsOneFindingAndTwoAreTwo) {
   EXPECT_EQ(mock({"--", PLACES_CLIENT, "free"}), 3);
   EXPECT_THAT(findings(), ElementsAre("HAZARD-FREED-IN-USE"));
   EXPECT_EQ(report()["findings"][0]["same_cause"].size(), 1U);
+  EXPECT_EQ(mock({"--", PLACES_CLIENT, "downloads"}), 3);
+  EXPECT_THAT(findings(), testing::Contains("DOWNLOAD-NEVER-AWAITED").Times(1));
+  EXPECT_EQ(report()["findings"][0]["same_cause"].size(), 1U);
   EXPECT_EQ(mock({"--", PLACES_CLIENT, "two-waits"}), 3);
   EXPECT_EQ(findings().size(), 2U);
 }
