@@ -33,7 +33,8 @@ Waivers::Waivers(const std::string& path) {
   const std::optional<support::Config> list = file.find("waiver");
   for (const support::Config& table : list ? list->items() : std::vector<support::Config>()) {
     table.allow_keys({"id", "interface", "reason"});
-    const Requirement& requirement = waived_requirement(table.at("id"));
+    const support::Config id = table.at("id");
+    const Requirement& requirement = waived_requirement(id);
     Waiver waiver{requirement.id, {}, std::string(support::trim(table.at("reason").text())), table.place()};
     if (waiver.reason.empty()) table.at("reason").fail("a waiver needs a reason");
     const std::optional<support::Config> interfaces = table.find("interface");

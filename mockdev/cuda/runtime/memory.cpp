@@ -229,7 +229,7 @@ void check_not_freed(const void* address) {
 
 // It takes none of the profile's memory, since a program cannot free it.
 const Buffer& allocate_variable(std::size_t size) {
-  const Buffer& buffer =
+  Buffer& buffer =
       add_buffer(Buffer::Kind::variable,
                  machine().memory.allocate(Storage::Kind::device, current_device().index, size, nullptr));
   buffer.storage().initialised = true;
