@@ -1,6 +1,5 @@
 # What both tools need. libaccord uses none of it.
 find_package(fmt CONFIG REQUIRED)
-find_package(Iconv REQUIRED)
 find_package(nlohmann_json CONFIG REQUIRED)
 find_package(tomlplusplus CONFIG REQUIRED)
 find_path(UTFCPP_INCLUDE_DIR utf8.h PATH_SUFFIXES utf8cpp REQUIRED)

@@ -2,9 +2,9 @@
 
 #include <fcntl.h>
 #include <fmt/format.h>
-#include <iconv.h>
 #include <sys/stat.h>
 #include <unistd.h>
+#include <utf8.h>
 
 #include <array>
 #include <cstdio>
@@ -26,20 +26,22 @@ InputError file_error(const char* action, const std::string& path, int code) {
   return InputError(fmt::format("cannot {} {}: {}", action, one_line(path), std::strerror(code)));
 }
 
-std::string from_utf16(std::string bytes, const std::string& path) {
-  std::string text(bytes.size() * 2, '\0');
-  char* in = bytes.data();
-  char* out = text.data();
-  std::size_t in_left = bytes.size();
-  std::size_t out_left = text.size();
-  iconv_t converter = iconv_open("UTF-8", "UTF-16");
-  if (converter != reinterpret_cast<iconv_t>(-1)) {
-    iconv(converter, &in, &in_left, &out, &out_left);
-    iconv_close(converter);
+// The byte-order mark stays.
+std::string from_utf16(const std::string& bytes, const std::string& path) {
+  const std::size_t high = bytes[0] == '\xFE' ? 0 : 1;
+  const auto byte = [&](std::size_t index) { return static_cast<unsigned char>(bytes[index]); };
+  std::u16string units;
+  for (std::size_t i = 0; i + 1 < bytes.size(); i += 2)
+    units += static_cast<char16_t>(byte(i + high) << 8 | byte(i + 1 - high));
+  const std::string broken = one_line(path) + ": broken UTF-16; save the file as UTF-8";
+  if (bytes.size() % 2 != 0) throw InputError(broken);
+  try {
+    std::string text;
+    utf8::utf16to8(units.begin(), units.end(), std::back_inserter(text));
+    return text;
+  } catch (const utf8::exception&) {
+    throw InputError(broken);
   }
-  if (in_left != 0) throw InputError(one_line(path) + ": broken UTF-16; save the file as UTF-8");
-  text.resize(text.size() - out_left);
-  return text;
 }
 
 void make_line_ends_plain(std::string& text) {
@@ -121,7 +123,7 @@ std::string read_file(const std::string& path, std::size_t max_bytes) {
 
 std::string read_text_file(const std::string& path, std::size_t max_bytes) {
   std::string text = read_file(path, max_bytes);
-  if (text.starts_with("\xFF\xFE") || text.starts_with("\xFE\xFF")) text = from_utf16(std::move(text), path);
+  if (text.starts_with("\xFF\xFE") || text.starts_with("\xFE\xFF")) text = from_utf16(text, path);
   if (text.starts_with("\xEF\xBB\xBF")) text.erase(0, 3);
   make_line_ends_plain(text);
   return text;
