@@ -7,6 +7,7 @@
 
 #include "kernels/argument.hpp"
 #include "kernels/blocks.hpp"
+#include "runtime/annotations.hpp"
 #include "runtime/counters.hpp"
 
 namespace accord::impl {
@@ -72,6 +73,7 @@ void multiply_mixed(Stream& stream, const Stack& stack, ElementType type) {
   const size_t bytes = tasks->size() * sizeof(dbm_task_t);
   const OwnedMemory list = new_task_list(stream, bytes);
   const Location target = state.memory().locate(list.get(), bytes, "task list");
+  annotate<&accord_annotations::stage>(stack.host_entries, 7 * sizeof(int) * stack.size);
   stream.submit({"the upload of a mixed stack", {target.storage, tasks}}, [&](cl_command_queue queue,
                                                                               cl_event* event) {
     return clEnqueueWriteBuffer(queue, target.buffer(), CL_FALSE, 0, bytes, tasks->data(), 0, nullptr, event);
