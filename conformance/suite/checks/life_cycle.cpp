@@ -1,4 +1,5 @@
 #include "checks/common.hpp"
+#include "harness/mock.hpp"
 #include "harness/timers.hpp"
 #include "kernels/stack.hpp"
 #include "support/text.hpp"
@@ -177,6 +178,8 @@ TEST_P(LifeCycle, UntidyProcessExits) {
   Stream stream(backend);
   Event event(backend);
   for (int round = 0; round < 4; ++round) {
+    // That nothing waits for them is the point.
+    const UnreportedRace unawaited(job());
     stream.upload(memory, pinned);
     stream.download(pinned, memory);
   }
