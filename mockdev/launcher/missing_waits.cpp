@@ -69,18 +69,17 @@ void fold_by_missing_wait(std::vector<MergedFinding>& findings) {
       }
       return std::nullopt;
     };
-    const auto first = finding.occurrences.empty() ? std::nullopt : cure_of(finding.occurrences[0]);
-    for (std::size_t i = first ? 1 : 0; i < finding.occurrences.size(); ++i) {
+    const std::size_t own = findings.size();
+    const std::size_t home =
+        finding.occurrences.empty() ? own : cure_of(finding.occurrences[0]).value_or(own);
+    const bool folded = home != own;
+    for (std::size_t i = folded ? 1 : 0; i < finding.occurrences.size(); ++i) {
       const Unordered& sides = finding.occurrences[i];
-      if (first && cure_of(sides)) continue;
-      waits_for(sides).insert({sides.later,
-                               {first.value_or(findings.size()),
-                                sides.earlier,
-                                sides.later,
-                                {sides.earlier},
-                                {sides.later_queue}}});
+      if (folded && cure_of(sides)) continue;
+      waits_for(sides).insert(
+          {sides.later, {home, sides.earlier, sides.later, {sides.earlier}, {sides.later_queue}}});
     }
-    (first ? findings[*first].same_cause : findings).push_back(std::move(finding));
+    (folded ? findings[home].same_cause : findings).push_back(std::move(finding));
   }
 }
 
