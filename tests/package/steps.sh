@@ -89,7 +89,7 @@ check_manual() {
   quietly cat "$1/share/doc/accord/docs/check/contract.md"
   for tool in "$1"/bin/*; do
     quietly cat "$1/share/man/man1/$(basename "$tool").1"
-    printed '\\-\\-help'
+    printed '^\\fB\\-' # An option's entry.
   done
 }
 
