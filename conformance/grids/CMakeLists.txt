@@ -1,4 +1,4 @@
-# Task lists for the grid interface, and a plain model of its sums. It calls no backend.
-add_library(accord_grid_problems STATIC model.cpp problem.cpp random_problem.cpp water.cpp)
+# Inputs for the grid and plane-wave interfaces, and plain models of their sums. It calls no backend.
+add_library(accord_grid_problems STATIC model.cpp plane_waves.cpp problem.cpp random_problem.cpp water.cpp)
 target_include_directories(accord_grid_problems PUBLIC include)
 target_link_libraries(accord_grid_problems PUBLIC accord_spec)
