@@ -14,6 +14,14 @@ TEST_F(Evidence, StaleControlsAloneAreNoPass) {
       << outcome.output;
 }
 
+TEST_F(Evidence, SearchThatRunsOutOfTimeBlamesNoBackend) {
+  const auto outcome =
+      check({"--backend", backend("slow_waits"), "--only", "ORDER-WITHIN-STREAM", "--timeout", "5"});
+  EXPECT_EQ(verdict("ORDER-WITHIN-STREAM"), "inconclusive") << outcome.output;
+  EXPECT_THAT(outcome.output, HasSubstr("time ran out"));
+  EXPECT_EQ(outcome.exit_code, 4);
+}
+
 TEST_F(Evidence, BlockingPageableCopiesAreNotCalledSynchronous) {
   const auto outcome =
       check({"--backend", backend("starter"), "--strict", "--only", "PAGEABLE-IN-STREAM-ORDER"});

@@ -24,7 +24,7 @@ class Filler {
   // The same as hold(), with a mark before the last piece. Only the first hold gets one.
   void hold_marked(const Stream& stream);
   // Queues a read of the mark on another stream. Waiting for it would cost a busy host its turn on the core,
-  // but some backends start no work before a wait.
+  // but some backends start no work before a wait, or have no thread to spare for it.
   void read_mark(bool wait);
   // Whether that read got there first. If so, work that nothing orders could pass the held stream.
   bool was_overtaken();

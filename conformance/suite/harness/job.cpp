@@ -33,7 +33,8 @@ void visit_fields(Stream& stream, Job& job, Visit visit) {
                             &job.reproducer_folder, &job.folder}) {
     visit(stream, std::quoted(*text));
   }
-  visit(stream, interface, job.device, job.seed, job.full, job.on_mock, job.can_hold_work, job.timeout);
+  visit(stream, interface, job.device, job.seed, job.full, job.on_mock, job.can_hold_work, job.timeout,
+        job.time_limit);
   job.interface = static_cast<Interface>(interface);
 }
 
@@ -61,7 +62,7 @@ support::Invocation worker_invocation(const Job& job, const WorkerSetup& setup,
     words.emplace_back("--");
   }
   words.insert(words.end(), {support::this_program(), kWorkerFlag, encode_job(job)});
-  invocation.timeout_seconds = job.timeout * setup.time_factor;
+  invocation.timeout_seconds = job.time_limit;
   invocation.output_limit = 4096;
   // Whatever a crashed worker leaves behind goes away with the folder.
   invocation.environment["TMPDIR"] = job.folder;
@@ -92,6 +93,7 @@ support::Outcome run_watched(const support::Invocation& invocation, const Job& j
 JobResult run_and_read(Job& job, const WorkerSetup& setup) {
   const support::TemporaryFolder folder;
   job.folder = folder.path();
+  job.time_limit = job.timeout * setup.time_factor;
   const support::Outcome outcome =
       run_watched(worker_invocation(job, setup, folder.file("mock.json")), job, setup);
   if (setup.mock_arguments.empty()) return read_journal(job.folder, outcome);

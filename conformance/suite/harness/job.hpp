@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "harness/interface.hpp"
+#include "harness/stopwatch.hpp"
 
 namespace accord::check {
 
@@ -37,7 +38,12 @@ struct Job {
   double timeout = 60;
   std::string hanging_functions;  // separated by commas; one call of these gets a twentieth of the time
   std::string reproducer_folder = ".";
-  std::string folder;  // where the worker writes its journal
+  std::string folder;     // where the worker writes its journal
+  double time_limit = 0;  // after which the worker is killed; 0 where there is no worker
+  Stopwatch age;
+
+  // A check that only lacks time stops now and says so, since a timeout would blame the backend.
+  bool is_late() const { return time_limit > 0 && age.seconds() > 0.75 * time_limit; }
 };
 
 struct JobResult {

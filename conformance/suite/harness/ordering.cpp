@@ -12,14 +12,37 @@ using Look = Trial::Look;
 // The harness's own download may disturb a defect that rests on the backend's memory of the last call, and
 // a defect may be slower than the control. These runs have no such download, and more filler.
 constexpr int kUndisturbedRuns = 2;
-// If this many controls show stale bytes before any run is open, the backend starts no work before a wait.
-constexpr int kMostUnseenOvertakings = 3;
+// If a run with this much filler is closed, the way of looking may be at fault, and not the length.
+constexpr double kAmpleHoldSeconds = 4 * Trial::kHeadStartSeconds;
 // Calls have waited for the filler if they took this many times as long as with none, and not too briefly
 // to tell from a hiccup of the host.
 constexpr double kWaitingFactor = 3;
 constexpr double kLeastWaitSeconds = 0.005;
 
 }  // namespace
+
+Look Ordering::Looks::best() const { return awaited_ ? Look::awaited_overtaking : Look::overtaking; }
+
+void Ordering::Looks::score(int points) {
+  constexpr int kMemory = 7;
+  scores_[awaited_ ? 1 : 0] = std::clamp(scores_[awaited_ ? 1 : 0] + points, -kMemory, kMemory);
+}
+
+bool Ordering::Looks::change_if_behind() {
+  if (scores_[awaited_ ? 1 : 0] >= scores_[awaited_ ? 0 : 1]) return false;
+  awaited_ = !awaited_;
+  return true;
+}
+
+bool Ordering::is_out_of_time(const std::string& what) {
+  if (!job_.is_late()) return false;
+  if (!std::exchange(said_out_of_time_, true)) {
+    inconclusive(
+        fmt::format("{}: time ran out before there was enough evidence, behind up to {}; raise --timeout",
+                    what, filler_.description()));
+  }
+  return true;
+}
 
 // The mock's lazy schedule leaves nothing to chance. The second pair meets what the first left behind.
 int Ordering::pairs_needed() const { return job_.on_mock && job_.can_hold_work ? 2 : job_.full ? 10 : 7; }
@@ -62,6 +85,7 @@ bool Ordering::calls_wait_for_filler(Subject& subject) {
   long_filler_.make_long();
   bool all_finished_at_hold = true;
   for (int waits = 0; waits < 3 && !subject.failed;) {
+    if (is_out_of_time(subject.what)) return true;
     const Trial::Outcome real = run_real(subject, long_filler_, Look::arrival);
     if (!real.finished_at_order) return subject.failed;
     all_finished_at_hold = all_finished_at_hold && real.finished_at_hold;
@@ -94,26 +118,29 @@ bool Ordering::count_pairs(Subject& subject, int most_futile) {
   bool calm = true;
   // One closed run is a hiccup. Two with no pair counted between them ask for more filler.
   for (int counted = 0, setbacks = 0, futile = 0; counted < pairs_needed();) {
-    const Look look = job_.on_mock || unseen_overtakings_ >= kMostUnseenOvertakings ? Look::awaited_overtaking
-                                                                                    : Look::overtaking;
+    if (is_out_of_time(subject.what)) return true;
+    const Look look = job_.on_mock ? Look::awaited_overtaking : looks_.best();
     const Trial::Outcome control = run_control(subject, filler_, look);
     const Trial::Outcome real = run_real(subject, filler_, look);
     if (subject.failed) return true;
     if (control.overtaken || real.overtaken) may_be_waiting = false, ever_open_ = true;
-    if (control.stale && !ever_open_) ++unseen_overtakings_;
     if (control.overtaken && control.stale && real.overtaken) {
       ++counted;
       setbacks = 0;
+      looks_.score(1);
       continue;
     }
     calm = false;
+    const double seconds_of_hold = std::min(control.seconds, real.seconds);
+    if (seconds_of_hold > kAmpleHoldSeconds && !job_.on_mock) looks_.score(-1);
     const bool control_missed = control.overtaken && !control.stale;
     if (control_missed) counted = 0;
     if (++setbacks < 2 && !control_missed && ever_open_) continue;
     setbacks = 0;
     if (std::exchange(may_be_waiting, false) && calls_wait_for_filler(subject)) return true;
     if (synchronous_) return false;
-    if (filler_.lengthen(std::min(control.seconds, real.seconds), ever_open_ ? 1 : 2)) continue;
+    const bool other_look = looks_.change_if_behind();
+    if (filler_.lengthen(seconds_of_hold, other_look ? 0 : ever_open_ ? 1 : 2)) continue;
     if (++futile == most_futile) return false;
     filler_.change_kind();
   }
@@ -128,7 +155,7 @@ bool Ordering::count_pairs(Subject& subject, int most_futile) {
 }
 
 void Ordering::expect_ordered(const std::string& what, const Scenario& scenario) {
-  if (!is_chosen(what)) return;
+  if (!is_chosen(what) || is_out_of_time(what)) return;
   Subject subject{what, scenario};
   if (!job_.can_hold_work) {
     // A failure counts under any schedule.
@@ -147,13 +174,13 @@ void Ordering::expect_ordered(const std::string& what, const Scenario& scenario)
 }
 
 void Ordering::try_behind_filler(const std::string& what, const Scenario& scenario) {
-  if (!is_chosen(what) || !job_.can_hold_work) return;
+  if (!is_chosen(what) || !job_.can_hold_work || is_out_of_time(what)) return;
   Subject subject{what, scenario};
   if (!count_pairs(subject, 1)) add_note(what + ": not judged, since the earlier work did not stay pending");
 }
 
 void Ordering::try_without_filler(const std::string& what, const Scenario& scenario) {
-  if (!is_chosen(what)) return;
+  if (!is_chosen(what) || is_out_of_time(what)) return;
   Subject subject{what, scenario};
   // Each stale control earns another pair, so a device on which nothing can show costs little.
   const int needed = pairs_needed();

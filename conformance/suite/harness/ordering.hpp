@@ -12,6 +12,8 @@
 // and under 1 in 600,000 for the N = 10 of --full. Filler grows until p is near 1, which leaves far less.
 #pragma once
 
+#include <array>
+
 #include "harness/trial.hpp"
 
 namespace accord::check {
@@ -46,6 +48,20 @@ class Ordering {
     double seconds_of_call = 0;
   };
 
+  // Which of the two looks at an overtaking has lately given more pairs that count.
+  class Looks {
+   public:
+    Trial::Look best() const;
+    void score(int points);
+    bool change_if_behind();
+
+   private:
+    bool awaited_ = false;
+    std::array<int, 2> scores_{};
+  };
+
+  // If so, the check is inconclusive.
+  bool is_out_of_time(const std::string& what);
   Trial::Outcome run_control(const Subject& subject, Filler& filler, Trial::Look look);
   // Reports stale bytes as a failure.
   Trial::Outcome run_real(Subject& subject, Filler& filler, Trial::Look look);
@@ -62,7 +78,8 @@ class Ordering {
   Filler long_filler_;
   std::atomic<std::uint64_t> patterns_ = 1000;
   bool ever_open_ = false;
-  int unseen_overtakings_ = 0;
+  Looks looks_;
+  bool said_out_of_time_ = false;
   bool synchronous_ = false;
   bool noted_waiting_ = false;
   bool gave_up_before_ = false;

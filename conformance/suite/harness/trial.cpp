@@ -1,5 +1,7 @@
 #include "harness/trial.hpp"
 
+#include <thread>
+
 #include "harness/mock.hpp"
 
 namespace accord::check {
@@ -40,6 +42,8 @@ bool Trial::look() {
   if (!since_hold_ || std::exchange(looked_, true)) return false;
   outcome_.seconds_to_order = since_hold_->seconds();
   if (plan_.look == Look::call_time) filler_.settle();
+  if (plan_.look == Look::awaited_overtaking && !filler_.backend().job().on_mock)
+    std::this_thread::sleep_for(std::chrono::duration<double>(kHeadStartSeconds));
   if (overtakes(plan_.look)) filler_.read_mark(plan_.look == Look::awaited_overtaking);
   if (plan_.look == Look::arrival) outcome_.finished_at_order = !filler_.holding();
   return true;

@@ -17,7 +17,7 @@ class Trial {
     no_filler,           // nothing, and nothing is held
     nothing,             // so that no call of the harness comes between those of the scenario
     overtaking,          // whether a command that nothing orders passes the filler
-    awaited_overtaking,  // the same, and the host waits for that command
+    awaited_overtaking,  // the same after a head start, and the host waits for that command
     arrival              // whether the filler has finished
   };
 
@@ -31,6 +31,10 @@ class Trial {
     double seconds_to_order = 0;
     double seconds = 0;
   };
+
+  // A CPU device may put a waiting host to work on whatever is queued. Its own threads get this long to take
+  // the filler, or the host would finish that first.
+  static constexpr double kHeadStartSeconds = 0.001;
 
   using Scenario = std::function<void(Trial&)>;
 
