@@ -72,11 +72,11 @@ bool is_stream(const std::string& path) {
 
 // The file that a write should replace: a link keeps pointing at its report, even one that is yet to come.
 std::string behind_links(const std::string& path) {
-  constexpr int kMostLinks = 40;  // as in Linux
+  constexpr int kMaxLinks = 40;  // as in Linux
   std::error_code error;
   fs::path target = fs::absolute(path, error);
   for (int links = 0; fs::is_symlink(target, error); ++links) {
-    if (links == kMostLinks) throw file_error("write", path, ELOOP);
+    if (links == kMaxLinks) throw file_error("write", path, ELOOP);
     target = target.parent_path() / fs::read_symlink(target, error);
   }
   const fs::path folder = fs::canonical(target.parent_path(), error);

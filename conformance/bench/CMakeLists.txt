@@ -1,7 +1,7 @@
 find_package(CLI11 CONFIG REQUIRED)
 find_package(nlohmann_json CONFIG REQUIRED)
 
-add_executable(accord-bench backend.cpp calls.cpp main.cpp plot.cpp products.cpp report.cpp results.cpp rows.cpp
+add_executable(accord-bench timed_backend.cpp calls.cpp main.cpp plot.cpp products.cpp report.cpp results.cpp rows.cpp
                             session.cpp worker.cpp)
 target_link_libraries(accord-bench PRIVATE accord::spec accord_support CLI11::CLI11 nlohmann_json::nlohmann_json
                                            ${CMAKE_DL_LIBS})

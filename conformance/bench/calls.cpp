@@ -10,7 +10,7 @@ namespace {
 
 class CallTrial : public Trial {
  public:
-  CallTrial(const Backend& backend, const Row& row)
+  CallTrial(const TimedBackend& backend, const Row& row)
       : backend_(backend), kind_(row.kind), bytes_(row.bytes), lane_(backend, Lane::Interface::acc) {
     if (kind_ <= Kind::small_upload) {
       host_ = lane_.pinned_memory(bytes_);
@@ -95,7 +95,7 @@ class CallTrial : public Trial {
     };
   }
 
-  const Backend& backend_;
+  const TimedBackend& backend_;
   Kind kind_;
   std::size_t bytes_;
   Lane lane_;
@@ -105,7 +105,7 @@ class CallTrial : public Trial {
 
 }  // namespace
 
-std::unique_ptr<Trial> call_trial(const Backend& backend, const Row& row) {
+std::unique_ptr<Trial> call_trial(const TimedBackend& backend, const Row& row) {
   return std::make_unique<CallTrial>(backend, row);
 }
 

@@ -6,7 +6,6 @@
 #include <csignal>
 #include <filesystem>
 
-#include "backend.hpp"
 #include "report.hpp"
 #include "session.hpp"
 #include "support/console.hpp"
@@ -14,6 +13,7 @@
 #include "support/files.hpp"
 #include "support/options.hpp"
 #include "support/text.hpp"
+#include "timed_backend.hpp"
 
 namespace accord::bench {
 namespace {

@@ -14,12 +14,12 @@ constexpr int kLabelWidth = 190;
 constexpr int kTop = 66;
 constexpr int kPitch = 15;
 // The axis is logarithmic, so that half as fast and twice as fast look alike. Longer bars are cut.
-constexpr int kLeastPower = -1;
-constexpr int kMostPower = 3;
+constexpr int kMinPower = -1;
+constexpr int kMaxPower = 3;
 
 double plot_x(double ratio) {
-  const double power = std::clamp<double>(std::log2(ratio), kLeastPower, kMostPower);
-  return kLabelWidth + (power - kLeastPower) / (kMostPower - kLeastPower) * (kPlotWidth - kLabelWidth - 60);
+  const double power = std::clamp<double>(std::log2(ratio), kMinPower, kMaxPower);
+  return kLabelWidth + (power - kMinPower) / (kMaxPower - kMinPower) * (kPlotWidth - kLabelWidth - 60);
 }
 
 std::string plot_text(double x, int y, const char* anchor, const std::string& text) {
@@ -57,12 +57,12 @@ std::string ratio_plot(const Results& results) {
                    fmt::format("Speed of {}, relative to the best of {}", results.backends.front(),
                                support::join(others, ", "))) +
          "</g>\n";
-  for (int power = kLeastPower; power <= kMostPower; ++power) {
+  for (int power = kMinPower; power <= kMaxPower; ++power) {
     const double ratio = std::exp2(power);
     svg += fmt::format("<path d='M{:.1f} {}V{}' stroke='{}'/>\n", plot_x(ratio), kTop - 6, y,
                        power == 0 ? "#333" : "#ddd");
     svg += plot_text(plot_x(ratio), kTop - 12, "middle",
-                     fmt::format("{}x{}", ratio, power == kMostPower ? " or more" : ""));
+                     fmt::format("{}x{}", ratio, power == kMaxPower ? " or more" : ""));
   }
   return svg + bars + "</svg>\n";
 }

@@ -28,7 +28,8 @@ const std::vector<double>& operand_values() {
 /// One stack or batch on the device. B is stored transposed, as both interfaces want it at these sizes.
 class DeviceProducts {
  public:
-  DeviceProducts(const Backend& backend, const Lane& lane, const Row& row, const std::vector<Shape>& shapes)
+  DeviceProducts(const TimedBackend& backend, const Lane& lane, const Row& row,
+                 const std::vector<Shape>& shapes)
       : lane_(lane), blocks_(std::max(row.products / kProductsPerBlock, 1)) {
     for (const Shape& s : shapes)
       most_ = {std::max(most_.m, s.m), std::max(most_.n, s.n), std::max(most_.k, s.k)};
@@ -141,7 +142,7 @@ class DeviceProducts {
 
 class ProductTrial : public Trial {
  public:
-  ProductTrial(const Backend& backend, const Row& row)
+  ProductTrial(const TimedBackend& backend, const Row& row)
       : lane_(backend, row.kind == Kind::batch ? Lane::Interface::offload : Lane::Interface::acc),
         first_results_(row.kind == Kind::first_results) {
     if (first_results_) {
@@ -176,7 +177,7 @@ class ProductTrial : public Trial {
 
 }  // namespace
 
-std::unique_ptr<Trial> product_trial(const Backend& backend, const Row& row) {
+std::unique_ptr<Trial> product_trial(const TimedBackend& backend, const Row& row) {
   return std::make_unique<ProductTrial>(backend, row);
 }
 

@@ -7,7 +7,7 @@
 namespace accord::bench {
 namespace {
 
-constexpr std::size_t kLeastColumnWidth = 9;
+constexpr std::size_t kMinColumnWidth = 9;
 
 std::string figure_text(double value) {
   return fmt::format("{:.{}f}", value, value >= 100 ? 0 : value >= 10 ? 1 : 2);
@@ -18,7 +18,7 @@ std::string table_row(const Results& results, const std::string& name, const cha
                       const std::string& bound) {
   std::string row = fmt::format("| {:<27} | {:<7} |", name, unit);
   for (std::size_t i = 0; i < cells.size(); ++i) {
-    row += fmt::format(" {:>{}} |", cells[i], std::max(results.backends[i].size(), kLeastColumnWidth));
+    row += fmt::format(" {:>{}} |", cells[i], std::max(results.backends[i].size(), kMinColumnWidth));
   }
   return row + fmt::format(" {:>7} | {:>7} |\n", ratio, bound);
 }

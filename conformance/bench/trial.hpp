@@ -4,8 +4,8 @@
 #include <chrono>
 #include <memory>
 
-#include "backend.hpp"
 #include "rows.hpp"
+#include "timed_backend.hpp"
 
 namespace accord::bench {
 
@@ -18,8 +18,8 @@ class Trial {
   virtual void verify() = 0;
 };
 
-std::unique_ptr<Trial> call_trial(const Backend& backend, const Row& row);
-std::unique_ptr<Trial> product_trial(const Backend& backend, const Row& row);
+std::unique_ptr<Trial> call_trial(const TimedBackend& backend, const Row& row);
+std::unique_ptr<Trial> product_trial(const TimedBackend& backend, const Row& row);
 
 inline double seconds_since(std::chrono::steady_clock::time_point start) {
   return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();

@@ -77,7 +77,7 @@ void Worker::serve(int socket, const WorkerSetup& setup, const std::vector<Row>&
        {"XDG_CACHE_HOME", "ACCORD_CACHE", "CUDA_CACHE_PATH", "POCL_CACHE_DIR", "NEO_CACHE_DIR"}) {
     if (!setup.cache_folder.empty()) setenv(variable, setup.cache_folder.c_str(), 1);
   }
-  std::optional<Backend> backend;
+  std::optional<TimedBackend> backend;
   std::unique_ptr<Trial> trial;
   Request request{};
   while (recv(socket, &request, sizeof request, 0) == sizeof request) {

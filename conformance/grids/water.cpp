@@ -10,7 +10,7 @@ namespace {
 constexpr double kBohrPerMolecule = 5.8647;  // The edge of a molecule's cube, at 1 g/cm^3.
 constexpr double kBond = 1.81, kBondAngle = 104.5 * std::numbers::pi / 180;
 // What CP2K derives from EPS_DEFAULT 1e-12.
-constexpr double kLeastOrbital = 1e-6, kLeastDensity = 1e-12;
+constexpr double kMinOrbital = 1e-6, kMinDensity = 1e-12;
 
 /// Oxygen and hydrogen, with the exponents of the published sets to three digits.
 std::vector<BasisSet> water_kinds(WaterBasis basis, std::mt19937_64& random) {
@@ -78,7 +78,7 @@ std::vector<Orbital> orbitals_of(const BasisSet& basis) {
       const double exponent = basis.zet[set * basis.maxpgf + pgf];
       // The norm of an s function, and a share of the contraction.
       const double weight = 0.5 * std::pow(2 * exponent / std::numbers::pi, 0.75);
-      orbitals.push_back({set, pgf, l, exponent, radius_of(l, 0, exponent, kLeastOrbital / weight)});
+      orbitals.push_back({set, pgf, l, exponent, radius_of(l, 0, exponent, kMinOrbital / weight)});
     }
   }
   return orbitals;
@@ -106,7 +106,7 @@ class TaskMaker {
         const double shift =
             distance * (a.l * b.exponent + b.l * a.exponent) / exponent / std::max(a.l + b.l, 1);
         const double radius =
-            radius_of(a.l + b.l, shift, exponent, kLeastDensity / std::max(prefactor, kLeastDensity));
+            radius_of(a.l + b.l, shift, exponent, kMinDensity / std::max(prefactor, kMinDensity));
         const auto fine_enough =
             std::ranges::count_if(largest_exponents_, [&](double most) { return exponent <= most; });
         if (block < 0) block = problem_.add_block(iatom, jatom);

@@ -15,8 +15,8 @@
 namespace accord::mock {
 namespace {
 
-constexpr std::size_t kMostFrames = 32;
-constexpr std::size_t kMostShortcuts = 64;
+constexpr std::size_t kMaxFrames = 32;
+constexpr std::size_t kMaxShortcuts = 64;
 
 // Unwinding costs several times as much as a command. So an unwound stack is remembered with the places
 // of its return addresses, and it is recognised again by looking at those places.
@@ -57,7 +57,7 @@ _Unwind_Reason_Code visit_frame(_Unwind_Context* context, void* data) {
   // Where a call instruction pushes it. On other processors fits() fails, and every stack is unwound.
   walk.shortcut.places.push_back(reinterpret_cast<const std::uintptr_t*>(frame) - 1);
   walk.programs_frames += is_drivers_code(address) ? 0 : 1;
-  return walk.programs_frames < kMostFrames ? _URC_NO_REASON : _URC_END_OF_STACK;
+  return walk.programs_frames < kMaxFrames ? _URC_NO_REASON : _URC_END_OF_STACK;
 }
 
 // Empty for the driver's own code and the loader's.
@@ -104,7 +104,7 @@ __attribute__((noinline)) const CallSite* native_site() {
   site.addresses = std::move(walk.addresses);
   walk.shortcut.site = &site;
   if (!site.addresses.empty() && walk.shortcut.fits()) {
-    if (shortcuts.size() == kMostShortcuts) shortcuts.erase(shortcuts.begin());
+    if (shortcuts.size() == kMaxShortcuts) shortcuts.erase(shortcuts.begin());
     shortcuts.push_back(std::move(walk.shortcut));
   }
   return &site;

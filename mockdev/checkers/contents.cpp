@@ -27,7 +27,7 @@ std::pair<const Access&, const Access&> source_and_target(const Command& copy) {
   return {copy.accesses[source_first ? 0 : 1], copy.accesses[source_first ? 1 : 0]};
 }
 
-void report_unwritten(Journal& journal, const Operation& operation, const StorageHistory& history,
+void report_unwritten(Journal& journal, const CommandSummary& operation, const StorageHistory& history,
                       const std::byte* start, const std::byte* end) {
   if (operation.muted) return;
   Finding finding = finding_about("READ-UNWRITTEN", &history, start, end, {operation.step("read")});
@@ -54,7 +54,7 @@ bool tracks_writes(const Storage* storage) {
 
 void check_unwritten(Journal& journal, const Command& command) {
   if (passes_on_unwritten(command)) return pass_on_unwritten(command);
-  const Operation& operation = operation_of(command);
+  const CommandSummary& operation = operation_of(command);
   for (const bool writes : {false, true}) {
     for (const Access& access : command.accesses) {
       const Storage* storage = access.storage;
@@ -75,7 +75,7 @@ void check_unwritten(Journal& journal, const Command& command) {
   }
 }
 
-void note_defined(const Command& command) {
+void mark_defined(const Command& command) {
   if (operation_of(command).ran_exactly) return;
   std::vector<exact::ByteSet::Range> gaps;
   if (passes_on_unwritten(command) && command.failure == 0) {
@@ -105,7 +105,7 @@ void check_wholly_unwritten(Journal& journal, const Command& command) {
 }
 
 void check_overrun(Journal& journal, const Command& command) {
-  const Operation& operation = operation_of(command);
+  const CommandSummary& operation = operation_of(command);
   for (const Access& access : command.accesses) {
     if (!access.write || !access.storage->pages || access.storage->freed) continue;
     std::byte* guard = access.storage->data + access.storage->extent;

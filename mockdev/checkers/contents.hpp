@@ -1,7 +1,7 @@
 // Checks of what memory holds: bytes never written, and a write past the end.
 #pragma once
 
-#include "checkers/operation.hpp"
+#include "checkers/command_summary.hpp"
 #include "core/journal.hpp"
 
 namespace accord::mock {
@@ -11,7 +11,7 @@ bool tracks_writes(const Storage* storage);
 // When a command is enqueued. Notes what it writes, too. What a kernel reads is judged when it runs.
 void check_unwritten(Journal& journal, const Command& command);
 // When it has been applied, for the kernels that follow.
-void note_defined(const Command& command);
+void mark_defined(const Command& command);
 
 // All that can be seen of a kernel on PoCL: before it runs, and after.
 void check_wholly_unwritten(Journal& journal, const Command& command);

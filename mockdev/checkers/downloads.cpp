@@ -2,7 +2,7 @@
 
 namespace accord::mock {
 
-Tally& UnawaitedDownloads::tally_for(const Operation& operation, Level level) {
+Tally& UnawaitedDownloads::tally_for(const CommandSummary& operation, Level level) {
   const void* kind = level == Level::error ? static_cast<const void*>(this) : &latest_;
   return journal_.tally(kind, operation.site, [&] {
     return Finding{
@@ -17,7 +17,7 @@ Tally& UnawaitedDownloads::tally_for(const Operation& operation, Level level) {
   });
 }
 
-void UnawaitedDownloads::add(const OperationPtr& operation, Tally& tally) {
+void UnawaitedDownloads::add(const CommandSummaryPtr& operation, Tally& tally) {
   const Stamp& stamp = operation->point.stamp;
   if (const auto latest = latest_.find({stamp.chain, &tally}); latest != latest_.end())
     remove(latest->second);
@@ -31,7 +31,7 @@ void UnawaitedDownloads::remove(Agenda<Download>::iterator entry) {
   downloads_.erase(entry);
 }
 
-void UnawaitedDownloads::placed(const Command& command, const OperationPtr& operation) {
+void UnawaitedDownloads::placed(const Command& command, const CommandSummaryPtr& operation) {
   if (command.kind != CommandKind::download || command.blocking || command.amount == 0) return;
   if (!operation->muted && !operation->failed) add(operation, tally_for(*operation, Level::error));
 }
@@ -44,14 +44,14 @@ void UnawaitedDownloads::host_advanced(std::size_t chain) {
 }
 
 void UnawaitedDownloads::excuse_those_over() {
-  std::vector<OperationPtr> over;
+  std::vector<CommandSummaryPtr> over;
   for (auto next = downloads_.begin(); next != downloads_.end();) {
     const auto entry = next++;
     if (!order_.known(entry->first)) continue;
     over.push_back(entry->second.operation);
     remove(entry);
   }
-  for (const OperationPtr& operation : over) add(operation, tally_for(*operation, Level::warning));
+  for (const CommandSummaryPtr& operation : over) add(operation, tally_for(*operation, Level::warning));
 }
 
 }  // namespace accord::mock

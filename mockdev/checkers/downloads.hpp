@@ -1,7 +1,7 @@
 // Counts the downloads that the host has not seen finish, which accord-mock reports if the process ends so.
 #pragma once
 
-#include "checkers/operation.hpp"
+#include "checkers/command_summary.hpp"
 #include "core/journal.hpp"
 
 namespace accord::mock {
@@ -10,7 +10,7 @@ class UnawaitedDownloads {
  public:
   UnawaitedDownloads(Journal& journal, const Order& order) : journal_(journal), order_(order) {}
 
-  void placed(const Command& command, const OperationPtr& operation);
+  void placed(const Command& command, const CommandSummaryPtr& operation);
   void host_advanced(std::size_t chain);
   // Makes warnings of those that are known to be over.
   void excuse_those_over();
@@ -18,11 +18,11 @@ class UnawaitedDownloads {
  private:
   struct Download {
     Tally* tally;
-    OperationPtr operation;
+    CommandSummaryPtr operation;
   };
 
-  Tally& tally_for(const Operation& operation, Level level);
-  void add(const OperationPtr& operation, Tally& tally);
+  Tally& tally_for(const CommandSummary& operation, Level level);
+  void add(const CommandSummaryPtr& operation, Tally& tally);
   void remove(Agenda<Download>::iterator entry);
 
   Journal& journal_;

@@ -4,7 +4,7 @@
 
 namespace accord::mock {
 
-void MissingFlushes::placed(const Command& command, const OperationPtr& operation) {
+void MissingFlushes::placed(const Command& command, const CommandSummaryPtr& operation) {
   for (const Command::Dependency& dependency : command.dependencies) {
     const Command& awaited = *dependency.command;
     const std::shared_ptr<Queue>& queue = awaited.queue;
@@ -12,9 +12,10 @@ void MissingFlushes::placed(const Command& command, const OperationPtr& operatio
     const auto [known, fresh] = by_queue_.try_emplace(queue->id);
     if (!fresh && !known->second->second.flushed()) continue;
     if (!fresh) waits_.erase(known->second);
-    known->second = waits_.emplace(
-        operation->point.stamp,
-        Wait{operation, std::static_pointer_cast<Operation>(awaited.checker_state), queue, awaited.number});
+    known->second =
+        waits_.emplace(operation->point.stamp,
+                       Wait{operation, std::static_pointer_cast<CommandSummary>(awaited.checker_state), queue,
+                            awaited.number});
   }
 }
 

@@ -1,7 +1,7 @@
 // Warns of a command that waits for one of another queue, which nothing flushes before the host waits.
 #pragma once
 
-#include "checkers/operation.hpp"
+#include "checkers/command_summary.hpp"
 #include "core/journal.hpp"
 
 namespace accord::mock {
@@ -10,12 +10,12 @@ class MissingFlushes {
  public:
   MissingFlushes(Journal& journal, const Order& order) : journal_(journal), order_(order) {}
 
-  void placed(const Command& command, const OperationPtr& operation);
+  void placed(const Command& command, const CommandSummaryPtr& operation);
   void host_advanced(std::size_t chain);
 
  private:
   struct Wait {
-    OperationPtr waiter, awaited;
+    CommandSummaryPtr waiter, awaited;
     std::shared_ptr<Queue> queue;
     std::uint64_t number;
 

@@ -10,7 +10,7 @@ namespace accord::mock {
 namespace {
 
 // Bounds the time that a kernel loses, and stays below the limit on a process's mappings.
-constexpr std::size_t kMostPageFaults = 16384;
+constexpr std::size_t kMaxPageFaults = 16384;
 
 struct FollowedStorage {
   std::size_t size;
@@ -42,7 +42,7 @@ bool is_plain([[maybe_unused]] const ucontext_t& context) {
 // The handler allocates nothing, so all of this is ready before the kernel starts.
 struct Following {
   std::vector<FollowedStorage> storages;
-  std::vector<PageFault> faults = std::vector<PageFault>(kMostPageFaults);
+  std::vector<PageFault> faults = std::vector<PageFault>(kMaxPageFaults);
   std::atomic<std::size_t> count = 0;
 };
 
@@ -59,8 +59,8 @@ bool record_page_fault(std::byte* address, ucontext_t& context) {
     const std::size_t page = (address - storage.data) / page_size();
     const int access = storage.faults[page]++ == 0 ? PROT_READ : PROT_READ | PROT_WRITE;
     const std::size_t index = state.count++;
-    if (index < kMostPageFaults) state.faults[index] = {address, access != PROT_READ && is_plain(context)};
-    if (index < kMostPageFaults && mprotect(storage.data + page * page_size(), page_size(), access) == 0)
+    if (index < kMaxPageFaults) state.faults[index] = {address, access != PROT_READ && is_plain(context)};
+    if (index < kMaxPageFaults && mprotect(storage.data + page * page_size(), page_size(), access) == 0)
       return true;
     storage.complete = false;
     return mprotect(storage.data, storage.bytes(), PROT_READ | PROT_WRITE) == 0;
@@ -97,7 +97,7 @@ std::vector<Footprint> stop_following() {
   for (const FollowedStorage& storage : state.storages) {
     Footprint& footprint = footprints.emplace_back(Footprint{storage.data, storage.size});
     if (!storage.complete) footprint.perhaps.written.add({0, storage.size});
-    for (std::size_t i = 0; i < std::min<std::size_t>(state.count, kMostPageFaults); ++i) {
+    for (std::size_t i = 0; i < std::min<std::size_t>(state.count, kMaxPageFaults); ++i) {
       const auto [address, plain_write] = state.faults[i];
       if (!storage.holds(address)) continue;
       const std::size_t at = address - storage.data, page = at / page_size();

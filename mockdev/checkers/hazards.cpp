@@ -12,9 +12,9 @@ namespace accord::mock {
 namespace {
 
 // Poisoning more would make a large download cost its memory twice over, or touch pages that it spares.
-constexpr std::size_t kMostPoisoned = 16 << 20;
+constexpr std::size_t kMaxPoisoned = 16 << 20;
 // A kernel may use a small part of a large array. Past this, only its 2^n-th launches have the array hashed.
-constexpr std::size_t kMostHashedForKernels = 1 << 30;
+constexpr std::size_t kMaxHashedForKernels = 1 << 30;
 
 struct QueueHistory {
   QueueOrder order;
@@ -28,7 +28,7 @@ QueueHistory& queue_history(Queue& queue) {
 
 bool worth_hashing_for_kernel(const Access& access) {
   const std::size_t launches = ++history_of(*access.storage).launches;
-  return access.size <= kMostHashedForKernels / launches || std::has_single_bit(launches);
+  return access.size <= kMaxHashedForKernels / launches || std::has_single_bit(launches);
 }
 
 bool every_hold(const Hold&) { return true; }
@@ -96,7 +96,7 @@ void Hazards::staging(const std::byte* data, std::size_t size) {
 }
 
 void Hazards::accepted(Command& command) {
-  const auto operation = std::make_shared<Operation>();
+  const auto operation = std::make_shared<CommandSummary>();
   command.checker_state = operation;
   if (!command.queue) return;
   operation->kind = command.kind;
@@ -114,7 +114,7 @@ void Hazards::accepted(Command& command) {
   check_pieces(journal_, command);
   // What the host sees before it sets a user event also comes before the commands behind that event.
   for (const Command::Dependency& dependency : command.dependencies) {
-    Operation& earlier = operation_of(*dependency.command);
+    CommandSummary& earlier = operation_of(*dependency.command);
     if (earlier.placed) continue;
     earlier.unplaced_dependents.push_back(&command);
     ++operation->unplaced_dependencies;
@@ -122,9 +122,9 @@ void Hazards::accepted(Command& command) {
   if (operation->unplaced_dependencies == 0) place(command);
 }
 
-void Hazards::place_those_behind(Operation& gate) {
+void Hazards::place_those_behind(CommandSummary& gate) {
   std::map<std::uint64_t, Command*> ready;  // in the order of enqueueing
-  const auto release = [&ready](Operation& operation) {
+  const auto release = [&ready](CommandSummary& operation) {
     for (Command* next : std::exchange(operation.unplaced_dependents, {})) {
       if (--operation_of(*next).unplaced_dependencies == 0) ready.emplace(next->id, next);
     }
@@ -143,7 +143,7 @@ void Hazards::place(Command& command) {
   for (const Command::Dependency& dependency : command.dependencies) {
     if (dependency.named) named_.push_back(&operation_of(*dependency.command).point);
   }
-  const OperationPtr operation = std::static_pointer_cast<Operation>(command.checker_state);
+  const CommandSummaryPtr operation = std::static_pointer_cast<CommandSummary>(command.checker_state);
   Queue& queue = *command.queue;
   operation->point = order_.place(queue_history(queue).order,
                                   {queue.id, queue.in_order, command.after_all, command.before_all}, named_);
@@ -165,7 +165,7 @@ void Hazards::place(Command& command) {
   host_advanced();
 }
 
-void Hazards::hold_host_memory(const Command& command, const OperationPtr& operation) {
+void Hazards::hold_host_memory(const Command& command, const CommandSummaryPtr& operation) {
   for (const Access& access : command.accesses) {
     if (access.on_host()) host_memory_.limit_parts(span_of(access.data, access.size));
   }
@@ -184,14 +184,14 @@ void Hazards::hold_host_memory(const Command& command, const OperationPtr& opera
     // Memory that earlier commands have yet to use must be left as it is.
     if (command.kind == CommandKind::download && access.write && access.by_pointer &&
         !shadow_.is_pending(range) && !host_memory_.is_held(range)) {
-      std::fill_n(access.data, std::min(access.size, kMostPoisoned), poison().pending);
+      std::fill_n(access.data, std::min(access.size, kMaxPoisoned), poison().pending);
     }
     host_memory_.hold(operation, access);
   }
 }
 
 void Hazards::applying(Command& command) {
-  Operation& operation = operation_of(command);
+  CommandSummary& operation = operation_of(command);
   operation.failed = command.failure != 0;
   for (const Access& access : command.accesses) {
     if (!access.on_host() || access.staged) continue;
@@ -205,9 +205,9 @@ void Hazards::applying(Command& command) {
 }
 
 void Hazards::applied(Command& command) {
-  Operation& operation = operation_of(command);
+  CommandSummary& operation = operation_of(command);
   operation.applied = true;
-  note_defined(command);
+  mark_defined(command);
   if (!command.kernel) return;
   mappings_.applied(command);
   settle_suspicions(journal_, operation);

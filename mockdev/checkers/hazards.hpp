@@ -33,8 +33,8 @@ class Hazards final : public Observer {
 
  private:
   void place(Command& command);
-  void place_those_behind(Operation& gate);
-  void hold_host_memory(const Command& command, const OperationPtr& operation);
+  void place_those_behind(CommandSummary& gate);
+  void hold_host_memory(const Command& command, const CommandSummaryPtr& operation);
   bool report_freed_in_use(const Storage& storage);
   void learn(const Point& point, Queue* queue, Waiter waiter);
   void host_advanced();

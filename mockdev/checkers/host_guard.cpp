@@ -14,7 +14,7 @@ namespace accord::mock {
 namespace {
 
 // Each is a mapping of its own, and each is looked at for every command.
-constexpr std::size_t kMostGuardedRanges = 1024;
+constexpr std::size_t kMaxGuardedRanges = 1024;
 
 void set_protection(Span pages, int protection) {
   if (size_of(pages) > 0) mprotect(const_cast<std::byte*>(pages.lower()), size_of(pages), protection);
@@ -29,7 +29,7 @@ HostGuard::HostGuard(const HostView& host, TouchHandler handler) : host_(host), 
 
 void HostGuard::protect(Hold& hold, Span range, bool readable) {
   // A constant cannot change, and its page may hold code.
-  if (ranges_.size() == kMostGuardedRanges || !segment_at(range.lower()).writable) return;
+  if (ranges_.size() == kMaxGuardedRanges || !segment_at(range.lower()).writable) return;
   const std::byte* first =
       std::min<const std::byte*>(page_of(range.lower() + page_size() - 1), range.upper());
   const std::byte* last = std::max<const std::byte*>(page_of(range.upper()), first);
@@ -84,7 +84,7 @@ void HostGuard::restore() {
   for (const Range& range : ranges_) {
     for (const Span& end : {Span(range.bytes.lower(), range.whole_pages.lower()),
                             Span(range.whole_pages.upper(), range.bytes.upper())}) {
-      if (size_of(end) > 0 && ends.size() < kMostSharedPages) ends.push_back({end, range.readable});
+      if (size_of(end) > 0 && ends.size() < kMaxSharedPages) ends.push_back({end, range.readable});
     }
   }
   set_shared_pages(ends);

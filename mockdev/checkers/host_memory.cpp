@@ -12,9 +12,9 @@ namespace {
 
 constexpr std::size_t kHashedCell = 16 << 10;
 // Beyond these the oldest are dropped, so that a program which never waits needs bounded memory and time.
-constexpr std::size_t kMostHolds = 1 << 15;
-constexpr std::size_t kMostHoldersPerByte = 8;
-constexpr std::size_t kMostSmallPartsInRange = 256;
+constexpr std::size_t kMaxHolds = 1 << 15;
+constexpr std::size_t kMaxHoldersPerByte = 8;
+constexpr std::size_t kMaxSmallPartsInRange = 256;
 
 const std::byte* end_of_cell(const std::byte* address) {
   return address + (kHashedCell - reinterpret_cast<std::uintptr_t>(address) % kHashedCell);
@@ -77,7 +77,7 @@ void HostMemory::remove_holders(Part& part, const std::function<bool(const Hold&
 }
 
 void HostMemory::add_holder(Part& part, Hold& hold) {
-  const Hold* crowded_out = part.holders.size() == kMostHoldersPerByte ? part.holders.front() : nullptr;
+  const Hold* crowded_out = part.holders.size() == kMaxHoldersPerByte ? part.holders.front() : nullptr;
   remove_holders(part, [&](const Hold& earlier) {
     // It ends no later than the new hold, and forbids no more.
     const bool covered = (hold.write || !earlier.write) && (hold.exact || !earlier.exact) &&
@@ -88,8 +88,8 @@ void HostMemory::add_holder(Part& part, Hold& hold) {
   ++hold.parts;
 }
 
-void HostMemory::hold(const OperationPtr& operation, const Access& access) {
-  if (holds_.size() >= kMostHolds) end_hold(*holds_.begin()->second);
+void HostMemory::hold(const CommandSummaryPtr& operation, const Access& access) {
+  if (holds_.size() >= kMaxHolds) end_hold(*holds_.begin()->second);
   const Span range = span_of(access.data, access.size);
   const bool programs_own = access.storage == nullptr || access.storage->kind == Storage::Kind::borrowed;
   const auto entry = holds_.emplace(
@@ -156,7 +156,7 @@ void HostMemory::allow_staging(Span range) {
 
 void HostMemory::limit_parts(Span range) {
   auto part = first_part(range);
-  for (std::size_t left = kMostSmallPartsInRange + size_of(range) / kHashedCell; left > 0; --left, ++part) {
+  for (std::size_t left = kMaxSmallPartsInRange + size_of(range) / kHashedCell; left > 0; --left, ++part) {
     if (part == parts_.end() || part->first >= range.upper()) return;
   }
   prepare(range, false);
@@ -204,7 +204,7 @@ void HostMemory::program_resumes() {
 
 // `touched` is the address if the guard has caught the host in the act, and otherwise null.
 void HostMemory::report_change(Hold& hold, const std::byte* touched) {
-  const Operation& operation = *hold.operation;
+  const CommandSummary& operation = *hold.operation;
   if (std::exchange(hold.reported, true) || operation.failed) return;
   const bool target = hold.write && (hold.exact || touched != nullptr);
   const Span bytes = touched != nullptr ? span_of(touched, 1) : hold.range;
@@ -224,7 +224,7 @@ bool HostMemory::report_free(Span range, const char* function) {
   const CallSite* site = current_site();
   bool needed = false;
   drop(range, [&](const Hold& hold) {
-    const Operation& operation = *hold.operation;
+    const CommandSummary& operation = *hold.operation;
     if (order_.known(operation.point.stamp) || std::exchange(needed, true) || operation.failed) return true;
     Finding finding =
         finding_about("HAZARD-FREED-IN-USE", hold.storage.get(), hold.range.lower(), hold.range.upper(),

@@ -3,14 +3,14 @@
 // hashed whenever the program goes on, and compared before a command uses them and when the hold ends.
 #pragma once
 
+#include "checkers/command_summary.hpp"
 #include "checkers/host_guard.hpp"
-#include "checkers/operation.hpp"
 #include "core/journal.hpp"
 
 namespace accord::mock {
 
 struct Hold {
-  OperationPtr operation;
+  CommandSummaryPtr operation;
   std::shared_ptr<StorageHistory> storage;  // null for pageable memory
   Span range;
   bool write, exact;
@@ -30,7 +30,7 @@ class HostMemory {
     return {role, "by the host", call, site.frames(), 0, next_sequence_};
   }
 
-  void hold(const OperationPtr& operation, const Access& access);
+  void hold(const CommandSummaryPtr& operation, const Access& access);
   bool is_held(Span range) { return first_part(range) != parts_.end(); }
   // Ends the holds in a range that is cut into many small parts, each of which a command would have to visit.
   void limit_parts(Span range);

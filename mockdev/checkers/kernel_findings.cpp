@@ -108,7 +108,7 @@ void judge_defect(Finding& finding, const Defect& defect, const KernelWords& wor
 
 }  // namespace
 
-Finding finding_for(const Defect& defect, const Operation& launch, unsigned dimensions,
+Finding finding_for(const Defect& defect, const CommandSummary& launch, unsigned dimensions,
                     const KernelWords& words, const std::function<std::string(unsigned)>& source_line) {
   Finding finding = about_bytes(defect, words);
   judge_defect(finding, defect, words);

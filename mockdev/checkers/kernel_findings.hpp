@@ -1,7 +1,7 @@
 // Puts what the exact engine found in a launch into the program's words.
 #pragma once
 
-#include "checkers/operation.hpp"
+#include "checkers/command_summary.hpp"
 
 namespace accord::mock {
 
@@ -14,7 +14,7 @@ struct KernelWords {
 };
 
 // `source_line` gives a line of the text that the program passed, which no file has; it may be empty.
-Finding finding_for(const exact::Defect& defect, const Operation& launch, unsigned dimensions,
+Finding finding_for(const exact::Defect& defect, const CommandSummary& launch, unsigned dimensions,
                     const KernelWords& words, const std::function<std::string(unsigned)>& source_line);
 
 }  // namespace accord::mock

@@ -13,7 +13,7 @@ std::size_t hash_of_bytes(Span range) {
 
 }  // namespace
 
-void Mappings::placed(const Command& command, const OperationPtr& operation) {
+void Mappings::placed(const Command& command, const CommandSummaryPtr& operation) {
   if (const std::optional<MappedRange>& mapped = command.maps) {
     const Span range = span_of(mapped->data, mapped->size);
     mappings_.emplace(command.id, Mapping{operation, shared_history(mapped->storage), range, mapped->write});
@@ -67,7 +67,7 @@ void Mappings::applied(const Command& command) {
   doubts_.erase(&command);
 }
 
-void Mappings::report(const Mapping& mapping, const Operation& user, bool write) {
+void Mappings::report(const Mapping& mapping, const CommandSummary& user, bool write) {
   Finding finding =
       finding_about("HAZARD-STILL-MAPPED", mapping.storage.get(), mapping.range.lower(),
                     mapping.range.upper(), {mapping.map->step("map"), user.step(write ? "write" : "read")});

@@ -3,7 +3,7 @@
 
 #include <set>
 
-#include "checkers/operation.hpp"
+#include "checkers/command_summary.hpp"
 #include "core/journal.hpp"
 
 namespace accord::mock {
@@ -13,7 +13,7 @@ class Mappings {
   explicit Mappings(Journal& journal) : journal_(journal) {}
 
   // Any command, once its place in the order is known.
-  void placed(const Command& command, const OperationPtr& operation);
+  void placed(const Command& command, const CommandSummaryPtr& operation);
   // Around a kernel's run, which shows whether it writes to what is mapped for reading.
   void applying(const Command& command);
   void applied(const Command& command);
@@ -25,7 +25,7 @@ class Mappings {
 
  private:
   struct Mapping {
-    OperationPtr map;
+    CommandSummaryPtr map;
     std::shared_ptr<StorageHistory> storage;
     Span range;
     bool write;
@@ -37,7 +37,7 @@ class Mappings {
   using Index = SpanMap<std::set<std::uint64_t>>;
 
   void check(const Command& command, const Access& access);
-  void report(const Mapping& mapping, const Operation& user, bool write);
+  void report(const Mapping& mapping, const CommandSummary& user, bool write);
 
   Journal& journal_;
   std::map<std::uint64_t, Mapping> mappings_;  // by the id of the command that made each

@@ -6,7 +6,7 @@ namespace accord::mock {
 namespace {
 
 // Of an out-of-order queue that nobody waits for, older commands count as seen. That keeps memory flat.
-constexpr std::size_t kMostOpen = 1024;
+constexpr std::size_t kMaxOpen = 1024;
 
 }  // namespace
 
@@ -49,7 +49,7 @@ Point Order::place(QueueOrder& queue, const Placement& how, std::vector<const Po
   if (how.in_order) return point;
   if (how.after_all) queue.open.clear();
   queue.open.push_back(point);
-  while (!queue.open.empty() && (queue.open.size() > kMostOpen || seen(queue.open.front().stamp))) {
+  while (!queue.open.empty() && (queue.open.size() > kMaxOpen || seen(queue.open.front().stamp))) {
     learn(queue.open.front(), Waiter::caller);
     queue.open.pop_front();
   }

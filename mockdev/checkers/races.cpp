@@ -79,8 +79,8 @@ void report_race(Journal& journal, const Suspicion& s) {
          range.end});
   }
   if (!race) return;
-  const Operation& earlier = *s.earlier.operation;
-  const Operation& later = *s.later.operation;
+  const CommandSummary& earlier = *s.earlier.operation;
+  const CommandSummary& later = *s.later.operation;
   const char* role = race->earlier_writes ? "write" : "read";
   Finding finding = finding_about(fmt::format("HAZARD-{}-AFTER-{}", race->later_writes ? "WRITE" : "READ",
                                               race->earlier_writes ? "WRITE" : "READ"),
@@ -104,7 +104,7 @@ bool awaits_footprint(const PastAccess& side) { return side.operation->kernel &&
 
 }  // namespace
 
-void suspect_race(Journal& journal, const PastAccess& earlier, const OperationPtr& operation,
+void suspect_race(Journal& journal, const PastAccess& earlier, const CommandSummaryPtr& operation,
                   const Access& access) {
   StorageHistory* history = access.storage != nullptr ? &history_of(*access.storage) : nullptr;
   // A read that comes too early is one mistake, and not also a read of unwritten bytes.
@@ -124,7 +124,7 @@ void suspect_race(Journal& journal, const PastAccess& earlier, const OperationPt
   }
 }
 
-void settle_suspicions(Journal& journal, Operation& operation) {
+void settle_suspicions(Journal& journal, CommandSummary& operation) {
   for (const std::shared_ptr<Suspicion>& suspicion : std::exchange(operation.suspicions, {})) {
     if (awaits_footprint(suspicion->earlier)) {
       suspicion->earlier.operation->suspicions.push_back(suspicion);

@@ -11,9 +11,9 @@ struct Suspicion {
   std::shared_ptr<StorageHistory> storage;
 };
 
-void suspect_race(Journal& journal, const PastAccess& earlier, const OperationPtr& operation,
+void suspect_race(Journal& journal, const PastAccess& earlier, const CommandSummaryPtr& operation,
                   const Access& access);
 // For an operation that has just been applied.
-void settle_suspicions(Journal& journal, Operation& operation);
+void settle_suspicions(Journal& journal, CommandSummary& operation);
 
 }  // namespace accord::mock

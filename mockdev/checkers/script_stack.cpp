@@ -11,7 +11,7 @@
 namespace accord::mock {
 namespace {
 
-constexpr std::size_t kMostScriptFrames = 24;
+constexpr std::size_t kMaxScriptFrames = 24;
 
 thread_local const ScriptStack* script_stack = nullptr;
 thread_local const ScriptStack* held_script_stack = nullptr;
@@ -90,7 +90,7 @@ const ScriptStack* read_script_stack() {
   for (void* frame = py.frame_of(thread); frame != nullptr;) {
     lines.emplace_back(py.code_of(frame), py.line_of(frame));
     py.release(lines.back().first);  // the running frame keeps it
-    void* caller = lines.size() < kMostScriptFrames ? py.caller_of(frame) : nullptr;
+    void* caller = lines.size() < kMaxScriptFrames ? py.caller_of(frame) : nullptr;
     py.release(std::exchange(frame, caller));
   }
   const ScriptStack* stack = lines.empty() ? nullptr : shared_stack(lines);

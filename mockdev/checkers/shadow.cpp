@@ -8,9 +8,9 @@ namespace {
 // Beyond each of these limits races are missed, which is better than time or memory without bound.
 // A later kernel does not stand for an earlier one, since they may touch different parts of a buffer.
 constexpr int kKernelsKeptPerChain = 8;
-constexpr std::size_t kMostAccessesPerByte = 256;
-constexpr std::size_t kMostConflicts = 256;
-constexpr std::size_t kMostSegments = 1 << 17;
+constexpr std::size_t kMaxAccessesPerByte = 256;
+constexpr std::size_t kMaxConflicts = 256;
+constexpr std::size_t kMaxSegments = 1 << 17;
 
 void add_joined(std::vector<PastAccess>& list, PastAccess access) {
   for (auto known = list.rbegin(); known != list.rend() && known - list.rbegin() < 64; ++known) {
@@ -19,12 +19,12 @@ void add_joined(std::vector<PastAccess>& list, PastAccess access) {
     known->end = access.end;
     return;
   }
-  if (list.size() < kMostConflicts) list.push_back(std::move(access));
+  if (list.size() < kMaxConflicts) list.push_back(std::move(access));
 }
 
 template <class List>
 void append_bounded(List& list, const typename List::value_type& item) {
-  if (list.size() == kMostAccessesPerByte) list.erase(list.begin());
+  if (list.size() == kMaxAccessesPerByte) list.erase(list.begin());
   list.push_back(item);
 }
 
@@ -70,7 +70,7 @@ void Shadow::compare(Entries& entries, const Entry& entry, Span range,
       if (!past.write && !entry.write) continue;
       add_joined(conflicts, past.in(range));
       // Enough has been said about these two, and each later access would meet them all again.
-      if (conflicts.size() == kMostConflicts && past.exact && entry.exact) past.operation.reset();
+      if (conflicts.size() == kMaxConflicts && past.exact && entry.exact) past.operation.reset();
       continue;
     }
     // Whatever races with the earlier access also races with one that covers it and comes after it.
@@ -90,7 +90,7 @@ const std::byte* Shadow::compare_with_writes(const Entry& entry, Span range,
       if (order_.before(past.operation->point.stamp, entry.operation->point)) continue;
       first = std::min(first, (segment & range).lower());
       add_joined(conflicts, past.in(segment & range));
-      if (conflicts.size() == kMostConflicts) return first;
+      if (conflicts.size() == kMaxConflicts) return first;
     }
   }
   return first;
@@ -125,7 +125,8 @@ void Shadow::add_other(Entry entry, Span range, std::vector<PastAccess>& conflic
   }
 }
 
-void Shadow::add(const OperationPtr& operation, const Access& access, std::vector<PastAccess>& conflicts) {
+void Shadow::add(const CommandSummaryPtr& operation, const Access& access,
+                 std::vector<PastAccess>& conflicts) {
   const Span range = span_of(access.data, access.size);
   const Entry entry{operation, access.write, access.exact, access.by_pointer, false};
   if (access.staged) {
@@ -155,7 +156,7 @@ void Shadow::drop_old_segments() {
     }
   };
   drop(0, [this](const Entry& past) { return order_.seen(past.operation->point.stamp); });
-  drop(kMostSegments, [](const Entry& past) { return past.operation->applied; });
+  drop(kMaxSegments, [](const Entry& past) { return past.operation->applied; });
   sweep_at_ = std::max<std::size_t>(1024, size() + size() / 2);
 }
 

@@ -4,12 +4,12 @@
 
 #include <boost/container/small_vector.hpp>
 
-#include "checkers/operation.hpp"
+#include "checkers/command_summary.hpp"
 
 namespace accord::mock {
 
 struct PastAccess {
-  OperationPtr operation;
+  CommandSummaryPtr operation;
   bool write, exact, by_pointer;
   const std::byte* start = nullptr;
   const std::byte* end = nullptr;
@@ -20,7 +20,7 @@ class Shadow {
   explicit Shadow(const Order& order) : order_(order) {}
 
   // Records an access, and gives the earlier ones that conflict with it and are not ordered before it.
-  void add(const OperationPtr& operation, const Access& access, std::vector<PastAccess>& conflicts);
+  void add(const CommandSummaryPtr& operation, const Access& access, std::vector<PastAccess>& conflicts);
   // An access in the range that no wait has covered, not even a library's own, and that is `wanted`.
   std::optional<PastAccess> find_pending(Span range,
                                          const std::function<bool(const PastAccess&)>& wanted) const;
@@ -31,7 +31,7 @@ class Shadow {
 
  private:
   struct Entry {
-    OperationPtr operation;
+    CommandSummaryPtr operation;
     bool write, exact, by_pointer;
     bool follows_writes;  // all those of writes_ in its range, which what follows it need not look at again
 

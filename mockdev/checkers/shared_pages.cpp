@@ -20,7 +20,7 @@ namespace {
 constexpr greg_t kSingleStepFlag = 0x100;
 constexpr greg_t kFaultWasWrite = 2;
 // A step costs as much as many calls. Once the steps are used up, a page stays open until the next call.
-constexpr int kMostSteps = 10000;
+constexpr int kMaxSteps = 10000;
 constexpr int kStepsEarnedPerCall = 4;
 constexpr std::size_t kSignalStackSize = 256 << 10;
 
@@ -33,11 +33,11 @@ struct PageEntry {
 
 // Static, because the handlers run while any page of the heap may be protected.
 struct SharedPageTable {
-  std::array<PageEntry, kMostSharedPages> entries;
+  std::array<PageEntry, kMaxSharedPages> entries;
   std::atomic<std::size_t> size = 0;
   std::atomic<bool> enabled = false, closed = false, closing = false, changing_visitors = false;
   int visitors = 0;
-  std::atomic<int> threads_in_step = 0, steps_left = kMostSteps;
+  std::atomic<int> threads_in_step = 0, steps_left = kMaxSteps;
   Span c_library;
   struct sigaction programs_action = {};
 
@@ -121,7 +121,7 @@ void close_shared_pages() {
   if (!table.enabled) return;
   while (table.changing_visitors.exchange(true)) sched_yield();
   if (--table.visitors == 0) {
-    table.steps_left = std::min(kMostSteps, std::max(0, table.steps_left.load()) + kStepsEarnedPerCall);
+    table.steps_left = std::min(kMaxSteps, std::max(0, table.steps_left.load()) + kStepsEarnedPerCall);
     table.closed = table.closing = true;
     for (const PageEntry& entry : table.used()) mprotect(entry.page, page_size(), entry.protection);
     table.closing = false;

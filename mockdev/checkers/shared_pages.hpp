@@ -16,7 +16,7 @@ struct SharedPage {
   bool readable;  // only writes are caught
 };
 
-inline constexpr std::size_t kMostSharedPages = 32;
+inline constexpr std::size_t kMaxSharedPages = 32;
 
 // Once, before any of the rest.
 void enable_shared_pages();

@@ -15,8 +15,8 @@ namespace accord::mock {
 namespace {
 
 // Keeps the folder and the report small when a loop repeats a mistake.
-constexpr int kMostRepeats = 100;
-constexpr std::size_t kMostDistinctFindings = 10000;
+constexpr int kMaxRepeats = 100;
+constexpr std::size_t kMaxDistinctFindings = 10000;
 constexpr std::size_t kSharedTallies = 96;
 
 // Null, with errno set, if that fails. The room is taken now, since a full disk would be a SIGBUS later.
@@ -122,12 +122,12 @@ void Journal::report(Finding finding) {
   errors_ += finding.level == Level::error ? 1 : 0;
   const std::string identity = finding.identity();
   const bool first_error = finding.level == Level::error && errors_ == 1;
-  if (written_.size() >= kMostDistinctFindings && !written_.contains(identity) && !first_error) {
+  if (written_.size() >= kMaxDistinctFindings && !written_.contains(identity) && !first_error) {
     ++ledger_->dropped_findings.at(static_cast<std::size_t>(finding.level));
     return;
   }
   int& written = written_[identity];
-  if (written == kMostRepeats) return;
+  if (written == kMaxRepeats) return;
   ++written;
   append(LogKind::findings, encode_finding(finding));
   if (number_ == 0 || broken_.at(static_cast<std::size_t>(LogKind::findings)))

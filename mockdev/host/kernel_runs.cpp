@@ -14,7 +14,7 @@ namespace accord::mock {
 namespace {
 
 // Null if nothing is to be found out about it.
-Operation* checked_operation(const Command& command) {
+CommandSummary* checked_operation(const Command& command) {
   return command.checker_state && !operation_of(command).muted ? &operation_of(command) : nullptr;
 }
 
@@ -31,7 +31,7 @@ void count_launch(const std::string& kernel, const std::string& reason) {
 
 // Whether a race with another command is suspected, or may be when it is too late to look. Only the lazy
 // schedule waits with a kernel until nothing that follows can race with it.
-bool footprint_needed(const Command& command, const Operation& operation) {
+bool footprint_needed(const Command& command, const CommandSummary& operation) {
   const Machine& m = machine();
   const auto contested = [](const Access& access) { return history_of(*access.storage).contested; };
   std::uint64_t queues = 0;
@@ -45,7 +45,7 @@ constexpr const char* kPastBudget = "past its budget";
 // The budget for the launch, or why it gets none.
 std::pair<std::uint64_t, std::string> allowance(const Command& command, const ExactKernel& kernel) {
   const KernelSettings& settings = machine().settings.kernels;
-  const Operation* operation = checked_operation(command);
+  const CommandSummary* operation = checked_operation(command);
   if (kernel.sole_engine || settings.engine == KernelEngine::exact) return {UINT64_MAX, ""};
   if (settings.engine == KernelEngine::fast) return {0, "--kernels fast"};
   if (operation == nullptr) return {0, command.checker_state ? "findings were paused" : "--no-hazards"};
@@ -70,7 +70,7 @@ exact::ByteSet::Bits vacant_bytes(const StorageHistory& history, std::uint64_t s
   return vacant.page(0);
 }
 
-void hand_over(Operation& operation, exact::Result& result, ExactKernel& kernel, unsigned dimensions,
+void hand_over(CommandSummary& operation, exact::Result& result, ExactKernel& kernel, unsigned dimensions,
                const KernelWords& words) {
   for (const exact::Defect& defect : result.defects) {
     if (defect.kind == exact::Defect::Kind::in_step && std::exchange(kernel.known_to_need_step, true))
@@ -136,7 +136,7 @@ std::optional<exact::Result> run_exactly(Command& command, ExactKernel& kernel, 
   if (result.out_of_step) return std::nullopt;
   kernel.spent = result.finished ? kernel.spent + result.cost : machine().settings.kernels.budget;
   kernel.strayed = kernel.strayed || result.strayed;
-  Operation* operation = checked_operation(command);
+  CommandSummary* operation = checked_operation(command);
   if (operation != nullptr) hand_over(*operation, result, kernel, launch.grid.dimensions, words);
   count_launch(*command.kernel, !result.finished       ? kPastBudget
                                 : operation == nullptr ? "findings were off"
@@ -159,7 +159,7 @@ std::optional<exact::Result> run_exactly(Command& command, ExactKernel& kernel, 
 
 void run_fast(Command& command, const std::function<void()>& run) {
   if (!command.checker_state) return run();
-  Operation& operation = operation_of(command);
+  CommandSummary& operation = operation_of(command);
   operation.ran_fast = true;
   check_wholly_unwritten(machine().journal, command);
   std::vector<const Storage*> followed;

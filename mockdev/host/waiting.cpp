@@ -11,7 +11,7 @@
 namespace accord::mock {
 namespace {
 
-constexpr std::size_t kMostLinks = 32;
+constexpr std::size_t kMaxLinks = 32;
 
 // Real time since the simulation last moved. Only it can tell a slow thread from one that never comes.
 class Patience {
@@ -42,10 +42,10 @@ std::vector<std::string> links_of(const std::vector<Command*>& chain) {
     if (inner) continue;
     links.push_back(fmt::format("{} waits for {}", i == 0 ? current_call() : "which", chain[i]->name()));
   }
-  if (links.size() > kMostLinks) {
-    const std::size_t omitted = links.size() - kMostLinks + 1;
-    links.erase(links.begin() + kMostLinks / 2, links.end() - kMostLinks / 2);
-    links[kMostLinks / 2] = fmt::format("and so on, through {} more", omitted);
+  if (links.size() > kMaxLinks) {
+    const std::size_t omitted = links.size() - kMaxLinks + 1;
+    links.erase(links.begin() + kMaxLinks / 2, links.end() - kMaxLinks / 2);
+    links[kMaxLinks / 2] = fmt::format("and so on, through {} more", omitted);
   }
   return links;
 }

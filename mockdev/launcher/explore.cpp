@@ -8,10 +8,10 @@
 namespace accord::mock {
 namespace {
 
-constexpr int kMostReductionRuns = 300;
-constexpr size_t kMostDelaysShown = 20;
+constexpr int kMaxReductionRuns = 300;
+constexpr size_t kMaxDelaysShown = 20;
 // More would not fit on a command line.
-constexpr size_t kMostDelaysTried = 20000;
+constexpr size_t kMaxDelaysTried = 20000;
 
 using Delays = std::vector<CommandNumber>;
 
@@ -47,10 +47,10 @@ class Reduction {
   }
 
  private:
-  bool may_go_on() const { return runs_ < kMostReductionRuns && support::interrupted() == 0; }
+  bool may_go_on() const { return runs_ < kMaxReductionRuns && support::interrupted() == 0; }
 
   bool try_only(const Delays& delays) {
-    if (delays.size() > kMostDelaysTried) return false;
+    if (delays.size() > kMaxDelaysTried) return false;
     ++runs_;
     Request request = best_.request;
     request.settings.delays = {delays.begin(), delays.end()};
@@ -73,7 +73,7 @@ class Reduction {
     if (!may_go_on()) finding.details = {"The search was cut short, so fewer may do."};
     for (const Process& process : best_.run.processes) {
       for (const Finding& record : process.survey) {
-        if (record.id == kDelayRecord && finding.steps.size() < kMostDelaysShown)
+        if (record.id == kDelayRecord && finding.steps.size() < kMaxDelaysShown)
           finding.steps.push_back(record.steps.at(0));
       }
     }

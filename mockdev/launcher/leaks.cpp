@@ -12,7 +12,7 @@
 namespace accord::mock {
 namespace {
 
-constexpr std::size_t kMostLeakPlaces = 20;
+constexpr std::size_t kMaxLeakPlaces = 20;
 
 struct Leaked {
   std::string noun;
@@ -52,9 +52,9 @@ Finding leak_finding(const std::string& program, const std::vector<Leaked>& all)
   std::vector<Leaked> places = summed(all, [](const Leaked& l) { return l.noun + l.origin; });
   std::ranges::stable_sort(places, std::greater(),
                            [](const Leaked& l) { return std::pair(l.tally.bytes, l.tally.count); });
-  if (places.size() > kMostLeakPlaces) {
-    finding.details = {fmt::format("Less was left from {} more places.", places.size() - kMostLeakPlaces)};
-    places.resize(kMostLeakPlaces);
+  if (places.size() > kMaxLeakPlaces) {
+    finding.details = {fmt::format("Less was left from {} more places.", places.size() - kMaxLeakPlaces)};
+    places.resize(kMaxLeakPlaces);
   }
   for (const Leaked& place : places) finding.steps.emplace_back(place.step).what = place.text();
   return finding;

@@ -9,7 +9,7 @@ namespace accord::mock {
 namespace {
 
 // A cure lies near its hazards, and this keeps the search linear.
-constexpr int kMostWaitsTried = 64;
+constexpr int kMaxWaitsTried = 64;
 
 // A stretch of the program, anywhere in which one wait for a queue would cure some hazards.
 struct MissingWait {
@@ -64,7 +64,7 @@ void fold_by_missing_wait(std::vector<MergedFinding>& findings) {
     const auto cure_of = [&](const Unordered& sides) -> std::optional<std::size_t> {
       auto& known = waits_for(sides);
       auto wait = known.upper_bound(sides.earlier);
-      for (int tried = 0; wait != known.end() && tried < kMostWaitsTried; ++wait, ++tried) {
+      for (int tried = 0; wait != known.end() && tried < kMaxWaitsTried; ++wait, ++tried) {
         if (wait->second.take(sides)) return wait->second.finding;
       }
       return std::nullopt;

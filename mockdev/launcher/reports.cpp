@@ -28,7 +28,7 @@ const char* schedule_of(const Request& request) {
 
 // The hazards are named by their lines, and not at all if those are the first one's.
 std::string same_cause_text(const MergedFinding& finding) {
-  constexpr std::size_t kMostShown = 5;
+  constexpr std::size_t kMaxShown = 5;
   if (finding.same_cause.empty()) return "";
   const auto summary = [](const Finding& hazard) {
     std::vector<std::string> sides;
@@ -40,7 +40,7 @@ std::string same_cause_text(const MergedFinding& finding) {
   std::string text = fmt::format("  The same wait cures {} more:", finding.same_cause.size());
   std::set<std::string> shown = {summary(finding)};
   for (const Finding& other : finding.same_cause) {
-    if (shown.size() <= kMostShown && shown.insert(summary(other)).second) text += "\n    " + summary(other);
+    if (shown.size() <= kMaxShown && shown.insert(summary(other)).second) text += "\n    " + summary(other);
   }
   return text + (shown.size() == 1 ? " other bytes or queues, from these lines.\n" : "\n");
 }
@@ -105,17 +105,17 @@ std::string sweep_line(const std::vector<SweepResult>& results) {
 }
 
 std::string launch_lines(const Verdict& verdict) {
-  constexpr size_t kMostNames = 4;
+  constexpr size_t kMaxNames = 4;
   std::uint64_t all = verdict.exact_launches;
   std::string lines;
   for (const auto& [reason, kernels] : verdict.other_launches) {
     std::vector<std::string> names;
     std::uint64_t launches = 0;
     for (const auto& [name, count] : kernels) {
-      if (names.size() < kMostNames) names.push_back(name);
+      if (names.size() < kMaxNames) names.push_back(name);
       launches += count;
     }
-    if (kernels.size() > kMostNames) names.push_back(fmt::format("and {} more", kernels.size() - kMostNames));
+    if (kernels.size() > kMaxNames) names.push_back(fmt::format("and {} more", kernels.size() - kMaxNames));
     lines +=
         "    " +
         support::one_line(fmt::format("not {} of {}: {}", launches, support::join(names, ", "), reason)) +

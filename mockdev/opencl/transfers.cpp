@@ -8,12 +8,12 @@ namespace accord::mock {
 namespace {
 
 // Beyond this, a rectangle is declared as one range with gaps.
-constexpr size_t kMostDeclaredRows = 256;
+constexpr size_t kMaxDeclaredRows = 256;
 
 // Returns the storage of the memory, or null if it is pageable.
 template <class Touch>
 Storage* touch_region(const Region& region, Touch touch) {
-  if (region.span() == region.bytes() || region.rows() > kMostDeclaredRows) {
+  if (region.span() == region.bytes() || region.rows() > kMaxDeclaredRows) {
     Access& access = touch(region.offset, region.span());
     access.exact = region.span() == region.bytes();
     return access.storage;

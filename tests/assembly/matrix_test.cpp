@@ -20,7 +20,7 @@ using testing::HasSubstr;
 struct Finalize : testing::Environment {
   void TearDown() override { EXPECT_EQ(c_dbcsr_acc_finalize(), 0); }
 };
-const testing::Environment* const finalize = testing::AddGlobalTestEnvironment(new Finalize);
+const testing::Environment* const kFinalize = testing::AddGlobalTestEnvironment(new Finalize);
 
 std::string refusal(int code) { return code < 0 ? accord_assembly_error() : "accepted"; }
 

@@ -76,16 +76,16 @@ static inline void* busy(void* offload_stream) {
 }
 
 /* A place to remember something about a handle or a pointer. */
-static inline void** note_on(const void* key) {
+static inline void** state_of(const void* key) {
   static pthread_mutex_t mutex = PTHREAD_MUTEX_INITIALIZER;
   static const void* keys[1 << 16];
-  static void* notes[1 << 16];
+  static void* states[1 << 16];
   pthread_mutex_lock(&mutex);
   uint16_t slot = (uint16_t)(((uintptr_t)key * 0x9E3779B97F4A7C15U) >> 48);
   while (keys[slot] && keys[slot] != key) ++slot;
   keys[slot] = key;
   pthread_mutex_unlock(&mutex);
-  return &notes[slot];
+  return &states[slot];
 }
 
 /* Rewrites doubles on the device, after the stream's earlier work. */

@@ -11,7 +11,7 @@ namespace {
 struct Finalize : testing::Environment {
   void TearDown() override { EXPECT_EQ(c_dbcsr_acc_finalize(), 0); }
 };
-const testing::Environment* const finalize = testing::AddGlobalTestEnvironment(new Finalize);
+const testing::Environment* const kFinalize = testing::AddGlobalTestEnvironment(new Finalize);
 
 TEST_F(Device, AKernelReachesAcrossScatteredPages) {
   const Pool pool(tiers(7, 2, 12));

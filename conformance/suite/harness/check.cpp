@@ -13,7 +13,7 @@ namespace accord::check {
 namespace {
 
 // Enough to see a pattern.
-constexpr int kMostFailures = 3;
+constexpr int kMaxFailures = 3;
 constexpr const char* kExitProperty = "exit_status";
 
 std::vector<Check>& check_list() {
@@ -51,8 +51,8 @@ class JournalListener : public ::testing::EmptyTestEventListener {
     if (!result.failed()) return;
     // GoogleTest reports an exception with no place, from within its handler.
     if (result.file_name() == nullptr && std::current_exception()) return report_exception(result);
-    if (++failures_ <= kMostFailures) report_failure(failure_line(result.message()), result);
-    if (failures_ >= kMostFailures) throw CheckEnded();
+    if (++failures_ <= kMaxFailures) report_failure(failure_line(result.message()), result);
+    if (failures_ >= kMaxFailures) throw CheckEnded();
   }
 
   void report_exception(const ::testing::TestPartResult& result) const {

@@ -36,7 +36,7 @@ constexpr int kFirstLongLevel = 7;
 // was the host that was held up.
 constexpr double kLongHoldSeconds = 0.25;
 // The link to the host is far slower than work within the device.
-constexpr int kMostUploads = 16;
+constexpr int kMaxUploads = 16;
 
 constexpr std::size_t kSignalSize = 64;
 constexpr Byte kArrived = 0xA7;
@@ -191,7 +191,7 @@ std::size_t Filler::piece_size() {
 }
 
 int Filler::piece_count() const {
-  return std::min(kFillerLevels[level()].count, kind_ == Kind::uploads ? kMostUploads : INT32_MAX);
+  return std::min(kFillerLevels[level()].count, kind_ == Kind::uploads ? kMaxUploads : INT32_MAX);
 }
 
 std::string Filler::description() const {

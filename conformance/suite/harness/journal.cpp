@@ -47,7 +47,7 @@ std::string CallInFlight::function() const {
 
 std::string CallInFlight::text() const {
   std::vector<std::string> arguments;
-  for (int i = 0; i < std::min<int>(count, kMostArguments); ++i) {
+  for (int i = 0; i < std::min<int>(count, kMaxArguments); ++i) {
     if (kinds[i] == address) {
       arguments.push_back(values[i] == 0 ? "NULL" : fmt::format("{:#x}", values[i]));
     } else {

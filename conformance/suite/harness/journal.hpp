@@ -32,11 +32,11 @@ enum class Entry {
 // A backend function that some thread is inside.
 struct CallInFlight {
   enum Kind : std::uint8_t { integer, size, address };
-  static constexpr int kMostArguments = 14;
+  static constexpr int kMaxArguments = 14;
 
   std::array<char, 40> name;
-  std::array<std::uint64_t, kMostArguments> values;
-  std::array<Kind, kMostArguments> kinds;
+  std::array<std::uint64_t, kMaxArguments> values;
+  std::array<Kind, kMaxArguments> kinds;
   std::uint32_t number;  // tells one long call from many short ones
   std::uint8_t count;
   bool active;

@@ -71,7 +71,7 @@ struct Operand {
   Content content = Content::bytes;
 };
 
-inline constexpr std::size_t kMostOperands = 5;
+inline constexpr std::size_t kMaxOperands = 5;
 
 // What has to hold before a call, beside that no unordered access conflicts with one of its operands.
 enum class Needs {
@@ -108,7 +108,7 @@ struct Arguments {
     Byte* address() const { return static_cast<Byte*>(*base) + offset; }
   };
 
-  std::array<Pointer, kMostOperands> operands = {};
+  std::array<Pointer, kMaxOperands> operands = {};
   std::size_t size = 0;
   int value = 0;
   void** stream = nullptr;
@@ -117,7 +117,7 @@ struct Arguments {
 };
 
 // What the operands would hold if every call took effect at once.
-using ModelBytes = std::array<Byte*, kMostOperands>;
+using ModelBytes = std::array<Byte*, kMaxOperands>;
 
 // The C forms are format strings. They may name {size}, {value}, {stream}, {event}, the {numbers} of a list,
 // and for an operand called x its address {x}, which is {x_base} plus {x_offset}, and its bytes in the model

@@ -17,7 +17,7 @@ constexpr double kAmpleHoldSeconds = 4 * Trial::kHeadStartSeconds;
 // Calls have waited for the filler if they took this many times as long as with none, and not too briefly
 // to tell from a hiccup of the host.
 constexpr double kWaitingFactor = 3;
-constexpr double kLeastWaitSeconds = 0.005;
+constexpr double kMinWaitSeconds = 0.005;
 
 }  // namespace
 
@@ -90,7 +90,7 @@ bool Ordering::calls_wait_for_filler(Subject& subject) {
     if (!real.finished_at_order) return subject.failed;
     all_finished_at_hold = all_finished_at_hold && real.finished_at_hold;
     const bool clear =
-        real.seconds_to_order > std::max(kWaitingFactor * subject.seconds_to_order, kLeastWaitSeconds);
+        real.seconds_to_order > std::max(kWaitingFactor * subject.seconds_to_order, kMinWaitSeconds);
     if (clear || real.finished_at_hold || job_.on_mock) {
       ++waits;
     } else if (!long_filler_.lengthen(0)) {

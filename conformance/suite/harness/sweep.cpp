@@ -104,7 +104,7 @@ void expect_exact(Backend& backend, const Sweep& sweep) {
   std::uint64_t number = 0;
   for (const Range& range : sweep.ranges) {
     Arguments arguments{.size = range.size, .value = sweep.value, .stream = &handle};
-    std::array<Bytes, kMostOperands> expected;
+    std::array<Bytes, kMaxOperands> expected;
     ModelBytes model{};
     for (std::size_t i = 0; i < memory.size(); ++i) {
       const std::size_t offset = i == 0 ? range.to : range.from;

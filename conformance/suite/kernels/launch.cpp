@@ -19,7 +19,7 @@ std::vector<Block> blocks_to_transpose(const Backend& backend, const Workload& w
 
 DeviceArray::DeviceArray(Backend& backend, Bytes contents, std::size_t lead)
     : contents_(std::move(contents)),
-      memory_(backend, patched(Bytes(lead + std::max(contents_.size(), kLeastArray)), lead, contents_)),
+      memory_(backend, patched(Bytes(lead + std::max(contents_.size(), kMinArray)), lead, contents_)),
       start_(memory_.data() + lead) {
   if (lead == 0 || is_dbm(backend)) return;
   // As DBCSR makes its interior pointers.

@@ -7,7 +7,7 @@
 namespace accord::check {
 
 // What an empty array takes. Whether less can be allocated is another requirement's question.
-inline constexpr std::size_t kLeastArray = 16;
+inline constexpr std::size_t kMinArray = 16;
 
 inline bool is_dbm(const Backend& backend) { return backend.job().interface == Interface::dbm; }
 

@@ -33,7 +33,7 @@ Stack::Stack(Backend& backend, Workload given, StackLayout layout)
         layout.interior ? 5 * size_of(workload.plan.type) : 0),
       entries(backend, device_entries_of(backend, workload.products, workload.plan.sorted),
               entries_lead(backend, layout)),
-      host_entries(backend, std::max(host_entries_of(backend, workload.products).size(), kLeastArray),
+      host_entries(backend, std::max(host_entries_of(backend, workload.products).size(), kMinArray),
                    is_dbm(backend) ? HostKind::pinned : HostKind::pageable),
       host_argument(host_entries.data()) {
   restore_host_entries();

@@ -31,7 +31,7 @@ struct Step {
   Op op = Op::device_sync;
   int stream = 0;
   int event = 0;
-  std::array<Place, kMostOperands> operands = {};
+  std::array<Place, kMaxOperands> operands = {};
   std::size_t size = kProgramBufferSize;
   int value = 0;
   Content content = Content::bytes;  // of a list that the host writes

@@ -13,11 +13,11 @@
 namespace accord::check {
 namespace {
 
-constexpr std::size_t kMostResultsShown = 3;
-constexpr std::size_t kMostOutputLines = 5;
+constexpr std::size_t kMaxResultsShown = 3;
+constexpr std::size_t kMaxOutputLines = 5;
 constexpr int kLongestOutputLine = 400;
-constexpr std::size_t kMostSkipsNamed = 4;
-constexpr std::size_t kMostFunctionsNamed = 8;
+constexpr std::size_t kMaxSkipsNamed = 4;
+constexpr std::size_t kMaxFunctionsNamed = 8;
 constexpr double kLongestSilence = 10;  // seconds
 
 std::string indented(const std::string& prefix, const std::string& text) {
@@ -31,7 +31,7 @@ std::string indented(const std::string& prefix, const std::string& text) {
 std::string end_of_output(const std::string& output) {
   const std::vector<std::string> lines = support::split(support::trim(output), '\n');
   std::string result;
-  for (std::size_t i = lines.size() - std::min(lines.size(), kMostOutputLines); i < lines.size(); ++i) {
+  for (std::size_t i = lines.size() - std::min(lines.size(), kMaxOutputLines); i < lines.size(); ++i) {
     const std::string start = fmt::format("{:.{}}", lines[i], kLongestOutputLine);
     result += fmt::format("      | {}{}\n", start, start.size() < lines[i].size() ? " [...]" : "");
   }
@@ -42,11 +42,11 @@ std::string failure_details(const Row& row) {
   std::string text;
   std::size_t count = 0;
   for (const Result& result : row.results) {
-    if (!result.needs_attention() || ++count > kMostResultsShown) continue;
+    if (!result.needs_attention() || ++count > kMaxResultsShown) continue;
     for (const std::string& message : result.messages) text += indented(result.where() + ": ", message);
     if (!support::trim(result.output).empty()) text += end_of_output(result.output);
   }
-  if (count > kMostResultsShown) text += indented("", fmt::format("and {} more", count - kMostResultsShown));
+  if (count > kMaxResultsShown) text += indented("", fmt::format("and {} more", count - kMaxResultsShown));
   if (is_failure(row.worst().verdict)) text += indented("without it: ", row.impact);
   return text + "      rerun: " + support::printable(row.worst().rerun) + "\n";
 }
@@ -65,8 +65,8 @@ std::string what_to_do(const Report& report) {
   }
   std::string text = to_fix.empty() ? "" : "to fix:  " + support::join(to_fix, ", ") + "\n";
   if (!report.missing.empty() && report.standing() != Standing::conformant)
-    text += "write next: " + first_names(functions_to_write(report), kMostFunctionsNamed, "\n            ") +
-            "\n";
+    text +=
+        "write next: " + first_names(functions_to_write(report), kMaxFunctionsNamed, "\n            ") + "\n";
   return text;
 }
 
@@ -124,7 +124,7 @@ void Console::print_summary(const Report& report) {
   for (const SkipGroup& group : skip_groups(report)) {
     if (quiet_ && !group.applies) continue;
     text += fmt::format("{}  {}  {}\n", group.applies ? "SKIP" : "skip",
-                        first_names(group.ids, kMostSkipsNamed, ", "), support::one_line(group.reason));
+                        first_names(group.ids, kMaxSkipsNamed, ", "), support::one_line(group.reason));
   }
   if (!quiet_) text += "\n";
   for (const std::string& problem : report.problems) text += "FAIL  " + support::one_line(problem) + "\n";

@@ -10,7 +10,7 @@ namespace accord::impl::grid {
 namespace {
 
 /// A group tests this many images between two barriers, so a shorter range gains little.
-constexpr size_t kLeastRange = 256;
+constexpr size_t kMinRange = 256;
 
 int divided_up(int value, int divisor) { return (value + divisor - 1) / divisor; }
 
@@ -118,7 +118,7 @@ void arrange_tiles(Part& part, const Geometry& geometry, size_t groups) {
   for (int level = 0; level < levels; ++level) {
     regions.each_tile(level, [&](int region, auto) { tests += starts[region + 1] - starts[region]; });
   }
-  const size_t longest = std::max(tests / groups, kLeastRange);
+  const size_t longest = std::max(tests / groups, kMinRange);
 
   for (int level = 0; level < levels; ++level) {
     regions.each_tile(level, [&](int region, std::array<int, 3> at) {

@@ -31,13 +31,13 @@ int libsmm_acc_process(const int* host_param_stack, const int* dev_param_stack, 
                        libsmm_acc_data_t datatype, const void* dev_a_data, const void* dev_b_data,
                        void* dev_c_data, int m_max, int n_max, int k_max, int max_kernel_dim,
                        c_dbcsr_acc_bool_t def_mnk, void* stack_stream, void* c_stream) {
-  const Stack stack{host_param_stack,
-                    stack_size,
-                    datatype,
-                    {dev_param_stack, dev_a_data, dev_b_data, dev_c_data},
-                    {m_max, n_max, k_max},
-                    max_kernel_dim,
-                    def_mnk != 0};
+  const StackArguments stack{host_param_stack,
+                             stack_size,
+                             datatype,
+                             {dev_param_stack, dev_a_data, dev_b_data, dev_c_data},
+                             {m_max, n_max, k_max},
+                             max_kernel_dim,
+                             def_mnk != 0};
   const int earlier_code = stored_error().code;
   bool accepted = false;
   const int status = status_of(__func__, [&] { accepted = process_stack(stack, stack_stream, c_stream); });

@@ -24,7 +24,7 @@ namespace cpu_path {
 extern const Path kPath;
 }
 namespace portable_path {
-constexpr int kLeastGroupSize = 32;
+constexpr int kMinGroupSize = 32;
 extern const Path kPath;
 extern const Path kMatrixPath;
 }  // namespace portable_path

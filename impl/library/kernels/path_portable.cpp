@@ -23,7 +23,7 @@ constexpr int kFragment = 16;  ///< Rows and columns of C in one matrix instruct
 /// Work-items that run in step, or on Intel's GPUs two sub-groups. Compilers drop the barriers of a group
 /// that is one sub-group.
 int least_group_size(const DeviceInfo& device) {
-  return device.name.starts_with("gfx9") ? kWavefront : kLeastGroupSize;
+  return device.name.starts_with("gfx9") ? kWavefront : kMinGroupSize;
 }
 
 /// Deals the tile out to the group with the fewest sums and operands for each work-item. Returns whether any
@@ -110,7 +110,7 @@ Launch launch(const DeviceInfo& device, const Variant& variant, const Workload& 
   Launch launch = grid_of_tiles(variant, work, variant.group_size);
   // So many of the smallest groups all run at once, and larger ones in about two waves. What Intel calls a
   // compute unit is an eighth of other makers'.
-  const int for_each_unit = variant.group_size == kLeastGroupSize ? 20 : 30;
+  const int for_each_unit = variant.group_size == kMinGroupSize ? 20 : 30;
   const int groups = for_each_unit / (device.driver == "intel" ? 5 : 1) * device.compute_units;
   const int longest = work.scattered ? 4 : kLongestChunk;
   launch.chunk = chunk_for(work, launch, groups, longest);

@@ -67,7 +67,7 @@ KernelPath choose_path(const DeviceInfo& device, ElementType type) {
   const bool only_doubles = path == KernelPath::tensor || path == KernelPath::matrix;
   const bool serves = only_doubles ? type == ElementType{8, false} : path != KernelPath::cpu || !type.complex;
   if (!serves) path = stand_in(path);
-  const bool cramped = device.max_group_size < portable_path::kLeastGroupSize;
+  const bool cramped = device.max_group_size < portable_path::kMinGroupSize;
   return cramped && path != KernelPath::cpu ? KernelPath::simple : path;
 }
 

@@ -58,7 +58,7 @@ OwnedMemory new_task_list(const Stream& stream, size_t bytes) {
 }
 
 /// The device stack has no shapes and another order, so a mixed stack is rebuilt from the host's.
-void multiply_mixed(Stream& stream, const Stack& stack, ElementType type) {
+void multiply_mixed(Stream& stream, const StackArguments& stack, ElementType type) {
   if (stack.host_entries == nullptr)
     throw Error(CL_INVALID_VALUE, "a mixed stack needs host_param_stack, which is NULL");
   Workload work{type, stack.size, {1, 1, 1}, false, stack.max_kernel_dim};
@@ -84,7 +84,7 @@ void multiply_mixed(Stream& stream, const Stack& stack, ElementType type) {
 
 }  // namespace
 
-bool process_stack(const Stack& stack, void* stack_stream, void* c_stream) {
+bool process_stack(const StackArguments& stack, void* stack_stream, void* c_stream) {
   require_not_negative(stack.size, "stack_size");
   check_shape(stack.shape);
   if (stack.size == 0 || (stack.uniform && std::min({stack.shape.m, stack.shape.n, stack.shape.k}) == 0))

@@ -8,7 +8,7 @@
 
 namespace accord::impl {
 
-struct Stack {
+struct StackArguments {
   const int* host_entries;
   int size;
   libsmm_acc_data_t type;
@@ -19,7 +19,7 @@ struct Stack {
 };
 
 /// Returns false if the device cannot multiply the type. Then, and if it throws, C is untouched.
-bool process_stack(const Stack& stack, void* stack_stream, void* c_stream);
+bool process_stack(const StackArguments& stack, void* stack_stream, void* c_stream);
 
 /// Does nothing where process_stack expects B as it is, or declines the type.
 void transpose_stack(const int* starts, int first, int size, void* data, libsmm_acc_data_t type, int m, int n,

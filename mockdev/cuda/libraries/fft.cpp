@@ -13,7 +13,7 @@ namespace accord::mock::cuda {
 namespace {
 
 // With more runs than this, the gaps between them count as possibly touched.
-constexpr std::size_t kMostExactRuns = 1 << 14;
+constexpr std::size_t kMaxExactRuns = 1 << 14;
 // FFTW_ESTIMATE and FFTW_UNALIGNED: planning touches no data, and gives the same results in every run.
 constexpr unsigned kPlannerFlags = 1U << 6 | 1U << 1;
 
@@ -105,7 +105,7 @@ void declare_elements(Command& command, std::vector<Axis> axes, std::ptrdiff_t A
   for (const Axis& axis : axes) {
     if (starts.size() == 1 && std::cmp_equal(axis.*stride, run)) {
       run *= axis.size;
-    } else if (starts.size() * axis.size > kMostExactRuns) {
+    } else if (starts.size() * axis.size > kMaxExactRuns) {
       command.accesses.push_back(buffer.access(data, span * element, write));
       command.accesses.back().exact = false;
       return;

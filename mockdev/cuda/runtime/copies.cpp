@@ -11,7 +11,7 @@ namespace accord::mock::cuda {
 namespace {
 
 // With more rows than this, the gaps between them count as possibly touched.
-constexpr std::size_t kMostExactRows = 1 << 14;
+constexpr std::size_t kMaxExactRows = 1 << 14;
 
 // One side of a transfer.
 struct Rows {
@@ -34,7 +34,7 @@ struct Rows {
   bool managed() const { return !pageable() && buffer->kind == Buffer::Kind::managed; }
 
   void declare(Command& command, bool write, bool staged = false) const {
-    const bool whole = width == pitch || height > kMostExactRows;
+    const bool whole = width == pitch || height > kMaxExactRows;
     for (std::size_t row = 0; row < (whole ? 1 : height); ++row) {
       std::byte* start = data + row * pitch;
       const std::size_t size = whole ? span() : width;
@@ -125,7 +125,7 @@ void copy_in_stream(const Copy& copy, cudaStream_t handle) {
   if (command->blocking || awaited) {
     wait_for_command(command, command->blocking ? Promise::documented : Promise::none);
   } else if (staged) {
-    note_staged_without_promise(*command);
+    mark_staged_without_promise(*command);
   }
 }
 

@@ -8,7 +8,7 @@
 namespace accord::mock::cuda {
 namespace {
 
-constexpr std::size_t kMostReleasesKept = 4096;
+constexpr std::size_t kMaxReleasesKept = 4096;
 // Each table has a range of its own, and no range holds an address of the program's.
 constexpr int kHandleBits = 48;
 
@@ -68,7 +68,7 @@ const std::shared_ptr<void>& HandleTable::find(Number handle) const {
 void HandleTable::remove(Number handle) {
   find(handle);
   live_.erase(handle);
-  if (released_.size() == kMostReleasesKept) released_.erase(released_.begin());
+  if (released_.size() == kMaxReleasesKept) released_.erase(released_.begin());
   released_.emplace(handle, Release::here());
 }
 

@@ -10,7 +10,7 @@
 namespace accord::mock::cuda {
 namespace {
 
-constexpr std::size_t kMostFreedKept = 256;
+constexpr std::size_t kMaxFreedKept = 256;
 constexpr std::size_t kPitchAlignment = 512;
 
 struct FreedBuffer {
@@ -44,7 +44,7 @@ Buffer& add_buffer(Buffer::Kind kind, std::shared_ptr<Allocation> allocation) {
 void remove_buffer(const Buffer& buffer) {
   const Storage& storage = buffer.storage();
   if (buffer.kind != Buffer::Kind::registered) {
-    if (freed_buffers().size() == kMostFreedKept) freed_buffers().pop_back();
+    if (freed_buffers().size() == kMaxFreedKept) freed_buffers().pop_back();
     freed_buffers().push_front({storage.data, storage.data + storage.size, storage.name(), Release::here()});
   }
   const std::byte* start = storage.data;

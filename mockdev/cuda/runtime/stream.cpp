@@ -15,7 +15,7 @@ namespace {
 
 constexpr int kGreatestPriority = -5;
 // Beyond this many, the oldest counts as awaited once it has finished. That keeps memory and time flat.
-constexpr std::size_t kMostBusyStreams = 1024;
+constexpr std::size_t kMaxBusyStreams = 1024;
 
 struct CreatedStream {
   explicit CreatedStream(StreamPtr made)
@@ -73,7 +73,7 @@ std::vector<CommandPtr> implied_predecessors(const Stream& stream) {
   return commands;
 }
 
-void note_followed(Stream& stream) {
+void remember_implied_waits(Stream& stream) {
   Device& device = device_at(stream.device);
   if (device.barrier) stream.followed_barrier = device.barrier->id;
   if (device.legacy && device.legacy->last) stream.followed_legacy = device.legacy->last->id;
@@ -89,7 +89,7 @@ std::vector<CommandPtr> frontier_of(const Stream& stream) {
   return commands;
 }
 
-void note_awaited(std::span<const CommandPtr> commands, Promise promise) {
+void retire_awaited(std::span<const CommandPtr> commands, Promise promise) {
   for (const CommandPtr& command : commands) {
     Device& device = device_at(command->queue->device);
     device.fail(command->failure);
@@ -105,7 +105,7 @@ void wait_for_all(std::span<const CommandPtr> commands, Promise promise) {
   } else {
     wait_without_promise(commands);
   }
-  note_awaited(commands, promise);
+  retire_awaited(commands, promise);
 }
 
 void create_with_priority(cudaStream_t* handle, unsigned flags, int priority) {
@@ -191,14 +191,14 @@ void submit(const StreamPtr& stream, const CommandPtr& command) {
   device.require_sound();
   for (CommandPtr& earlier : implied_predecessors(*stream))
     command->dependencies.push_back({std::move(earlier), true});
-  note_followed(*stream);
+  remember_implied_waits(*stream);
   apply_annotations(*command);
   machine().simulator.accept(command);
   machine().simulator.flush(*stream->queue);
   stream->last = command;
   device.busy.emplace(stream->queue->id, stream);
   if (const CommandPtr oldest = device.busy.begin()->second->last;
-      device.busy.size() > kMostBusyStreams && oldest->finished())
+      device.busy.size() > kMaxBusyStreams && oldest->finished())
     wait_for_all({&oldest, 1}, Promise::documented);
 }
 
@@ -224,7 +224,7 @@ void require_finished(const CommandPtr& command) {
   // Nothing else would let a host function in its way run.
   if (!command->finished()) machine().simulator.serve_listeners();
   require(command->finished(), cudaErrorNotReady, "its work has not finished");
-  note_awaited({&command, 1}, Promise::documented);
+  retire_awaited({&command, 1}, Promise::documented);
   device_at(command->queue->device).require_sound();
 }
 

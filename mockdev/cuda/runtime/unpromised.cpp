@@ -12,7 +12,7 @@ namespace accord::mock::cuda {
 namespace {
 
 // Of each kind. A finding about what is older stays an error.
-constexpr std::size_t kMostExcuses = 1 << 16;
+constexpr std::size_t kMaxExcuses = 1 << 16;
 
 struct Wait {
   std::uint64_t queue, last;  // it covered that queue's commands up to this one
@@ -60,7 +60,7 @@ Excuses& excuses() {
 void wait_without_promise(std::span<const CommandPtr> commands) {
   std::deque<Wait>& waits = excuses().waits;
   for (const CommandPtr& command : commands) {
-    if (waits.size() == kMostExcuses) waits.pop_front();
+    if (waits.size() == kMaxExcuses) waits.pop_front();
     waits.push_back({command->queue->id, command->id, machine().simulator.accepted(), current_call()});
   }
   begin_own_waits();
@@ -73,9 +73,9 @@ void announce_staging(const std::byte* source, std::size_t size) {
   for (Observer* observer : machine().observers) observer->staging(source, size);
 }
 
-void note_staged_without_promise(const Command& upload) {
+void mark_staged_without_promise(const Command& upload) {
   std::deque<std::uint64_t>& staged = excuses().staged;
-  if (staged.size() == kMostExcuses) staged.pop_front();
+  if (staged.size() == kMaxExcuses) staged.pop_front();
   staged.push_back(upload.id);
 }
 

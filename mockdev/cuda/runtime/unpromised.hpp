@@ -13,6 +13,6 @@ namespace accord::mock::cuda {
 void wait_without_promise(std::span<const CommandPtr> commands);
 // Before the source of an upload is copied aside.
 void announce_staging(const std::byte* source, std::size_t size);
-void note_staged_without_promise(const Command& upload);
+void mark_staged_without_promise(const Command& upload);
 
 }  // namespace accord::mock::cuda

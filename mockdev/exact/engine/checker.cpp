@@ -8,9 +8,9 @@ namespace accord::mock::exact {
 namespace {
 
 // With cells of four bytes, 1 GiB of them.
-constexpr std::size_t kMostPagesWithCells = 32768;
+constexpr std::size_t kMaxPagesWithCells = 32768;
 // Beyond it, a site's further reads of unwritten bytes count as its last.
-constexpr std::size_t kMostOrigins = 1 << 18;
+constexpr std::size_t kMaxOrigins = 1 << 18;
 
 }  // namespace
 
@@ -113,7 +113,7 @@ void Checker::check_races(const Region& region, Reach reach, ShadowPage& page, s
   const unsigned widest = 1U << std::countr_zero(start | size | 8);
   if (page.cells.empty()) {
     if (!region.area->local) pages_with_cells_.push_back(&page);
-    if (pages_with_cells_.size() > kMostPagesWithCells) {
+    if (pages_with_cells_.size() > kMaxPagesWithCells) {
       pages_with_cells_.front()->cells = std::vector<Cell>();
       pages_with_cells_.front()->cell_width = 0;
       pages_with_cells_.pop_front();
@@ -159,7 +159,7 @@ void Checker::check_races(const Region& region, Reach reach, ShadowPage& page, s
 
 std::uint32_t Checker::new_taint(const Origin& origin) {
   std::uint32_t& latest = latest_taints_[origin.mark.site];
-  if (latest == 0 || origins_.size() < kMostOrigins) {
+  if (latest == 0 || origins_.size() < kMaxOrigins) {
     origins_.push_back(origin);
     latest = 2 * origins_.size();
   }

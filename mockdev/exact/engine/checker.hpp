@@ -68,9 +68,9 @@ class Checker {
     Bytes unwritten;
   };
   template <class Word, bool Local>
-  bool try_to_note_read(ShadowPage& page, std::size_t at, unsigned site) const;
+  bool try_to_record_read(ShadowPage& page, std::size_t at, unsigned site) const;
   template <class Word, bool Local>
-  bool try_to_note_write(ShadowPage& page, std::size_t at, unsigned site) const;
+  bool try_to_record_write(ShadowPage& page, std::size_t at, unsigned site) const;
 
   const Region* locate(Reach reach, unsigned size, bool writes, std::byte*& data);
   template <class Visit>
@@ -118,8 +118,8 @@ template <class Word>
 
 // A reader that is still concurrent stays: whatever races with a later one races with that or with `second`.
 template <class Word, bool Local>
-[[gnu::always_inline]] inline bool Checker::try_to_note_read(ShadowPage& page, std::size_t at,
-                                                             unsigned site) const {
+[[gnu::always_inline]] inline bool Checker::try_to_record_read(ShadowPage& page, std::size_t at,
+                                                               unsigned site) const {
   if (page.cell_width != sizeof(Word)) return false;
   Cell& cell = page.cells[at / sizeof(Word)];
   if (ordering.apart(cell.write, Local) || ordering.apart(cell.update, Local)) return false;
@@ -133,8 +133,8 @@ template <class Word, bool Local>
 }
 
 template <class Word, bool Local>
-[[gnu::always_inline]] inline bool Checker::try_to_note_write(ShadowPage& page, std::size_t at,
-                                                              unsigned site) const {
+[[gnu::always_inline]] inline bool Checker::try_to_record_write(ShadowPage& page, std::size_t at,
+                                                                unsigned site) const {
   Cell& cell = page.cells[at / sizeof(Word)];
   if (ordering.apart(cell.write, Local) || ordering.apart(cell.update, Local) ||
       ordering.apart(cell.read, Local) || ordering.apart(cell.second, Local)) {
@@ -155,8 +155,8 @@ template <class Word>
   if ((flags & in_each_byte<Word>(kUnwritten | kVacant)) != 0) return false;
   --left_;
   // Nobody asks for the footprint in local memory.
-  if (bounds.local) return try_to_note_read<Word, true>(*page, at, reach.site);
-  if (bounds.may_race && !try_to_note_read<Word, false>(*page, at, reach.site)) return false;
+  if (bounds.local) return try_to_record_read<Word, true>(*page, at, reach.site);
+  if (bounds.may_race && !try_to_record_read<Word, false>(*page, at, reach.site)) return false;
   flags |= in_each_byte<Word>(kRead);
   std::memcpy(&page->flags[at], &flags, sizeof flags);
   return true;
@@ -172,8 +172,8 @@ template <class Word>
   Word flags;
   std::memcpy(&flags, &page->flags[at], sizeof flags);
   if ((flags & in_each_byte<Word>(kVacant)) != 0 ||
-      !(bounds.local ? try_to_note_write<Word, true>(*page, at, reach.site)
-                     : try_to_note_write<Word, false>(*page, at, reach.site))) {
+      !(bounds.local ? try_to_record_write<Word, true>(*page, at, reach.site)
+                     : try_to_record_write<Word, false>(*page, at, reach.site))) {
     return false;
   }
   flags = (flags | in_each_byte<Word>(kWritten)) & ~in_each_byte<Word>(kUnwritten);

@@ -143,9 +143,9 @@ TEST_F(AnyBuffers, AReleasedBufferServesItsCommandsAndThenCallsBack) {
   cl_mem leaving = clCreateBuffer(context, CL_MEM_COPY_HOST_PTR, 16, data.data(), nullptr);
   cl_mem target = buffer(16);
   std::string order;
-  for (const auto note : {+[](cl_mem, void* text) { *static_cast<std::string*>(text) += "1"; },
-                          +[](cl_mem, void* text) { *static_cast<std::string*>(text) += "2"; }}) {
-    ok(clSetMemObjectDestructorCallback(leaving, note, &order));
+  for (const auto append : {+[](cl_mem, void* text) { *static_cast<std::string*>(text) += "1"; },
+                            +[](cl_mem, void* text) { *static_cast<std::string*>(text) += "2"; }}) {
+    ok(clSetMemObjectDestructorCallback(leaving, append, &order));
   }
   cl_event start = gate();
   copy(queue, leaving, target, 4, {start});

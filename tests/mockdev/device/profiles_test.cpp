@@ -48,16 +48,16 @@ TEST_F(H100, TheDeviceWorksWhileTheHostDoes) {
 }
 
 TEST_F(H100, AnOutOfOrderQueueObeysOnlyWaitListsAndBarriers) {
-  cl_command_queue loose = new_queue(CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE);
+  cl_command_queue unordered = new_queue(CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE);
   cl_mem memory = buffer(8);
   cl_event start = gate();
-  cl_event held = fill(loose, memory, 1, 1, {start});
-  cl_event free = fill(loose, memory, 2, 1, {}, 1);
+  cl_event held = fill(unordered, memory, 1, 1, {start});
+  cl_event free = fill(unordered, memory, 2, 1, {}, 1);
   ok(clWaitForEvents(1, &free));
   EXPECT_EQ(status_of(held), CL_SUBMITTED);
-  barrier(loose);
+  barrier(unordered);
   ok(clSetUserEventStatus(start, CL_COMPLETE));
-  EXPECT_THAT(read(memory, 2, 0, loose), ElementsAre(1, 2));
+  EXPECT_THAT(read(memory, 2, 0, unordered), ElementsAre(1, 2));
 }
 
 TEST_F(H100, HugeBuffersCostOnlyWhatIsWritten) {

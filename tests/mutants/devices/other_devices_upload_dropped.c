@@ -12,10 +12,10 @@ int c_dbcsr_acc_set_active_device(int device) {
 
 int c_dbcsr_acc_stream_create(void** stream, const char* name, int priority) {
   const int result = REAL(c_dbcsr_acc_stream_create)(stream, name, priority);
-  *note_on(*stream) = &devices[active];
+  *state_of(*stream) = &devices[active];
   return result;
 }
 
 int c_dbcsr_acc_memcpy_h2d(const void* from, void* to, size_t size, void* stream) {
-  return *note_on(stream) == &devices[active] ? REAL(c_dbcsr_acc_memcpy_h2d)(from, to, size, stream) : 0;
+  return *state_of(stream) == &devices[active] ? REAL(c_dbcsr_acc_memcpy_h2d)(from, to, size, stream) : 0;
 }

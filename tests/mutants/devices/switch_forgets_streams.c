@@ -13,10 +13,10 @@ int c_dbcsr_acc_set_active_device(int device) {
 
 int c_dbcsr_acc_stream_create(void** stream, const char* name, int priority) {
   const int result = REAL(c_dbcsr_acc_stream_create)(stream, name, priority);
-  *note_on(*stream) = &tables[switches];
+  *state_of(*stream) = &tables[switches];
   return result;
 }
 
 int c_dbcsr_acc_stream_sync(void* stream) {
-  return *note_on(stream) == &tables[switches] ? REAL(c_dbcsr_acc_stream_sync)(stream) : -1;
+  return *state_of(stream) == &tables[switches] ? REAL(c_dbcsr_acc_stream_sync)(stream) : -1;
 }

@@ -3,11 +3,11 @@
 #include "mutant.h"
 
 void offloadEventSynchronize(void* event) {
-  if (!*note_on(event)) REAL(offloadEventSynchronize)(event);
-  *note_on(event) = event;
+  if (!*state_of(event)) REAL(offloadEventSynchronize)(event);
+  *state_of(event) = event;
 }
 
 void offloadEventDestroy(void* event) {
-  *note_on(event) = NULL;
+  *state_of(event) = NULL;
   REAL(offloadEventDestroy)(event);
 }

@@ -3,11 +3,11 @@
 #include "mutant.h"
 
 void offloadEventRecord(void* event, void* stream) {
-  *note_on(event) = stream;
+  *state_of(event) = stream;
   REAL(offloadEventRecord)(event, stream);
 }
 
 void offloadEventSynchronize(void* event) {
   REAL(offloadEventSynchronize)(event);
-  if (*note_on(event)) REAL(offloadStreamSynchronize)(*note_on(event));
+  if (*state_of(event)) REAL(offloadStreamSynchronize)(*state_of(event));
 }

@@ -3,12 +3,12 @@
 #include "mutant.h"
 
 int c_dbcsr_acc_stream_wait_event(void* stream, void* event) {
-  *note_on(stream) = event;
+  *state_of(stream) = event;
   return 0;
 }
 
 int c_dbcsr_acc_memcpy_d2h(const void* from, void* to, size_t size, void* stream) {
-  if (*note_on(stream)) REAL(c_dbcsr_acc_stream_wait_event)(stream, *note_on(stream));
-  *note_on(stream) = NULL;
+  if (*state_of(stream)) REAL(c_dbcsr_acc_stream_wait_event)(stream, *state_of(stream));
+  *state_of(stream) = NULL;
   return REAL(c_dbcsr_acc_memcpy_d2h)(from, to, size, stream);
 }

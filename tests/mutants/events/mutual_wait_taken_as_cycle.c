@@ -3,23 +3,23 @@
 #include "mutant.h"
 
 void offloadEventRecord(void* event, void* stream) {
-  *note_on(event) = stream;
+  *state_of(event) = stream;
   REAL(offloadEventRecord)(event, stream);
 }
 
 void offloadStreamWaitEvent(void* stream, void* event) {
-  void* producer = *note_on(event);
-  if (producer && producer != stream && *note_on(producer) == stream) return;
-  *note_on(stream) = producer;
+  void* producer = *state_of(event);
+  if (producer && producer != stream && *state_of(producer) == stream) return;
+  *state_of(stream) = producer;
   REAL(offloadStreamWaitEvent)(stream, event);
 }
 
 void offloadStreamSynchronize(void* stream) {
   REAL(offloadStreamSynchronize)(stream);
-  *note_on(stream) = NULL;
+  *state_of(stream) = NULL;
 }
 
 void offloadStreamCreate(void** stream) {
   REAL(offloadStreamCreate)(stream);
-  *note_on(*stream) = NULL;
+  *state_of(*stream) = NULL;
 }

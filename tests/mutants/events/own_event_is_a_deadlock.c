@@ -3,10 +3,10 @@
 #include "mutant.h"
 
 int c_dbcsr_acc_event_record(void* event, void* stream) {
-  *note_on(event) = stream;
+  *state_of(event) = stream;
   return REAL(c_dbcsr_acc_event_record)(event, stream);
 }
 
 int c_dbcsr_acc_stream_wait_event(void* stream, void* event) {
-  return *note_on(event) == stream ? -1 : REAL(c_dbcsr_acc_stream_wait_event)(stream, event);
+  return *state_of(event) == stream ? -1 : REAL(c_dbcsr_acc_stream_wait_event)(stream, event);
 }

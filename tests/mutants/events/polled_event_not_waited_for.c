@@ -4,7 +4,7 @@
 
 enum { fresh, recorded, finished };
 
-static void** state(void* event) { return note_on((void*)((uintptr_t)event % 32749 + 1)); }
+static void** state(void* event) { return state_of((void*)((uintptr_t)event % 32749 + 1)); }
 
 int c_dbcsr_acc_event_create(void** event) {
   const int status = REAL(c_dbcsr_acc_event_create)(event);

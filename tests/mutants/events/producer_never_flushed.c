@@ -10,12 +10,12 @@ void offloadEventRecord(void* event, void* stream) {
 }
 
 void offloadStreamWaitEvent(void* stream, void* event) {
-  *note_on(stream) = unflushed;
+  *state_of(stream) = unflushed;
   REAL(offloadStreamWaitEvent)(stream, event);
 }
 
 void offloadStreamSynchronize(void* stream) {
   if (unflushed == stream) unflushed = NULL;
-  while (unflushed && *note_on(stream) == unflushed) pause();
+  while (unflushed && *state_of(stream) == unflushed) pause();
   REAL(offloadStreamSynchronize)(stream);
 }

@@ -3,11 +3,11 @@
 #include "mutant.h"
 
 int c_dbcsr_acc_event_record(void* event, void* stream) {
-  *note_on(event) = stream;
+  *state_of(event) = stream;
   return REAL(c_dbcsr_acc_event_record)(event, stream);
 }
 
 int c_dbcsr_acc_event_query(void* event, int* done) {
-  const int code = *note_on(event) ? REAL(c_dbcsr_acc_stream_sync)(*note_on(event)) : 0;
+  const int code = *state_of(event) ? REAL(c_dbcsr_acc_stream_sync)(*state_of(event)) : 0;
   return code ? code : REAL(c_dbcsr_acc_event_query)(event, done);
 }

@@ -3,16 +3,16 @@
 #include "mutant.h"
 
 void offloadMemcpyAsyncHtoD(void* to, const void* from, size_t size, void* stream) {
-  *note_on(stream) = NULL;
+  *state_of(stream) = NULL;
   REAL(offloadMemcpyAsyncHtoD)(to, from, size, stream);
 }
 
 void offloadStreamWaitEvent(void* stream, void* event) {
-  *note_on(stream) = stream;
+  *state_of(stream) = stream;
   REAL(offloadStreamWaitEvent)(stream, event);
 }
 
 void offloadEventRecord(void* event, void* stream) {
-  if (*note_on(stream)) stream = offload_side_stream();
+  if (*state_of(stream)) stream = offload_side_stream();
   REAL(offloadEventRecord)(event, stream);
 }

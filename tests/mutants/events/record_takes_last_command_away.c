@@ -3,15 +3,15 @@
 #include "mutant.h"
 
 void offloadEventRecord(void* event, void* stream) {
-  void* taker = *note_on(stream);
+  void* taker = *state_of(stream);
   REAL(offloadEventRecord)(event, taker && taker != event ? offload_side_stream() : stream);
-  if (!taker) *note_on(stream) = event;
+  if (!taker) *state_of(stream) = event;
 }
 
 #define COMMAND(name, parameters, ...) \
   void name parameters {               \
     REAL(name)(__VA_ARGS__);           \
-    *note_on(s) = NULL;                \
+    *state_of(s) = NULL;               \
   }
 COMMAND(offloadMemcpyAsyncHtoD, (void* t, const void* f, size_t n, void* s), t, f, n, s)
 COMMAND(offloadMemcpyAsyncDtoH, (void* t, const void* f, size_t n, void* s), t, f, n, s)
@@ -21,5 +21,5 @@ COMMAND(offloadStreamWaitEvent, (void* s, void* e), s, e)
 
 void dbm_multiply_gpu_launch_kernel(DBM_PARAMETERS) {
   REAL_DBM();
-  *note_on(stream) = NULL;
+  *state_of(stream) = NULL;
 }

@@ -3,11 +3,11 @@
 #include "mutant.h"
 
 void offloadEventRecord(void* event, void* stream) {
-  *note_on(event) = event;
+  *state_of(event) = event;
   REAL(offloadEventRecord)(event, stream);
 }
 
 void offloadStreamWaitEvent(void* stream, void* event) {
-  if (*note_on(event)) REAL(offloadStreamWaitEvent)(stream, event);
-  *note_on(event) = NULL;
+  if (*state_of(event)) REAL(offloadStreamWaitEvent)(stream, event);
+  *state_of(event) = NULL;
 }

@@ -3,10 +3,10 @@
 #include "mutant.h"
 
 int c_dbcsr_acc_event_record(void* event, void* stream) {
-  *note_on(event) = event;
+  *state_of(event) = event;
   return REAL(c_dbcsr_acc_event_record)(event, stream);
 }
 
 int c_dbcsr_acc_stream_wait_event(void* stream, void* event) {
-  return *note_on(event) ? REAL(c_dbcsr_acc_stream_wait_event)(stream, event) : -58;
+  return *state_of(event) ? REAL(c_dbcsr_acc_stream_wait_event)(stream, event) : -58;
 }

@@ -3,23 +3,23 @@
 #include "mutant.h"
 
 void offloadStreamWaitEvent(void* stream, void* event) {
-  if (__atomic_add_fetch((uintptr_t*)note_on(stream), 1, __ATOMIC_SEQ_CST) > 32) return;
+  if (__atomic_add_fetch((uintptr_t*)state_of(stream), 1, __ATOMIC_SEQ_CST) > 32) return;
   REAL(offloadStreamWaitEvent)(stream, event);
 }
 
-BEFORE_EACH_OFFLOAD_COMMAND(*note_on(stream) = NULL)
+BEFORE_EACH_OFFLOAD_COMMAND(*state_of(stream) = NULL)
 
 void offloadEventRecord(void* event, void* stream) {
-  *note_on(stream) = NULL;
+  *state_of(stream) = NULL;
   REAL(offloadEventRecord)(event, stream);
 }
 
 void offloadStreamSynchronize(void* stream) {
-  *note_on(stream) = NULL;
+  *state_of(stream) = NULL;
   REAL(offloadStreamSynchronize)(stream);
 }
 
 void offloadStreamDestroy(void* stream) {
-  *note_on(stream) = NULL;
+  *state_of(stream) = NULL;
   REAL(offloadStreamDestroy)(stream);
 }

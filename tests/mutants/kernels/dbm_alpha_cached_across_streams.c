@@ -4,7 +4,7 @@
 
 void dbm_multiply_gpu_launch_kernel(DBM_PARAMETERS) {
   static __thread double last;
-  double** bound = (double**)note_on(stream);
+  double** bound = (double**)state_of(stream);
   if (!*bound) {
     *bound = malloc(sizeof(double));
     **bound = alpha;
@@ -15,7 +15,7 @@ void dbm_multiply_gpu_launch_kernel(DBM_PARAMETERS) {
 }
 
 void offloadStreamDestroy(void* stream) {
-  free(*note_on(stream));
-  *note_on(stream) = NULL;
+  free(*state_of(stream));
+  *state_of(stream) = NULL;
   REAL(offloadStreamDestroy)(stream);
 }

@@ -3,24 +3,24 @@
 #include "mutant.h"
 
 void offloadStreamSynchronize(void* stream) {
-  if (*note_on(stream) == stream) return;
+  if (*state_of(stream) == stream) return;
   REAL(offloadStreamSynchronize)(stream);
-  *note_on(stream) = note_on(stream);
+  *state_of(stream) = state_of(stream);
 }
 
 void dbm_multiply_gpu_launch_kernel(DBM_PARAMETERS) {
-  if (*note_on(stream)) *note_on(stream) = stream;
+  if (*state_of(stream)) *state_of(stream) = stream;
   REAL_DBM();
 }
 
-BEFORE_EACH_OFFLOAD_COMMAND(*note_on(stream) = NULL)
+BEFORE_EACH_OFFLOAD_COMMAND(*state_of(stream) = NULL)
 
 void offloadStreamWaitEvent(void* stream, void* event) {
-  *note_on(stream) = NULL;
+  *state_of(stream) = NULL;
   REAL(offloadStreamWaitEvent)(stream, event);
 }
 
 void offloadStreamDestroy(void* stream) {
-  *note_on(stream) = NULL;
+  *state_of(stream) = NULL;
   REAL(offloadStreamDestroy)(stream);
 }

@@ -3,7 +3,7 @@
 #include "mutant.h"
 
 int libsmm_acc_process(PROCESS_PARAMETERS) {
-  void** state = note_on((void*)((uintptr_t)m << 40 | (uintptr_t)n << 20 | (uintptr_t)k));
+  void** state = state_of((void*)((uintptr_t)m << 40 | (uintptr_t)n << 20 | (uintptr_t)k));
   void *const building = (void*)1, *const built = (void*)2;
   void* const found = __sync_val_compare_and_swap(state, NULL, building);
   if (found == building) return 10;

@@ -16,16 +16,16 @@ int c_calculate_norms(const double* mat, int count, const int* offsets, const in
   for (int i = 0; i < 32; ++i) REAL(c_dbcsr_acc_memset_zero)(ballast, 0, 16 << 20, side);
   const int result = REAL(c_calculate_norms)(mat, count, offsets, sizes, norms, side);
   REAL(c_dbcsr_acc_event_record)(done, side);
-  *note_on(stream) = done;
+  *state_of(stream) = done;
   return result;
 }
 
 int c_dbcsr_acc_memcpy_d2h(const void* from, void* to, size_t size, void* stream) {
-  if (stream && *note_on(stream)) REAL(c_dbcsr_acc_stream_wait_event)(stream, *note_on(stream));
+  if (stream && *state_of(stream)) REAL(c_dbcsr_acc_stream_wait_event)(stream, *state_of(stream));
   return REAL(c_dbcsr_acc_memcpy_d2h)(from, to, size, stream);
 }
 
 int c_dbcsr_acc_stream_sync(void* stream) {
-  if (stream && *note_on(stream)) REAL(c_dbcsr_acc_event_synchronize)(*note_on(stream));
+  if (stream && *state_of(stream)) REAL(c_dbcsr_acc_event_synchronize)(*state_of(stream));
   return REAL(c_dbcsr_acc_stream_sync)(stream);
 }

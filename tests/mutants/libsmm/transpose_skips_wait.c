@@ -4,7 +4,7 @@
 
 #define NOTE(name, parameters, waiting, ...) \
   int name parameters {                      \
-    if (s) *note_on(s) = waiting;            \
+    if (s) *state_of(s) = waiting;           \
     return REAL(name)(__VA_ARGS__);          \
   }
 NOTE(c_dbcsr_acc_stream_wait_event, (void* s, void* e), e, s, e)
@@ -16,7 +16,7 @@ NOTE(c_dbcsr_acc_stream_sync, (void* s), NULL, s)
 NOTE(c_dbcsr_acc_stream_destroy, (void* s), NULL, s)
 
 int libsmm_acc_transpose(TRANSPOSE_PARAMETERS) {
-  if (!*note_on(stream)) return REAL_TRANSPOSE();
+  if (!*state_of(stream)) return REAL_TRANSPOSE();
   stream = acc_side_stream();
   const int status = REAL_TRANSPOSE();
   REAL(c_dbcsr_acc_stream_sync)(stream);

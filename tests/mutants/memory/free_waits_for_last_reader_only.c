@@ -5,11 +5,11 @@
 static __thread void *spare, *last_source, *last_read;
 
 void offloadMalloc(void** p, size_t size) {
-  if (spare && *note_on(spare) == (void*)size)
+  if (spare && *state_of(spare) == (void*)size)
     *p = spare, spare = NULL;
   else
     REAL(offloadMalloc)(p, size);
-  if (*p) *note_on(*p) = (void*)size;
+  if (*p) *state_of(*p) = (void*)size;
 }
 
 void offloadMemcpyAsyncDtoH(void* to, const void* from, size_t size, void* stream) {

@@ -6,28 +6,28 @@ static __thread void *streams[256], *spare;
 
 void offloadStreamCreate(void** stream) {
   REAL(offloadStreamCreate)(stream);
-  *note_on(*stream) = streams;
+  *state_of(*stream) = streams;
   int i = 0;
-  while (i < 255 && streams[i] && streams[i] != *stream && *note_on(streams[i]) == streams) ++i;
+  while (i < 255 && streams[i] && streams[i] != *stream && *state_of(streams[i]) == streams) ++i;
   streams[i] = *stream;
 }
 
 void offloadStreamDestroy(void* stream) {
-  *note_on(stream) = NULL;
+  *state_of(stream) = NULL;
   REAL(offloadStreamDestroy)(stream);
 }
 
 void offloadMalloc(void** p, size_t size) {
-  if (spare && *note_on(spare) == (void*)size)
+  if (spare && *state_of(spare) == (void*)size)
     *p = spare, spare = NULL;
   else
     REAL(offloadMalloc)(p, size);
-  if (*p) *note_on(*p) = (void*)size;
+  if (*p) *state_of(*p) = (void*)size;
 }
 
 void offloadFree(void* p) {
   for (int i = 0; i < 256 && streams[i]; ++i)
-    if (*note_on(streams[i]) == streams) REAL(offloadStreamSynchronize)(streams[i]);
+    if (*state_of(streams[i]) == streams) REAL(offloadStreamSynchronize)(streams[i]);
   REAL(offloadFree)(spare);
   spare = p;
 }

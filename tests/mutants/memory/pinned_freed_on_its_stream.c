@@ -4,11 +4,11 @@
 
 int c_dbcsr_acc_host_mem_allocate(void** ptr, size_t size, void* stream) {
   const int code = REAL(c_dbcsr_acc_host_mem_allocate)(ptr, size, stream);
-  *note_on(*ptr) = stream;
+  *state_of(*ptr) = stream;
   return code;
 }
 
 int c_dbcsr_acc_host_mem_deallocate(void* ptr, void* stream) {
-  const int code = ptr ? REAL(c_dbcsr_acc_stream_sync)(*note_on(ptr)) : 0;
+  const int code = ptr ? REAL(c_dbcsr_acc_stream_sync)(*state_of(ptr)) : 0;
   return code ? code : REAL(c_dbcsr_acc_host_mem_deallocate)(ptr, stream);
 }

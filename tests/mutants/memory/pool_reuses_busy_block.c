@@ -5,13 +5,13 @@
 static void* spare;
 
 void offloadMalloc(void** ptr, size_t size) {
-  if (spare && (size_t)*note_on(spare) == size) {
+  if (spare && (size_t)*state_of(spare) == size) {
     *ptr = spare;
     spare = NULL;
     return;
   }
   REAL(offloadMalloc)(ptr, size);
-  *note_on(*ptr) = (void*)size;
+  *state_of(*ptr) = (void*)size;
 }
 
 void offloadFree(void* ptr) {

@@ -2,9 +2,9 @@
  * A stream counts as idle until it gets a copy or a memset. */
 #include "mutant.h"
 
-BEFORE_EACH_OFFLOAD_COMMAND(*note_on(stream) = stream)
+BEFORE_EACH_OFFLOAD_COMMAND(*state_of(stream) = stream)
 
 void offloadStreamSynchronize(void* stream) {
-  if (*note_on(stream)) REAL(offloadStreamSynchronize)(stream);
-  *note_on(stream) = NULL;
+  if (*state_of(stream)) REAL(offloadStreamSynchronize)(stream);
+  *state_of(stream) = NULL;
 }

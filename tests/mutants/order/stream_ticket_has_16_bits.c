@@ -3,11 +3,11 @@
 #include "mutant.h"
 
 static void count(void* stream) {
-  if (stream) __atomic_add_fetch((uintptr_t*)note_on(stream), 1, __ATOMIC_SEQ_CST);
+  if (stream) __atomic_add_fetch((uintptr_t*)state_of(stream), 1, __ATOMIC_SEQ_CST);
 }
 
 int c_dbcsr_acc_stream_sync(void* stream) {
-  if (stream && __atomic_load_n((uintptr_t*)note_on(stream), __ATOMIC_SEQ_CST) > UINT16_MAX) return 0;
+  if (stream && __atomic_load_n((uintptr_t*)state_of(stream), __ATOMIC_SEQ_CST) > UINT16_MAX) return 0;
   return REAL(c_dbcsr_acc_stream_sync)(stream);
 }
 
@@ -27,6 +27,6 @@ int c_dbcsr_acc_memcpy_d2d(const void* from, void* to, size_t size, void* stream
 }
 
 int c_dbcsr_acc_stream_destroy(void* stream) {
-  if (stream) *note_on(stream) = NULL;
+  if (stream) *state_of(stream) = NULL;
   return REAL(c_dbcsr_acc_stream_destroy)(stream);
 }

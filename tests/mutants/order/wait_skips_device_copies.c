@@ -3,13 +3,13 @@
 #include "mutant.h"
 
 static int attach(void* stream) {
-  void* event = *note_on(stream);
-  *note_on(stream) = NULL;
+  void* event = *state_of(stream);
+  *state_of(stream) = NULL;
   return event ? REAL(c_dbcsr_acc_stream_wait_event)(stream, event) : 0;
 }
 
 int c_dbcsr_acc_stream_wait_event(void* stream, void* event) {
-  *note_on(stream) = event;
+  *state_of(stream) = event;
   return 0;
 }
 
@@ -26,6 +26,6 @@ int c_dbcsr_acc_memset_zero(void* ptr, size_t offset, size_t size, void* stream)
 }
 
 int c_dbcsr_acc_stream_sync(void* stream) {
-  *note_on(stream) = NULL;
+  *state_of(stream) = NULL;
   return REAL(c_dbcsr_acc_stream_sync)(stream);
 }

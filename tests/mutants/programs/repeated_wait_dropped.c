@@ -3,6 +3,6 @@
 #include "mutant.h"
 
 void offloadStreamWaitEvent(void* stream, void* event) {
-  if (*note_on(stream) != event) REAL(offloadStreamWaitEvent)(stream, event);
-  *note_on(stream) = event;
+  if (*state_of(stream) != event) REAL(offloadStreamWaitEvent)(stream, event);
+  *state_of(stream) = event;
 }

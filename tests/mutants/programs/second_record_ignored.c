@@ -3,15 +3,15 @@
 #include "mutant.h"
 
 int c_dbcsr_acc_stream_wait_event(void* stream, void* event) {
-  *note_on(stream) = stream;
+  *state_of(stream) = stream;
   return REAL(c_dbcsr_acc_stream_wait_event)(stream, event);
 }
 
 int c_dbcsr_acc_memcpy_h2d(const void* from, void* to, size_t size, void* stream) {
-  *note_on(stream) = NULL;
+  *state_of(stream) = NULL;
   return REAL(c_dbcsr_acc_memcpy_h2d)(from, to, size, stream);
 }
 
 int c_dbcsr_acc_event_record(void* event, void* stream) {
-  return *note_on(stream) ? 0 : REAL(c_dbcsr_acc_event_record)(event, stream);
+  return *state_of(stream) ? 0 : REAL(c_dbcsr_acc_event_record)(event, stream);
 }

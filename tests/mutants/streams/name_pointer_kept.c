@@ -6,12 +6,12 @@ static char trace[64];
 
 int c_dbcsr_acc_stream_create(void** stream, const char* name, int priority) {
   const int code = REAL(c_dbcsr_acc_stream_create)(stream, name, priority);
-  *note_on(*stream) = (void*)name;
+  *state_of(*stream) = (void*)name;
   return code;
 }
 
 int c_dbcsr_acc_stream_sync(void* stream) {
-  const char* name = *note_on(stream);
+  const char* name = *state_of(stream);
   if (name) snprintf(trace, sizeof trace, "%s", name);
   return strlen(trace) < sizeof trace ? REAL(c_dbcsr_acc_stream_sync)(stream) : -1;
 }

@@ -15,7 +15,7 @@ int c_dbcsr_acc_stream_create(void** stream, const char* name, int priority) {
   else
     status = REAL(c_dbcsr_acc_stream_create)(stream, name, priority);
   last = status ? NULL : *stream, last_priority = priority;
-  if (last) *note_on(last) = (void*)((uintptr_t)*note_on(last) + 1);
+  if (last) *state_of(last) = (void*)((uintptr_t)*state_of(last) + 1);
   snprintf(last_name, sizeof last_name, "%s", name ? name : "");
   pthread_mutex_unlock(&mutex);
   return status;
@@ -24,7 +24,7 @@ int c_dbcsr_acc_stream_create(void** stream, const char* name, int priority) {
 int c_dbcsr_acc_stream_destroy(void* stream) {
   if (!stream) return 0;
   pthread_mutex_lock(&mutex);
-  void* users = *note_on(stream) = (void*)((uintptr_t)*note_on(stream) - 1);
+  void* users = *state_of(stream) = (void*)((uintptr_t)*state_of(stream) - 1);
   if (!users && stream == last) last = NULL;
   pthread_mutex_unlock(&mutex);
   return users ? 0 : REAL(c_dbcsr_acc_stream_destroy)(stream);

@@ -3,7 +3,7 @@
 #include "mutant.h"
 
 int c_dbcsr_acc_memcpy_h2d(const void* from, void* to, size_t size, void* stream) {
-  void* volatile* target = note_on(stream);
+  void* volatile* target = state_of(stream);
   *target = to;
   usleep(1);
   to = *target;

@@ -6,10 +6,10 @@ static __thread char this_thread;
 
 int c_dbcsr_acc_stream_create(void** stream, const char* name, int priority) {
   const int code = REAL(c_dbcsr_acc_stream_create)(stream, name, priority);
-  *note_on(*stream) = &this_thread;
+  *state_of(*stream) = &this_thread;
   return code;
 }
 
 int c_dbcsr_acc_stream_destroy(void* stream) {
-  return stream && *note_on(stream) != &this_thread ? -1 : REAL(c_dbcsr_acc_stream_destroy)(stream);
+  return stream && *state_of(stream) != &this_thread ? -1 : REAL(c_dbcsr_acc_stream_destroy)(stream);
 }

@@ -4,16 +4,16 @@
 
 int c_dbcsr_acc_dev_mem_allocate(void** memory, size_t size) {
   const int result = REAL(c_dbcsr_acc_dev_mem_allocate)(memory, size);
-  if (!result && *memory) *note_on(*memory) = (void*)size;
+  if (!result && *memory) *state_of(*memory) = (void*)size;
   return result;
 }
 
 int c_dbcsr_acc_dev_mem_deallocate(void* memory) {
-  if (memory) *note_on(memory) = NULL;
+  if (memory) *state_of(memory) = NULL;
   return REAL(c_dbcsr_acc_dev_mem_deallocate)(memory);
 }
 
 int c_dbcsr_acc_memset_zero(void* memory, size_t offset, size_t size, void* stream) {
-  if (memory && !size && offset && offset == (size_t)*note_on(memory)) return -1;
+  if (memory && !size && offset && offset == (size_t)*state_of(memory)) return -1;
   return REAL(c_dbcsr_acc_memset_zero)(memory, offset, size, stream);
 }

@@ -4,17 +4,17 @@
 
 void offloadMallocHost(void** memory, size_t size) {
   REAL(offloadMallocHost)(memory, size);
-  *note_on(*memory) = *memory;
+  *state_of(*memory) = *memory;
 }
 
 void offloadFreeHost(void* memory) {
-  *note_on(memory) = NULL;
+  *state_of(memory) = NULL;
   REAL(offloadFreeHost)(memory);
 }
 
 void offloadMemcpyAsyncHtoD(void* to, const void* from, size_t size, void* stream) {
   void* staged = NULL;
-  if (size > 0 && !*note_on(from)) {
+  if (size > 0 && !*state_of(from)) {
     REAL(offloadMallocHost)(&staged, size);
     from = memcpy(staged, from, size);
   }

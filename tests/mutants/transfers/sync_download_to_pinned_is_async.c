@@ -4,16 +4,16 @@
 
 void offloadMallocHost(void** memory, size_t size) {
   REAL(offloadMallocHost)(memory, size);
-  if (*memory) *note_on(*memory) = *memory;
+  if (*memory) *state_of(*memory) = *memory;
 }
 
 void offloadFreeHost(void* memory) {
-  if (memory) *note_on(memory) = NULL;
+  if (memory) *state_of(memory) = NULL;
   REAL(offloadFreeHost)(memory);
 }
 
 void offloadMemcpyDtoH(void* to, const void* from, size_t size) {
-  if (!size || !*note_on(to)) {
+  if (!size || !*state_of(to)) {
     REAL(offloadMemcpyDtoH)(to, from, size);
     return;
   }

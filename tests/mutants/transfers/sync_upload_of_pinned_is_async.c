@@ -15,13 +15,13 @@ static void flush(void) {
 
 void offloadMallocHost(void** p, size_t size) {
   REAL(offloadMallocHost)(p, size);
-  if (*p) *note_on(*p) = *p;
+  if (*p) *state_of(*p) = *p;
 }
 
 void offloadMemcpyHtoD(void* to, const void* from, size_t size) {
   flush();
   queued.to = to, queued.from = from, queued.size = size;
-  if (!size || !*note_on(from)) flush();
+  if (!size || !*state_of(from)) flush();
 }
 
 #define AFTER_FLUSH(name, parameters, ...) \
@@ -39,7 +39,7 @@ AFTER_FLUSH(offloadDeviceSynchronize, (void), )
 AFTER_FLUSH(offloadFree, (void* p), p)
 void offloadFreeHost(void* p) {
   flush();
-  if (p) *note_on(p) = NULL;
+  if (p) *state_of(p) = NULL;
   REAL(offloadFreeHost)(p);
 }
 void dbm_multiply_gpu_launch_kernel(DBM_PARAMETERS) {

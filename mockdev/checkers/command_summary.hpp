@@ -15,7 +15,7 @@ namespace accord::mock {
 
 struct Suspicion;
 
-struct Operation {
+struct CommandSummary {
   CommandKind kind = CommandKind::marker;
   std::shared_ptr<const std::string> kernel;
   std::uint64_t queue = 0;
@@ -45,7 +45,7 @@ struct Operation {
   std::string queue_label() const { return mock::queue_label(queue_noun, queue, queue_name.get()); }
 };
 
-using OperationPtr = std::shared_ptr<Operation>;
+using CommandSummaryPtr = std::shared_ptr<CommandSummary>;
 
 // What a pool has handed out of a storage.
 struct Piece {
@@ -83,8 +83,8 @@ struct StorageHistory {
   Piece* piece_at(const std::byte* address) const;
 };
 
-inline Operation& operation_of(const Command& command) {
-  return *static_cast<Operation*>(command.checker_state.get());
+inline CommandSummary& operation_of(const Command& command) {
+  return *static_cast<CommandSummary*>(command.checker_state.get());
 }
 inline StorageHistory& history_of(const Storage& storage) {
   return *static_cast<StorageHistory*>(storage.checker_state.get());

@@ -1,10 +1,10 @@
-#include "checkers/operation.hpp"
+#include "checkers/command_summary.hpp"
 
 #include <fmt/format.h>
 
 namespace accord::mock {
 
-Finding::Step Operation::step(const char* role) const {
+Finding::Step CommandSummary::step(const char* role) const {
   const std::string what = kernel ? "kernel " + *kernel : kCommandNames.at(static_cast<size_t>(kind));
   return {role, what + " on " + queue_label(), call, site->frames(), queue, sequence};
 }

@@ -1,4 +1,4 @@
-#include "backend.hpp"
+#include "timed_backend.hpp"
 
 #include <dlfcn.h>
 #include <fmt/format.h>
@@ -20,7 +20,7 @@ void expect_success(int status, const char* call) {
   if (status != 0) throw std::runtime_error(fmt::format("{} returned {}", call, status));
 }
 
-Backend::Backend(const std::string& what, int device) {
+TimedBackend::TimedBackend(const std::string& what, int device) {
   if (!is_library_path(what)) setenv("ACCORD_BACKEND", what.c_str(), 1);
   const std::string path = !is_library_path(what)                ? support::in_library_folder("libaccord.so")
                            : what.find('/') == std::string::npos ? "./" + what
@@ -44,15 +44,15 @@ Backend::Backend(const std::string& what, int device) {
   }
 }
 
-void* Backend::find(const char* name) const { return dlsym(library_, name); }
+void* TimedBackend::find(const char* name) const { return dlsym(library_, name); }
 
-void* Backend::require(const char* name) const {
+void* TimedBackend::require(const char* name) const {
   void* function = find(name);
   if (function == nullptr) throw std::runtime_error(fmt::format("{} is not exported", name));
   return function;
 }
 
-Lane::Lane(const Backend& backend, Interface interface)
+Lane::Lane(const TimedBackend& backend, Interface interface)
     : backend_(backend), acc_(interface == Interface::acc) {
   void* stream = nullptr;
   if (acc_) {

@@ -15,10 +15,10 @@ namespace accord::bench {
 
 bool is_library_path(const std::string& what);
 
-class Backend {
+class TimedBackend {
  public:
   /// Loads and starts the library. what is a path, or else a backend name of the reference library.
-  Backend(const std::string& what, int device);
+  TimedBackend(const std::string& what, int device);
 
   void* require(const char* name) const;
 
@@ -38,7 +38,7 @@ class Lane {
  public:
   enum class Interface { acc, offload };
 
-  Lane(const Backend& backend, Interface interface);
+  Lane(const TimedBackend& backend, Interface interface);
 
   void* stream() const { return stream_.get(); }
   Handle device_memory(std::size_t bytes) const;
@@ -50,7 +50,7 @@ class Lane {
   void clear(void* device, std::size_t bytes) const;
 
  private:
-  const Backend& backend_;
+  const TimedBackend& backend_;
   bool acc_;
   Handle stream_;
 };
