@@ -83,7 +83,7 @@ struct StorageHistory {
   Piece* piece_at(const std::byte* address) const;
 };
 
-inline CommandSummary& operation_of(const Command& command) {
+inline CommandSummary& summary_of(const Command& command) {
   return *static_cast<CommandSummary*>(command.checker_state.get());
 }
 inline StorageHistory& history_of(const Storage& storage) {

@@ -54,7 +54,7 @@ bool tracks_writes(const Storage* storage) {
 
 void check_unwritten(Journal& journal, const Command& command) {
   if (passes_on_unwritten(command)) return pass_on_unwritten(command);
-  const CommandSummary& operation = operation_of(command);
+  const CommandSummary& operation = summary_of(command);
   for (const bool writes : {false, true}) {
     for (const Access& access : command.accesses) {
       const Storage* storage = access.storage;
@@ -76,7 +76,7 @@ void check_unwritten(Journal& journal, const Command& command) {
 }
 
 void mark_defined(const Command& command) {
-  if (operation_of(command).ran_exactly) return;
+  if (summary_of(command).ran_exactly) return;
   std::vector<exact::ByteSet::Range> gaps;
   if (passes_on_unwritten(command) && command.failure == 0) {
     const auto [source, target] = source_and_target(command);
@@ -100,12 +100,12 @@ void check_wholly_unwritten(Journal& journal, const Command& command) {
     if (access.write || !tracks_writes(access.storage)) continue;
     const StorageHistory& history = history_of(*access.storage);
     if (history.defined.first_run(history.offsets_of(access.data, access.size)).empty())
-      report_unwritten(journal, operation_of(command), history, access.data, access.data + access.size);
+      report_unwritten(journal, summary_of(command), history, access.data, access.data + access.size);
   }
 }
 
 void check_overrun(Journal& journal, const Command& command) {
-  const CommandSummary& operation = operation_of(command);
+  const CommandSummary& operation = summary_of(command);
   for (const Access& access : command.accesses) {
     if (!access.write || !access.storage->pages || access.storage->freed) continue;
     std::byte* guard = access.storage->data + access.storage->extent;

@@ -114,7 +114,7 @@ void Hazards::accepted(Command& command) {
   check_pieces(journal_, command);
   // What the host sees before it sets a user event also comes before the commands behind that event.
   for (const Command::Dependency& dependency : command.dependencies) {
-    CommandSummary& earlier = operation_of(*dependency.command);
+    CommandSummary& earlier = summary_of(*dependency.command);
     if (earlier.placed) continue;
     earlier.unplaced_dependents.push_back(&command);
     ++operation->unplaced_dependencies;
@@ -126,7 +126,7 @@ void Hazards::place_those_behind(CommandSummary& gate) {
   std::map<std::uint64_t, Command*> ready;  // in the order of enqueueing
   const auto release = [&ready](CommandSummary& operation) {
     for (Command* next : std::exchange(operation.unplaced_dependents, {})) {
-      if (--operation_of(*next).unplaced_dependencies == 0) ready.emplace(next->id, next);
+      if (--summary_of(*next).unplaced_dependencies == 0) ready.emplace(next->id, next);
     }
   };
   gate.placed = true;
@@ -134,14 +134,14 @@ void Hazards::place_those_behind(CommandSummary& gate) {
   while (!ready.empty()) {
     Command& command = *ready.extract(ready.begin()).mapped();
     place(command);
-    release(operation_of(command));
+    release(summary_of(command));
   }
 }
 
 void Hazards::place(Command& command) {
   named_.clear();
   for (const Command::Dependency& dependency : command.dependencies) {
-    if (dependency.named) named_.push_back(&operation_of(*dependency.command).point);
+    if (dependency.named) named_.push_back(&summary_of(*dependency.command).point);
   }
   const CommandSummaryPtr operation = std::static_pointer_cast<CommandSummary>(command.checker_state);
   Queue& queue = *command.queue;
@@ -191,7 +191,7 @@ void Hazards::hold_host_memory(const Command& command, const CommandSummaryPtr& 
 }
 
 void Hazards::applying(Command& command) {
-  CommandSummary& operation = operation_of(command);
+  CommandSummary& operation = summary_of(command);
   operation.failed = command.failure != 0;
   for (const Access& access : command.accesses) {
     if (!access.on_host() || access.staged) continue;
@@ -205,7 +205,7 @@ void Hazards::applying(Command& command) {
 }
 
 void Hazards::applied(Command& command) {
-  CommandSummary& operation = operation_of(command);
+  CommandSummary& operation = summary_of(command);
   operation.applied = true;
   mark_defined(command);
   if (!command.kernel) return;
@@ -214,7 +214,7 @@ void Hazards::applied(Command& command) {
 }
 
 void Hazards::finished(Command& command) {
-  if (!command.queue) place_those_behind(operation_of(command));
+  if (!command.queue) place_those_behind(summary_of(command));
   if (command.maps && command.failure != 0) mappings_.end(command.id);
 }
 
@@ -228,7 +228,7 @@ void Hazards::learn(const Point& point, Queue* queue, Waiter waiter) {
 }
 
 void Hazards::seen(Command& command, Waiter waiter) {
-  learn(operation_of(command).point, command.queue.get(), waiter);
+  learn(summary_of(command).point, command.queue.get(), waiter);
   host_advanced();
 }
 

@@ -47,7 +47,7 @@ void Mappings::check(const Command& command, const Access& access) {
     for (const auto& [segment, ids] : overlapping(*index, range)) {
       Mapping mapping = mappings_.at(*ids.begin());
       mapping.range = segment & range;
-      if (mapping.write || !command.kernel) return report(mapping, operation_of(command), access.write);
+      if (mapping.write || !command.kernel) return report(mapping, summary_of(command), access.write);
       doubts_.emplace(&command, Doubt{mapping});
     }
   }
@@ -62,7 +62,7 @@ void Mappings::applying(const Command& command) {
 void Mappings::applied(const Command& command) {
   for (const auto& entry : boost::make_iterator_range(doubts_.equal_range(&command))) {
     const Doubt& doubt = entry.second;
-    if (hash_of_bytes(doubt.mapping.range) != doubt.hash) report(doubt.mapping, operation_of(command), true);
+    if (hash_of_bytes(doubt.mapping.range) != doubt.hash) report(doubt.mapping, summary_of(command), true);
   }
   doubts_.erase(&command);
 }

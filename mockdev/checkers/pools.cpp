@@ -48,7 +48,7 @@ void take_back_piece(const Storage& storage, const std::byte* start, std::uint64
 }
 
 void check_pieces(Journal& journal, const Command& command) {
-  const CommandSummary& operation = operation_of(command);
+  const CommandSummary& operation = summary_of(command);
   // A pool of pinned memory maps and unmaps its whole buffer.
   if (operation.muted || command.maps || command.unmaps != 0) return;
   for (const Access& access : command.accesses) {

@@ -14,8 +14,8 @@ namespace accord::mock {
 namespace {
 
 // Null if nothing is to be found out about it.
-CommandSummary* checked_operation(const Command& command) {
-  return command.checker_state && !operation_of(command).muted ? &operation_of(command) : nullptr;
+CommandSummary* checked_summary(const Command& command) {
+  return command.checker_state && !summary_of(command).muted ? &summary_of(command) : nullptr;
 }
 
 // `reason` is empty for a launch that was checked in full.
@@ -45,7 +45,7 @@ constexpr const char* kPastBudget = "past its budget";
 // The budget for the launch, or why it gets none.
 std::pair<std::uint64_t, std::string> allowance(const Command& command, const ExactKernel& kernel) {
   const KernelSettings& settings = machine().settings.kernels;
-  const CommandSummary* operation = checked_operation(command);
+  const CommandSummary* operation = checked_summary(command);
   if (kernel.sole_engine || settings.engine == KernelEngine::exact) return {UINT64_MAX, ""};
   if (settings.engine == KernelEngine::fast) return {0, "--kernels fast"};
   if (operation == nullptr) return {0, command.checker_state ? "findings were paused" : "--no-hazards"};
@@ -136,14 +136,14 @@ std::optional<exact::Result> run_exactly(Command& command, ExactKernel& kernel, 
   if (result.out_of_step) return std::nullopt;
   kernel.spent = result.finished ? kernel.spent + result.cost : machine().settings.kernels.budget;
   kernel.strayed = kernel.strayed || result.strayed;
-  CommandSummary* operation = checked_operation(command);
+  CommandSummary* operation = checked_summary(command);
   if (operation != nullptr) hand_over(*operation, result, kernel, launch.grid.dimensions, words);
   count_launch(*command.kernel, !result.finished       ? kPastBudget
                                 : operation == nullptr ? "findings were off"
                                 : result.forgetful ? "it writes too much for all races within it to be seen"
                                                    : "");
   if (!result.finished) return std::nullopt;
-  if (command.checker_state) operation_of(command).ran_exactly = true;
+  if (command.checker_state) summary_of(command).ran_exactly = true;
   // The message of a failed assertion is the last line.
   if (result.trap == exact::kAssertionFailed && result.printed.size() > 1) {
     const std::size_t start = result.printed.rfind('\n', result.printed.size() - 2) + 1;
@@ -159,7 +159,7 @@ std::optional<exact::Result> run_exactly(Command& command, ExactKernel& kernel, 
 
 void run_fast(Command& command, const std::function<void()>& run) {
   if (!command.checker_state) return run();
-  CommandSummary& operation = operation_of(command);
+  CommandSummary& operation = summary_of(command);
   operation.ran_fast = true;
   check_wholly_unwritten(machine().journal, command);
   std::vector<const Storage*> followed;
