@@ -48,7 +48,8 @@ enum Hook {
 };
 
 // An access names the region that its pointer came from, so that a stray one is known wherever it lands.
-// Regions are numbered: unknown, then the kernel's parameters, then the module's variables.
+// Regions are numbered: unknown, then the kernel's parameters, then the module's variables. After those each
+// pointer of unknown origin has a number of its own, under which the engine remembers where it last led.
 inline constexpr int kUnknownRegion = 0;
 inline constexpr int kPrivateRegion = -1;
 inline constexpr unsigned kWidestAccess = 128;

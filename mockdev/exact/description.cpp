@@ -13,7 +13,7 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Signature, name, parameters, required_group, 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Variable, name, space, size, initial)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Site, action, file, line, size, lanes)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Description, problem, log, kernels, expanded, variables, sites,
-                                   written_regions, private_memory, in_step)
+                                   written_regions, region_count, private_memory, in_step)
 
 namespace {
 

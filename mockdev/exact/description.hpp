@@ -82,6 +82,7 @@ struct Description {
   std::vector<Variable> variables;
   std::vector<Site> sites;
   std::vector<int> written_regions;
+  std::size_t region_count = 0;
   std::size_t private_memory = 0;
   bool in_step = false;
 };

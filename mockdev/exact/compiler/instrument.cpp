@@ -83,6 +83,7 @@ class Instrumenter {
     }
     for (Value instruction : std::exchange(replaced_, {})) LLVMInstructionEraseFromParent(instruction);
     description_.written_regions.assign(written_.begin(), written_.end());
+    description_.region_count = provenance_.region_count();
   }
 
  private:

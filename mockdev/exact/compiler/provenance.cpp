@@ -54,7 +54,12 @@ Value Provenance::region(Value pointer) {
   Value source = without_offsets(pointer);
   if (const auto known = computed_.find(source); known != computed_.end()) return known->second;
   const std::set<Value> all = roots(source);
-  if (all.size() == 1) return computed_[source] = ir_.int32(region_of_root(*all.begin()));
+  if (all.size() == 1) {
+    const int known = region_of_root(*all.begin());
+    if (known != kUnknownRegion) return computed_[source] = ir_.int32(known);
+    ++unknown_roots_;
+    return computed_[source] = ir_.int32(region_count() - 1);
+  }
   if (all.empty() || LLVMIsAInstruction(source) == nullptr) return ir_.int32(kUnknownRegion);
   // The choice is made before its operands are known, since a loop leads back to it.
   ir_.before(source);

@@ -20,11 +20,14 @@ class Provenance {
   int region_of_root(Value root) const;
   // The region's number at run time.
   Value region(Value pointer);
+  // Of the numbers that region() may have given so far.
+  int region_count() const { return 1 + static_cast<int>(regions_.size()) + unknown_roots_; }
 
  private:
   Builder ir_;
   std::map<Value, int> regions_;
   std::map<Value, Value> computed_;
+  int unknown_roots_ = 0;
 };
 
 }  // namespace accord::mock::exact

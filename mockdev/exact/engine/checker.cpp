@@ -61,7 +61,7 @@ const Region* Checker::locate(Reach reach, unsigned size, bool writes, std::byte
   const Region* region = &regions.numbered(reach.region);
   if (region->area == nullptr) {
     if (data >= stack.data() && data < stack.data() + stack.size()) return nullptr;
-    if (const Region* found = regions.holding(data)) region = found;
+    if (const Region* found = regions.follow(reach.region, data)) region = found;
   }
   const std::size_t at = reinterpret_cast<std::uintptr_t>(data) - region->start;
   const bool inside = at < region->size && region->size - at >= size;
@@ -255,9 +255,33 @@ void Checker::store(Reach reach, unsigned size, const std::byte* value, std::uin
   write(reach, size, value, taint, unwritten);
 }
 
+// As try_load, for an atomic write.
+template <class Word>
+bool Checker::try_update(Reach reach) {
+  const Bounds& bounds = regions.bounds(reach.region);
+  std::size_t at = 0;
+  ShadowPage* page = page_of_word<Word>(bounds, reach.address, at);
+  if (page == nullptr || !page->dirty || page->cell_width != sizeof(Word) || bounds.read_only || --left_ < 0)
+    return false;
+  Word flags;
+  std::memcpy(&flags, &page->flags[at], sizeof flags);
+  Cell& cell = page->cells[at / sizeof(Word)];
+  if ((flags & in_each_byte<Word>(kUnwritten | kVacant)) != 0 || ordering.apart(cell.write, bounds.local) ||
+      ordering.apart(cell.read, bounds.local) || ordering.may_be_synchronised(cell.update))
+    return false;
+  if (!ordering.apart(cell.update, bounds.local)) cell.update = ordering.now(reach.site);
+  flags |= in_each_byte<Word>(kUpdated);
+  std::memcpy(&page->flags[at], &flags, sizeof flags);
+  return true;
+}
+
 Reading Checker::atomic(Reach reach) {
   const Site& site = sites_[reach.site];
-  Reading reading = read(reach, site.size, site.action == Action::peek ? kPeeked : kUpdated);
+  const bool done = site.action != Action::peek && (site.size == 8   ? try_update<std::uint64_t>(reach)
+                                                    : site.size == 4 ? try_update<std::uint32_t>(reach)
+                                                                     : false);
+  Reading reading = done ? Reading{reach.address, 0}
+                         : read(reach, site.size, site.action == Action::peek ? kPeeked : kUpdated);
   ordering.atomic(reach.address, site.action != Action::peek);
   if (site.action == Action::update) use(std::exchange(reading.taint, 0));
   return reading;

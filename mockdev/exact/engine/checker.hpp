@@ -71,6 +71,8 @@ class Checker {
   bool try_to_record_read(ShadowPage& page, std::size_t at, unsigned site) const;
   template <class Word, bool Local>
   bool try_to_record_write(ShadowPage& page, std::size_t at, unsigned site) const;
+  template <class Word>
+  bool try_update(Reach reach);
 
   const Region* locate(Reach reach, unsigned size, bool writes, std::byte*& data);
   template <class Visit>
@@ -127,7 +129,7 @@ template <class Word, bool Local>
     cell.read = ordering.now(site);
     return true;
   }
-  if (ordering.refined()) return false;
+  if (ordering.may_be_synchronised(cell.read)) return false;
   if (!ordering.apart(cell.second, Local)) cell.second = ordering.now(site);
   return true;
 }

@@ -20,14 +20,20 @@ std::uint32_t Ordering::tick() {
 void Ordering::start_group() {
   group_start_ = last_barrier_ = tick();
   group_starts_.push_back(group_start_);
-  if (!refined_) return;
+  if (releases_.empty()) {
+    last_synchronisation_ = 0;
+    return;
+  }
   for (ItemClocks& item : items_) item.acquired.clear();
   group_acquired_.clear();
 }
 
 void Ordering::pass_barrier() {
   last_barrier_ = tick();
-  if (releases_.empty()) return;
+  if (releases_.empty()) {
+    last_synchronisation_ = 0;
+    return;
+  }
   for (ItemClocks& item : items_) {
     for (const auto& [address, time] : item.acquired)
       group_acquired_[address] = std::max(group_acquired_[address], time);
@@ -36,8 +42,7 @@ void Ordering::pass_barrier() {
 }
 
 void Ordering::sync_warp(unsigned first, std::uint64_t lanes) {
-  refined_ = true;
-  tick();
+  last_synchronisation_ = tick();
   std::vector<std::uint32_t> joined(warp_size_);
   const auto each_lane = [&](const auto& visit) {
     for (unsigned lane = 0; lane < warp_size_; ++lane) {
@@ -68,7 +73,7 @@ void Ordering::synchronise_through(const void* address, bool writes) {
       return;
     known.push_back({address, covers_before, tick()});
     signals_.insert(address);
-    refined_ = true;
+    last_synchronisation_ = clock_;
   };
   if (writes) {
     release(item_, items_[item_].fenced);

@@ -37,13 +37,13 @@ class Ordering {
   Mark now(unsigned site) const { return {clock_, item_, static_cast<std::uint16_t>(site)}; }
   std::size_t group_of(Mark mark) const;
 
-  // By groups and barriers alone, which is all that there is unless refined() holds.
+  // By groups and barriers alone, which is all that there is unless may_be_synchronised() holds.
   [[gnu::always_inline]] bool apart(Mark mark, bool local) const {
     return mark.time >= last_barrier_ ? mark.item != item_ : !local && mark.time - 1 < group_start_ - 1;
   }
-  bool refined() const { return refined_; }
+  bool may_be_synchronised(Mark mark) const { return mark.time < last_synchronisation_; }
   bool concurrent(Mark mark, bool local) const {
-    return apart(mark, local) && !(refined_ && ordered_otherwise(mark));
+    return apart(mark, local) && !(may_be_synchronised(mark) && ordered_otherwise(mark));
   }
   // Concurrent, or this work-item's own since the last barrier.
   bool recent(Mark mark, bool local) const {
@@ -73,7 +73,8 @@ class Ordering {
   std::uint32_t clock_ = 0;
   std::uint16_t item_ = 0;
   std::uint32_t group_start_ = 0, last_barrier_ = 0;
-  bool refined_ = false;  // by a warp's or an atomic synchronisation
+  // Of a warp or through an atomic word. 0 while barriers order all that those do.
+  std::uint32_t last_synchronisation_ = 0;
   bool releasing_ = false;
 
   unsigned warp_size_;

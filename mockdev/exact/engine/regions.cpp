@@ -5,9 +5,17 @@
 #include <algorithm>
 #include <stdexcept>
 
-#include "exact/abi.hpp"
-
 namespace accord::mock::exact {
+namespace {
+
+Bounds bounds_of(const Region& region) {
+  const auto& [start, size, area, view, name] = region;
+  if (area == nullptr) return {};
+  return {start - view.offset, start,       start + size,  area->page_table(),
+          area->may_race,      area->local, view.read_only};
+}
+
+}  // namespace
 
 void* symbol_in(const Module& module, const char* name) { return dlsym(module.library.get(), name); }
 
@@ -42,11 +50,8 @@ Regions::Regions(const Module& module, const Launch& launch) : launch_(launch), 
   for (const int number : written) {
     if (number > kUnknownRegion && numbered_[number].area != nullptr) numbered_[number].area->may_race = true;
   }
-  for (const auto& [start, size, area, view, name] : numbered_) {
-    bounds_.push_back(area == nullptr ? Bounds()
-                                      : Bounds{start - view.offset, start, start + size, area->page_table(),
-                                               area->may_race, area->local, view.read_only});
-  }
+  for (const Region& region : numbered_) bounds_.push_back(bounds_of(region));
+  bounds_.resize(description.region_count);
 }
 
 Region Regions::region_of(const View& view, Space space, std::string name) {
@@ -60,6 +65,12 @@ Region Regions::region_of(const View& view, Space space, std::string name) {
   }
   return {reinterpret_cast<std::uintptr_t>(view.extent.data + view.offset), view.size, &*area, view,
           std::move(name)};
+}
+
+const Region* Regions::follow(int number, const std::byte* address) {
+  const Region* found = holding(address);
+  if (found != nullptr) bounds_[number] = bounds_of(*found);
+  return found;
 }
 
 const Region* Regions::holding(const std::byte* address) {

@@ -3,6 +3,7 @@
 
 #include <deque>
 
+#include "exact/abi.hpp"
 #include "exact/engine/area.hpp"
 
 namespace accord::mock::exact {
@@ -28,10 +29,13 @@ class Regions {
   Regions(const Module& module, const Launch& launch);
 
   // The unknown region has no bytes.
-  const Region& numbered(int number) const { return numbered_[number]; }
+  const Region& numbered(std::size_t number) const {
+    return numbered_[number < numbered_.size() ? number : kUnknownRegion];
+  }
   const Bounds& bounds(int number) const { return bounds_[number]; }
-  // For a pointer of unknown origin. Null if the address is in no memory that the kernel may use.
-  const Region* holding(const std::byte* address);
+  // For a number whose region has no bytes, and which takes the bounds of the result until the next call.
+  // Null if the address is in no memory that the kernel may use.
+  const Region* follow(int number, const std::byte* address);
 
   // For the module's entry.
   const void* const* arguments() const { return arguments_.data(); }
@@ -39,6 +43,7 @@ class Regions {
 
  private:
   Region region_of(const View& view, Space space, std::string name);
+  const Region* holding(const std::byte* address);
 
   const Launch& launch_;
   bool writes_anywhere_;

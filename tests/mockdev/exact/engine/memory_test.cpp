@@ -46,6 +46,29 @@ TEST(Bounds, APointerFromMemoryIsLookedUp) {
   EXPECT_EQ(result.touched.at(1).written.first_run({0, 8}).end, 4);
 }
 
+TEST(Bounds, OneLineMayFollowStoredPointersToSeveralBuffers) {
+  const Module module = compiled(R"(kernel void k(global ulong* table, int count) {
+        for (int i = 0; i < count; ++i) ((global int*)table[i % 2])[i / 2] += i + 1; })");
+  Array<std::uintptr_t> table(2);
+  Array<int> first(4), second(4);
+  table.values = {reinterpret_cast<std::uintptr_t>(first.values.data()),
+                  reinterpret_cast<std::uintptr_t>(second.values.data())};
+  Launch launch{{}, {pointer_to(table), value_of(8)}};
+  launch.find = [&](const void* address) -> std::optional<View> {
+    for (View view : {first.view(), second.view()}) {
+      view.size -= view.extent.owner == &second ? sizeof(int) : 0;
+      if (address >= view.extent.data && address < view.extent.data + view.size) return view;
+    }
+    return std::nullopt;
+  };
+  const Result result = run(module, launch);
+  EXPECT_THAT(defects_in(result), testing::AllOf(testing::Not(IsEmpty()), Each(StartsWith("outside"))));
+  EXPECT_THAT(first.values, ElementsAre(1, 3, 5, 7));
+  EXPECT_THAT(second.values, ElementsAre(2, 4, 6, 0));
+  EXPECT_EQ(result.touched.at(1).written.first_run({0, 16}).end, 16);
+  EXPECT_EQ(result.touched.at(2).written.first_run({0, 16}).end, 12);
+}
+
 TEST(Bounds, VariablesHaveThemToo) {
   const Module module = compiled(R"(constant int table[2] = {3, 4};
       kernel void k(global int* out, int i, int j) { local int tile[4];

@@ -62,6 +62,21 @@ TEST(Races, AWorkItemMayWaitForALaterOne) {
   EXPECT_THAT(x.values, Each(4));
 }
 
+TEST(Races, AnAtomicSumIsNotSafeToRead) {
+  const Module module = compiled(R"(kernel void k(global int* sum, int reader) {
+        atomic_add(sum + 2, 1);
+        if (get_global_id(0) == reader) sum[1] = sum[0];
+        atomic_add(sum, 1); })");
+  Array<int> sum(3);
+  const auto with = [&](int reader) {
+    return defects_in(run(module, {line_of(8, 4), {pointer_to(sum), value_of(reader)}}));
+  };
+  EXPECT_THAT(with(-1), IsEmpty());
+  EXPECT_THAT(sum.values, ElementsAre(8, 0, 8));
+  EXPECT_THAT(with(0), ElementsAre("race sum 0..4 line 3 item 0, line 4 item 1"));
+  EXPECT_THAT(with(7), ElementsAre("race sum 0..4 line 4 item 0, line 3 item 7"));
+}
+
 TEST(Barriers, AllMustReachTheSameWithWhateverFlags) {
   const Module module = compiled(R"(kernel void k(global int* x, int how) { const int i = get_local_id(0);
         if (how == 1 && i == 2) return;
@@ -109,6 +124,25 @@ TEST(Warps, HaveEitherSize) {
     EXPECT_THAT(with(2), ElementsAre(StartsWith("race tile")));
     EXPECT_THAT(with(3), ElementsAre("divergence line 7 item 0, line 5 item 1"));
   }
+}
+
+// The first reader is ordered before the writer, and the second is not.
+TEST(Warps, OneReaderHidesNoOther) {
+  const Module module = compiled(kWarpFunctions + R"(kernel void k(global int* x, int synchronised) {
+        const uint i = get_local_id(0);
+        __accord_sync_warp(-1);
+        barrier(CLK_GLOBAL_MEM_FENCE);
+        int seen = i == 0 ? x[0] : 0;
+        __accord_sync_warp(-1);
+        if (i == 1) seen = x[0];
+        if (synchronised) __accord_sync_warp(-1);
+        x[i == 2 ? 0 : 1 + i] = seen + 1; })");
+  Array<int> x(5);
+  const auto with = [&](int synchronised) {
+    return defects_in(run(module, {line_of(4, 4), {pointer_to(x), value_of(synchronised)}}));
+  };
+  EXPECT_THAT(with(1), IsEmpty());
+  EXPECT_THAT(with(0), ElementsAre("race x 0..4 line 7 item 1, line 9 item 2"));
 }
 
 }  // namespace
