@@ -5,34 +5,44 @@
 namespace accord::check {
 namespace {
 
+Bytes tail_of(const HostMemory& host) {
+  return {host.data() + host.size() - kSmall, host.data() + host.size()};
+}
+
+void set_tail(const HostMemory& host, const Bytes& data) {
+  std::memcpy(host.data() + host.size() - kSmall, data.data(), kSmall);
+}
+
 // A backend may send these calls to a queue that no filler can reach, so their own size has to hold them
 // up. The end of the range is what arrives last.
-class Bulk {
- public:
+struct Bulk {
+  Bulk(Backend& backend, const Bytes& contents, HostKind kind)
+      : device(backend, contents), host(backend, contents, kind), pinned(backend, contents) {}
+
   std::size_t size() const { return device.size(); }
   DeviceSpan tail() const { return device.part(size() - kSmall, kSmall); }
-  Bytes host_tail() const { return {host.data() + size() - kSmall, host.data() + size()}; }
-  void set_host_tail(const Bytes& data) const {
-    std::memcpy(host.data() + size() - kSmall, data.data(), kSmall);
-  }
+  // The control needs memory that is used late, which pageable memory may not be.
+  const HostMemory& host_of(const Trial& trial) const { return trial.control() ? pinned : host; }
 
   DeviceMemory device;
-  HostMemory host;
+  HostMemory host, pinned;
 };
 
 // Runs a scenario on each kind of host memory, small and large. The stream is the process's first one, which
-// a backend may borrow for calls without a stream. A control makes an asynchronous call on that stream in
+// a backend may borrow for calls without a stream. A control makes the asynchronous call on that stream in
 // place of the call under test.
 void for_each_bulk(Backend& backend, const std::string& what,
                    const std::function<void(Trial&, const Bulk&, const Stream&)>& scenario) {
   const Stream first(backend);
   Ordering ordering(backend);
   for (const HostKind kind : kHostKinds) {
-    for (const std::size_t size : {kSmall, 32 * kMiB}) {
-      const Bulk bulk{DeviceMemory(backend, Bytes(size, 1)), HostMemory(backend, Bytes(size, 1), kind)};
-      ordering.expect_ordered(fmt::format("{} ({} bytes, {})", what, size, name_of(kind)),
-                              [&](Trial& trial) { scenario(trial, bulk, first); });
-    }
+    const auto scenario_of = [&](std::size_t size) -> Scenario {
+      return [&, bulk = std::make_shared<Bulk>(backend, Bytes(size, 1), kind)](Trial& trial) {
+        scenario(trial, *bulk, first);
+      };
+    };
+    ordering.expect_ordered(fmt::format("{} (small, {})", what, name_of(kind)), scenario_of(kSmall));
+    ordering.expect_ordered_by_size(fmt::format("{} (large, {})", what, name_of(kind)), scenario_of);
   }
 }
 
@@ -54,20 +64,16 @@ TEST_P(Streamless, StreamlessCallsAreExact) {
 
 TEST_P(Streamless, StreamlessSourceIsFreeOnReturn) {
   COVERS("SYNC-UPLOAD-SOURCE-REUSABLE", .judges_order = true);
-  // The control needs a source that is read late, which pageable memory may not be.
-  const HostMemory pinned(backend);
   for_each_bulk(backend, "offloadMemcpyHtoD, with its source changed on return",
                 [&](Trial& trial, const Bulk& bulk, const Stream& held) {
                   const Bytes data = trial.fresh();
                   const Bytes next = trial.fresh();
-                  bulk.set_host_tail(data);
-                  pinned.assign(data);
+                  set_tail(bulk.host_of(trial), data);
                   trial.hold(held);
                   trial.order_or(
                       [&] { api().offloadMemcpyHtoD(bulk.device.data(), bulk.host.data(), bulk.size()); },
-                      [&] { held.upload(bulk.tail(), pinned); });
-                  bulk.set_host_tail(next);
-                  pinned.assign(next);
+                      [&] { held.upload(bulk.device, bulk.pinned); });
+                  set_tail(bulk.host_of(trial), next);
                   held.sync();
                   backend.sync_device();
                   trial.expect(backend.read(bulk.tail()), data);
@@ -76,17 +82,15 @@ TEST_P(Streamless, StreamlessSourceIsFreeOnReturn) {
 
 TEST_P(Streamless, StreamlessDownloadHasArrived) {
   COVERS("SYNC-DOWNLOAD-IN-PLACE", .judges_order = true);
-  const HostMemory pinned(backend);
   for_each_bulk(
       backend, "offloadMemcpyDtoH, read on return", [&](Trial& trial, const Bulk& bulk, const Stream& held) {
-        pinned.assign(trial.fresh());
-        bulk.set_host_tail(pinned.bytes());
+        set_tail(bulk.host_of(trial), trial.fresh());
         const Bytes data = trial.fresh();
         backend.write(bulk.tail(), data);
         trial.hold(held);
         trial.order_or([&] { api().offloadMemcpyDtoH(bulk.host.data(), bulk.device.data(), bulk.size()); },
-                       [&] { held.download(pinned, bulk.tail()); });
-        trial.expect(trial.control() ? pinned.bytes() : bulk.host_tail(), data);
+                       [&] { held.download(bulk.pinned, bulk.device); });
+        trial.expect(tail_of(bulk.host_of(trial)), data);
         backend.sync_device();
       });
 }
@@ -102,17 +106,17 @@ TEST_P(Streamless, StreamsSeeStreamlessWrites) {
           if (!reader) reader.emplace(backend);
           backend.write(bulk.tail(), trial.fresh());
           const Bytes data = fill ? Bytes(kSmall) : trial.fresh();
-          bulk.set_host_tail(data);
+          set_tail(bulk.host_of(trial), data);
           trial.hold(held);
           trial.order_or(
               [&] {
                 fill ? api().offloadMemset(bulk.device.data(), 0, bulk.size())
                      : api().offloadMemcpyHtoD(bulk.device.data(), bulk.host.data(), bulk.size());
               },
-              [&] { held.zero(bulk.tail()); });
+              [&] { fill ? held.zero(bulk.device) : held.upload(bulk.device, bulk.pinned); });
           reader->download(seen, bulk.tail());
           reader->sync();
-          trial.expect(seen.bytes(), trial.control() ? Bytes(kSmall) : data);
+          trial.expect(seen.bytes(), data);
           backend.sync_device();
         });
   }

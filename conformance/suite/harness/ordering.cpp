@@ -173,6 +173,48 @@ void Ordering::expect_ordered(const std::string& what, const Scenario& scenario)
                         what, pairs_needed(), filler_.description()));
 }
 
+bool Ordering::count_unheld_pairs(Subject& subject, bool is_last_chance) {
+  bool ever_stale = false;
+  for (int counted = 0, misses = 0; counted < pairs_needed();) {
+    if (is_out_of_time(subject.what)) return true;
+    const bool stale = run_control(subject, filler_, Look::no_filler).stale.has_value();
+    run_real(subject, filler_, Look::no_filler);
+    if (subject.failed) return true;
+    ever_stale = ever_stale || stale;
+    counted = stale ? counted + 1 : 0;
+    if (stale) continue;
+    if (!is_last_chance) return false;
+    if (++misses < 2 * pairs_needed()) continue;
+    if (ever_stale) {
+      inconclusive(subject.what + ": its size kept the work pending only at times");
+    } else {
+      add_note(subject.what + ": no size kept the work pending, so it was judged behind filler alone");
+    }
+    break;
+  }
+  return true;
+}
+
+void Ordering::expect_ordered_by_size(const std::string& what,
+                                      const std::function<Scenario(std::size_t)>& scenario_of) {
+  // A CPU takes about one time slice of a busy host for the first, and many for the second.
+  constexpr std::size_t kLarge = 32 * kMiB, kLargest = 256 * kMiB;
+  if (!is_chosen(what)) return;
+  const Scenario large = scenario_of(kLarge);
+  // The mock holds back every queue alike, and a synchronous backend has none.
+  if (!job_.on_mock && !synchronous_) {
+    Subject subject{what, large};
+    if (!count_unheld_pairs(subject, false)) {
+      const Scenario largest = scenario_of(kLargest);
+      Subject again{what, largest};
+      count_unheld_pairs(again, true);
+      subject.failed = again.failed;
+    }
+    if (subject.failed) return;
+  }
+  expect_ordered(what, large);
+}
+
 void Ordering::try_behind_filler(const std::string& what, const Scenario& scenario) {
   if (!is_chosen(what) || !job_.can_hold_work || is_out_of_time(what)) return;
   Subject subject{what, scenario};

@@ -29,6 +29,11 @@ class Ordering {
   explicit Ordering(Backend& backend) : job_(backend.job()), filler_(backend), long_filler_(backend) {}
 
   void expect_ordered(const std::string& what, const Scenario& scenario);
+  // For earlier work that a defect may send to a queue of its own, where no filler holds it. Only its size
+  // keeps it pending there, so N more pairs run with no filler, at a size where each control shows stale
+  // bytes. The control has to do work of that size too.
+  void expect_ordered_by_size(const std::string& what,
+                              const std::function<Scenario(std::size_t)>& scenario_of);
   // For a scenario whose earlier work has to be the only work, so that no filler can keep it pending. It can
   // fail, but proves nothing, so the same rule needs expect_ordered too.
   void try_without_filler(const std::string& what, const Scenario& scenario);
@@ -68,8 +73,9 @@ class Ordering {
   void time_unheld(Subject& subject);
   bool is_chosen(const std::string& what) const { return job_.variant.empty() || job_.variant == what; }
   int pairs_needed() const;
-  // These three return whether the scenario has its verdict.
+  // These four return whether the scenario has its verdict.
   bool count_pairs(Subject& subject, int most_futile);
+  bool count_unheld_pairs(Subject& subject, bool is_last_chance);
   bool calls_wait_for_filler(Subject& subject);
   bool judge_synchronous(Subject& subject);
 
