@@ -40,23 +40,27 @@ __attribute__((constructor)) static void start(void) {
 
 enum fate { works, fails_first, fails_again };
 
+static int is_watched_path(const char* path) { return steps && strncmp(path, folder, strlen(folder)) == 0; }
+
 static enum fate fate_of_path(const char* path) {
-  if (!steps || strncmp(path, folder, strlen(folder)) != 0) return works;
+  if (!is_watched_path(path)) return works;
   const long step = __atomic_add_fetch(steps, 1, __ATOMIC_SEQ_CST);
   if (step != chosen && !(from_then_on && step > chosen)) return works;
   errno = ENOSPC;
   return step == chosen ? fails_first : fails_again;
 }
 
-static enum fate fate_of(int file) {
+static int is_watched(int file) {
   char link[32], path[PATH_MAX] = "";
   const int before = errno;
   snprintf(link, sizeof link, "/proc/self/fd/%d", file);
   const int writable =
       readlink(link, path, sizeof path - 1) > 0 && (fcntl(file, F_GETFL) & O_ACCMODE) != O_RDONLY;
   errno = before;
-  return writable ? fate_of_path(path) : works;
+  return writable && is_watched_path(path);
 }
+
+static enum fate fate_of(int file) { return is_watched(file) ? fate_of_path(folder) : works; }
 
 /* How many of `size` bytes may be written, or -1. */
 static ssize_t room_in(int file, size_t size) {
@@ -79,9 +83,16 @@ ssize_t writev(int file, const struct iovec* pieces, int count) {
   return fate_of(file) != works ? -1 : REAL(writev)(file, pieces, count);
 }
 
+/* Line counters are written a word at a time, which is too often to look the file up. */
+static __thread FILE* unwatched;
+
 size_t fwrite(const void* items, size_t size, size_t count, FILE* file) {
+  static __thread __typeof__(&fwrite) real;
+  if (!real) real = REAL(fwrite);
+  if (file != unwatched && !is_watched(fileno(file))) unwatched = file;
+  if (file == unwatched) return real(items, size, count, file);
   const ssize_t room = room_in(fileno(file), count);
-  return room < 0 ? 0 : REAL(fwrite)(items, size, room, file);
+  return room < 0 ? 0 : real(items, size, room, file);
 }
 
 int open(const char* path, int flags, ...) {
@@ -117,6 +128,7 @@ int close(int file) {
 }
 
 int fclose(FILE* file) {
+  unwatched = NULL;
   fflush(file);
   const int lost = loses_data(fileno(file));
   return closed(REAL(fclose)(file), lost);
