@@ -18,6 +18,8 @@ class FreedInUse {
   // DBM's streams and its memory come from different threads.
   FreedInUse(Backend& backend, std::size_t size, int thread_of_stream) : backend_(backend), size_(size) {
     in_team(only_on(thread_of_stream, [&] { backend_.activate(), held_ = Stream(backend_); }));
+    // A free that waits for the wrong streams still gives up its core, which the control does not.
+    ordering_.use_long_filler();
   }
 
   // `result` gives what the command has read.

@@ -40,7 +40,7 @@ class Ordering {
   // The same for a scenario that a sound device may be unable to keep pending. Where it can, the evidence
   // is that of expect_ordered.
   void try_behind_filler(const std::string& what, const Scenario& scenario);
-  // For a wait that might give up after a while.
+  // For a wait that might give up after a while, or wait for other work.
   void use_long_filler() { filler_.make_long(); }
 
  private:
