@@ -7,6 +7,7 @@ project(
 
 option(ACCORD_TOOLS "Build the conformance suite and the mock device" ${PROJECT_IS_TOP_LEVEL})
 option(ACCORD_GRID "Build the library for CP2K's grids" ON)
+option(ACCORD_PW "Build the library for CP2K's plane waves" ON)
 option(ACCORD_ASSEMBLY "Build the library for sparse assembly inside kernels" ${ACCORD_TOOLS})
 option(ACCORD_PAGED "Build the library of paged vectors" ${ACCORD_TOOLS})
 option(ACCORD_PYTHON "Install the Python package" ${ACCORD_TOOLS})

@@ -1,5 +1,7 @@
 #include "grids/model.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <cmath>
 #include <functional>
@@ -234,6 +236,21 @@ Integrals integrate_on_host(const Problem& problem, bool tau, const std::vector<
     });
   }
   return sums;
+}
+
+std::string difference(std::span<const double> actual, std::span<const double> expected, double share,
+                       double least_scale) {
+  if (actual.size() != expected.size())
+    return fmt::format("{} numbers, expected {}", actual.size(), expected.size());
+  double scale = least_scale;
+  for (const double value : expected) scale = std::max(scale, std::abs(value));
+  size_t wrong = 0, first = 0;
+  for (size_t i = 0; i < actual.size(); ++i) {
+    if (!(std::abs(actual[i] - expected[i]) <= share * scale) && wrong++ == 0) first = i;
+  }
+  if (wrong == 0) return "";
+  return fmt::format("double {} is {}, expected {} ({} of {} differ)", first, actual[first], expected[first],
+                     wrong, actual.size());
 }
 
 }  // namespace accord::grids

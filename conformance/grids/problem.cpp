@@ -91,7 +91,13 @@ ListArguments::ListArguments(Problem problem) : problem_(std::move(problem)) {
   }
 }
 
-void ListArguments::call(decltype(grid_gpu_create_task_list)& create, void** list) const {
+void ListArguments::clear() {
+  for (std::vector<double>* values : {&positions_, &radius_, &rab_, &dh_, &dh_inv_})
+    std::ranges::fill(*values, 0);
+}
+
+void ListArguments::call(const std::function<decltype(grid_gpu_create_task_list)>& create,
+                         void** list) const {
   const auto count = [](const auto& values) { return static_cast<int>(values.size()); };
   std::vector<const grid_basis_set*> sets(basis_sets_.size());
   std::ranges::transform(basis_sets_, sets.begin(), [](const grid_basis_set& set) { return &set; });

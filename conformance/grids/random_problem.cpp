@@ -21,7 +21,7 @@ class Draw {
 
 std::vector<GridLayout> draw_levels(const ProblemShape& shape, Draw& draw) {
   // A cube has points exactly on its rounded spheres, and a face-centred cell has zeros on its diagonal.
-  const bool regular = draw.whole(0, 1) == 0;
+  const bool regular = shape.regular.value_or(draw.whole(0, 1) == 0);
   const double edge = shape.points * kFinestStep;
   Matrix3 cell{};
   for (int i = 0; i < 9; ++i) {
@@ -38,7 +38,7 @@ std::vector<GridLayout> draw_levels(const ProblemShape& shape, Draw& draw) {
     GridLayout& level =
         levels.emplace_back(cell, Index3{points, points + (regular ? 0 : 1), points + (regular ? 0 : 2)});
     for (int i = 0; i < 3 && shape.distributed; ++i) {
-      level.local[i] = draw.whole(points / 2, points);
+      level.local[i] = draw.whole(points / 2, i == 0 ? points - 1 : points);
       level.shift[i] += draw.whole(0, points);
       level.border[i] = draw.whole(1, std::max(points / 8, 1));
     }
@@ -89,13 +89,19 @@ Problem random_problem(const ProblemShape& shape, std::uint64_t seed) {
     task.jatom = task.block % 3;
     task.iset = draw.whole(1, static_cast<int>(problem.basis(task.iatom).npgf.size())) - 1;
     task.jset = draw.whole(1, static_cast<int>(problem.basis(task.jatom).npgf.size())) - 1;
+    // The first set goes up to p, and each kind's last to max_l.
+    if (shape.highest_only && l > 1) {
+      task.iset = static_cast<int>(problem.basis(task.iatom).npgf.size()) - 1;
+      task.jset = static_cast<int>(problem.basis(task.jatom).npgf.size()) - 1;
+    }
     task.ipgf = draw.whole(1, problem.basis(task.iatom).npgf[task.iset]) - 1;
     task.jpgf = draw.whole(1, problem.basis(task.jatom).npgf[task.jset]) - 1;
     if (task.iatom != task.jatom || draw.whole(0, 1) == 0) task.rab = draw.vector(0.8);
     // The values at the edge are far from zero, so that each point shows. Some radii are too small to count.
     task.radius = kFinestStep * draw.real(i == 0 ? 0.98 * shape.reach : 0.1, shape.reach);
+    // As in CP2K, only a task that lies inside the local grid has no mask.
     if (shape.distributed && (shape.skewed || !fits_local_grid(problem, task))) {
-      task.border_mask = draw.whole(shape.skewed ? 0 : 1, 63);
+      task.border_mask = draw.whole(1, 63);
     }
     problem.tasks.push_back(task);
   }

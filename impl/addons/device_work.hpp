@@ -68,6 +68,54 @@ class DeviceArray {
   cl_mem buffer_ = nullptr;
 };
 
+/// The same for pinned memory. It must not be in use when it grows.
+class PinnedArray {
+ public:
+  void* reserve(size_t bytes) {
+    if (bytes > capacity_) {
+      void* memory = nullptr;
+      offloadMallocHost(&memory, capacity_ = bytes);
+      memory_.reset(memory);
+    }
+    return memory_.get();
+  }
+
+ private:
+  std::unique_ptr<void, void (*)(void*)> memory_{nullptr, offloadFreeHost};
+  size_t capacity_ = 0;
+};
+
+using OwnedEvent = std::unique_ptr<void, void (*)(void*)>;
+
+inline OwnedEvent new_event() {
+  offloadEvent_t event = nullptr;
+  offloadEventCreate(&event);
+  return {event, offloadEventDestroy};
+}
+
+/// A stream for copies that run beside the kernels of a main stream.
+class SideStream {
+ public:
+  explicit SideStream(offloadStream_t main) : main_(main) { offloadStreamCreate(&stream_); }
+  ~SideStream() { offloadStreamDestroy(stream_); }
+  SideStream(const SideStream&) = delete;
+  SideStream& operator=(const SideStream&) = delete;
+
+  offloadStream_t stream() const { return stream_; }
+  /// These order what each stream has so far before the other's later work.
+  void follow_main() { order(main_, stream_); }
+  void precede_main() { order(stream_, main_); }
+
+ private:
+  void order(offloadStream_t first, offloadStream_t then) {
+    offloadEventRecord(event_.get(), first);
+    offloadStreamWaitEvent(then, event_.get());
+  }
+
+  offloadStream_t main_, stream_ = nullptr;
+  OwnedEvent event_ = new_event();
+};
+
 class DeviceWork {
  public:
   DeviceWork() {

@@ -4,18 +4,30 @@
 #include <numeric>
 #include <utility>
 
-#include "rig.hpp"
+#include "grids/rig.hpp"
 
 namespace accord::grids {
 namespace {
 
-// CP2K's tolerance, against the largest value, since a random matrix makes sums that cancel.
+// Device memory begins inside its allocation, as a pool's may.
+GridCalls linked_calls() {
+#define LINKED(name) name
+  GridCalls calls = ACCORD_GRID_CALLS(LINKED);
+  calls.allocate_device = [](void** memory, size_t bytes) {
+    offloadMalloc(memory, bytes + sizeof(double));
+    *memory = static_cast<double*>(*memory) + 1;
+  };
+  calls.free_device = [](void* memory) { offloadFree(static_cast<double*>(memory) - 1); };
+  return calls;
+}
+
+struct LinkedRig : Rig {
+  explicit LinkedRig(const Problem& tasks, void* earlier = nullptr) : Rig(linked_calls(), tasks, earlier) {}
+};
+
+// CP2K's tolerance.
 void expect_near(const std::vector<double>& actual, const std::vector<double>& expected, const char* what) {
-  double scale = 1;
-  for (const double value : expected) scale = std::max(scale, std::abs(value));
-  ASSERT_EQ(actual.size(), expected.size()) << what;
-  for (size_t i = 0; i < actual.size(); ++i)
-    ASSERT_NEAR(actual[i], expected[i], 1e-12 * scale) << what << " " << i;
+  EXPECT_EQ(difference(actual, expected, 1e-12), "") << what;
 }
 
 bool has_values(const std::vector<double>& values) {
@@ -50,12 +62,12 @@ class Cells : public testing::TestWithParam<std::tuple<bool, bool>> {
 INSTANTIATE_TEST_SUITE_P(All, Cells, testing::Combine(testing::Bool(), testing::Bool()));
 
 TEST_P(Cells, CollocateEveryFunction) {
-  Rig rig(draw({.tasks = 8, .reach = 4}));
+  LinkedRig rig(draw({.tasks = 8, .reach = 4}));
   for (const grid_func function : all_functions()) expect_collocated(rig, function);
 }
 
 TEST_P(Cells, IntegrateWithEveryOption) {
-  Rig rig(draw({.max_l = 1, .reach = 5}));
+  LinkedRig rig(draw({.max_l = 1, .reach = 5}));
   for (int options = 0; options < 8; ++options) expect_integrated(rig, options & 1, options & 2, options & 4);
 }
 
@@ -63,7 +75,7 @@ TEST_P(Cells, ListsOfAllKindsReuseOneAnother) {
   void* list = nullptr;
   for (int seed = 2; seed < 8; ++seed) {
     SCOPED_TRACE(seed);
-    Rig rig(draw({.tasks = 8 * seed, .max_l = seed % 3, .points = 7 * seed}, seed), list);
+    LinkedRig rig(draw({.tasks = 8 * seed, .max_l = seed % 3, .points = 7 * seed}, seed), list);
     expect_collocated(rig);
     expect_integrated(rig);
     list = std::exchange(rig.list, nullptr);
@@ -76,7 +88,7 @@ TEST_P(Cells, WideSpheresWrapManyTimes) {
   Problem problem = draw({.tasks = 1, .max_l = 0, .points = 15, .reach = 42});
   problem.tasks[0].level = 0;
   for (BasisSet& basis : problem.kinds) std::ranges::fill(basis.zet, 0.02);
-  Rig rig(problem);
+  LinkedRig rig(problem);
   expect_collocated(rig);
   expect_integrated(rig);
 }
@@ -84,15 +96,34 @@ TEST_P(Cells, WideSpheresWrapManyTimes) {
 TEST_P(Cells, SteepGaussiansUnderflowHarmlessly) {
   Problem problem = draw({.tasks = 30, .max_l = 1});
   for (BasisSet& basis : problem.kinds) basis.zet[0] = 900;
-  Rig rig(problem);
+  LinkedRig rig(problem);
   expect_collocated(rig);
   expect_integrated(rig);
+}
+
+// Its radius is far beyond where it has died out, so that a ratio between neighbours would overflow.
+TEST(Limits, ANarrowGaussianInAWideSphere) {
+  Problem problem = random_problem({.tasks = 1, .max_l = 0, .skewed = true, .points = 60, .reach = 60}, 1);
+  problem.tasks[0].level = 0;
+  problem.tasks[0].rab = {};
+  for (BasisSet& basis : problem.kinds) std::ranges::fill(basis.zet, 100);
+  LinkedRig rig(problem);
+  expect_collocated(rig);
+  expect_integrated(rig);
+}
+
+// More tasks than one chunk of the matrices has, and than one of the host's threads takes.
+TEST(Lists, OfManyTasksGoInChunks) {
+  LinkedRig rig(
+      random_problem({.tasks = 400'000, .max_l = 0, .skewed = true, .points = 12, .reach = 0.9}, 1));
+  expect_collocated(rig);
+  expect_integrated(rig, false, true);
 }
 
 // More images than a group tests at once, and more than a range holds.
 TEST_P(Cells, CrowdedTilesGiveTheSameBitsEveryTime) {
   const Problem problem = draw({.tasks = 3000, .max_l = 0, .points = 12, .reach = 1.5});
-  Rig rig(problem), again(problem);
+  LinkedRig rig(problem), again(problem);
   expect_collocated(rig);
   expect_integrated(rig, false, true, true);
   EXPECT_EQ(rig.collocate(GRID_FUNC_AB), again.collocate(GRID_FUNC_AB));
@@ -102,7 +133,7 @@ TEST_P(Cells, CrowdedTilesGiveTheSameBitsEveryTime) {
 }
 
 TEST_P(Cells, HighAngularMomenta) {
-  Rig rig(draw({.tasks = 4, .max_l = 5, .reach = 4}, 3));
+  LinkedRig rig(draw({.tasks = 4, .max_l = 5, .reach = 4}, 3));
   expect_collocated(rig, GRID_FUNC_DADB);
   expect_integrated(rig, false, true, true);
 }
@@ -110,7 +141,7 @@ TEST_P(Cells, HighAngularMomenta) {
 TEST(Limits, TheHighestAngularMomentum) {
   Problem problem = random_problem({.tasks = 1, .max_l = 18, .reach = 7}, 1);
   problem.tasks[0] = {1, 0, 2, 1, 1, 0, 0, 0, 2, problem.tasks[0].radius, {0.1, -0.1, 0.05}};
-  Rig rig(problem);
+  LinkedRig rig(problem);
   expect_collocated(rig);
   expect_integrated(rig, false, true);
 }
@@ -119,13 +150,13 @@ TEST(Lists, MayHaveAnyOrderAndBlocksThatCoincide) {
   Problem problem = random_problem({.tasks = 20, .max_l = 1}, 1);
   std::ranges::shuffle(problem.tasks, std::mt19937(1));
   std::ranges::fill(problem.block_offsets, 3);
-  Rig rig(problem);
+  LinkedRig rig(problem);
   expect_collocated(rig);
   expect_integrated(rig, false, true);
 }
 
 TEST(Lists, WithNoTaskGiveZeros) {
-  Rig rig(random_problem({.tasks = 0}, 1));
+  LinkedRig rig(random_problem({.tasks = 0}, 1));
   EXPECT_THAT(rig.collocate(GRID_FUNC_AB), testing::Each(testing::Each(0.0)));
   const Integrals results = rig.integrate(false, true, true);
   EXPECT_THAT((Grids{results.hab, results.forces, results.virial}), testing::Each(testing::Each(0.0)));
@@ -136,16 +167,23 @@ TEST(Brief, BothCallsAreRightAndCounted) {
     Problem problem = random_problem({.tasks = 5, .max_l = 0, .skewed = skewed, .points = 12, .reach = 3}, 1);
     for (GridTask& task : problem.tasks) task.radius = 0.55;
     const long long before = accord_counter("grid tasks");
-    Rig rig(problem);
+    LinkedRig rig(problem);
     expect_collocated(rig);
     expect_integrated(rig, false, true, true);
     EXPECT_EQ(accord_counter("grid tasks") - before, 10);
   }
 }
 
+// For the mock to fail each call. The library then has to abort, or be right.
+TEST(Swept, BothCalls) {
+  LinkedRig rig(random_problem({.tasks = 3, .max_l = 0, .points = 9, .reach = 3}, 1));
+  expect_collocated(rig);
+  expect_integrated(rig, false, true);
+}
+
 // On a device of 1 MiB, whose memory the tasks alone would fill.
 TEST(SmallDevice, TakesAListInParts) {
-  Rig rig(random_problem({.tasks = 12000, .max_l = 0, .points = 9, .reach = 0.9}, 1));
+  LinkedRig rig(random_problem({.tasks = 12000, .max_l = 0, .points = 9, .reach = 0.9}, 1));
   expect_collocated(rig);
   expect_integrated(rig, false, true, true);
 }
@@ -155,7 +193,7 @@ TEST(BadInput, IsNamed) {
   const auto make = [](const auto& damage) {
     Problem problem = random_problem({}, 1);
     damage(problem, problem.tasks[4]);
-    const Rig rig(problem);
+    const LinkedRig rig(problem);
   };
   EXPECT_DEATH(make([](auto&, auto& t) { t.level = 3; }),
                "grid_gpu_create_task_list: task 5: level is 4, outside 1 to 3");
@@ -169,7 +207,7 @@ TEST(BadInput, IsNamed) {
   EXPECT_DEATH(make([](auto& p, auto&) { std::iota(p.block_offsets.begin(), p.block_offsets.end(), 0); }),
                "task [0-9]+: its block at [0-9] lies inside");
   const auto call = [](const auto& damage, int function) {
-    Rig rig(random_problem({}, 1));
+    LinkedRig rig(random_problem({}, 1));
     damage(rig);
     rig.collocate(static_cast<grid_func>(function));
   };

@@ -127,9 +127,15 @@ check_stand_in() {
   quietly "$work/cp2k/src/grids"
   printed '^integrated on the host$'
   printed ', 0 tasks$'
-  build cp2k_like no-grids -DCMAKE_PREFIX_PATH="$stand_in" -DACCORD_CP2K_GRID=OFF
-  quietly "$work/no-grids/src/grids"
-  printed '^built without'
+  ACCORD_PW=device quietly "$work/cp2k/src/waves"
+  printed '^4 and 2, 1 on the device$'
+  quietly "$work/cp2k/src/waves"
+  printed '^4 and 2, 0 on the device$'
+  build cp2k_like on-host -DCMAKE_PREFIX_PATH="$stand_in" -DACCORD_CP2K_GRID=OFF -DACCORD_CP2K_PW=OFF
+  for part in grids waves; do
+    quietly "$work/on-host/src/$part"
+    printed '^built without'
+  done
 }
 
 # check_dbcsr FOLDER CMAKE OPTION...: LIBSMM's thread safety must follow DBCSR's use of OpenMP.

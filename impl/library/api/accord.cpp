@@ -68,6 +68,13 @@ int accord_offloads(const char* part) {
   return status != 0 ? status : int{offloads};
 }
 
+int accord_is_pinned(const void* host_pointer, size_t size) {
+  bool pinned = false;
+  const int status = translate_errors(
+      __func__, [&] { pinned = library().memory().pinned(host_pointer, size, "host memory") != nullptr; });
+  return status != 0 ? status : int{pinned};
+}
+
 void accord_abort(const char* function, const char* message) {
   translate_errors(function != nullptr ? function : __func__,
                    [&] { throw Error(&output(message, "message")); });

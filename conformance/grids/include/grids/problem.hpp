@@ -5,6 +5,8 @@
 
 #include <array>
 #include <cstdint>
+#include <functional>
+#include <optional>
 #include <random>
 #include <vector>
 
@@ -70,7 +72,10 @@ class ListArguments {
   ListArguments(const ListArguments&) = delete;
   ListArguments& operator=(const ListArguments&) = delete;
 
-  void call(decltype(grid_gpu_create_task_list)& create, void** list) const;
+  const Problem& problem() const { return problem_; }
+  void call(const std::function<decltype(grid_gpu_create_task_list)>& create, void** list) const;
+  /// Overwrites the real numbers in the arrays with zeros. The basis sets stay.
+  void clear();
 
  private:
   Problem problem_;
@@ -92,9 +97,11 @@ struct ProblemShape {
   int tasks = 12;
   int max_l = 2;
   bool skewed = false;
-  bool distributed = false;  ///< The local grid is a part of the whole, and tasks have border masks.
-  int points = 20;           ///< Along an axis of the finest level, roughly.
-  double reach = 6;          ///< The greatest radius, in steps.
+  bool distributed = false;          ///< The local grid is a part of the whole, and tasks have border masks.
+  int points = 20;                   ///< Along an axis of the finest level, roughly.
+  double reach = 6;                  ///< The greatest radius, in steps.
+  bool highest_only = false;         ///< Every task has max_l on both sides.
+  std::optional<bool> regular = {};  ///< Whether the cell is a cube, or face-centred. By default it is drawn.
 };
 /// Three atoms of two kinds on three levels, of which the last has no task.
 Problem random_problem(const ProblemShape& shape, std::uint64_t seed);

@@ -6,6 +6,8 @@
 #ifndef ACCORD_ACCORD_H
 #define ACCORD_ACCORD_H
 
+#include <stddef.h>
+
 #ifdef __cplusplus
 extern "C" {
 #endif
@@ -49,6 +51,10 @@ int accord_count(const char* name, long long amount);
 /* Whether a part, "grid" or "pw", is to run on the active device: 1 or 0, as ACCORD_GRID or ACCORD_PW
  * decides. Negative for a bad name or setting. */
 int accord_offloads(const char* part);
+
+/* Whether host memory lies in a pinned allocation: 1 or 0. Negative if it begins in one and runs past its
+ * end. */
+int accord_is_pinned(const void* host_pointer, size_t size);
 
 /* Ends the process as a failed offload call does, after one line on stderr. */
 void accord_abort(const char* function, const char* message);
