@@ -10,6 +10,9 @@ namespace {
 
 /// Points this much of a step outside a rounded sphere still count, as in CP2K's reference.
 constexpr double kSlack = 1e-8;
+/// Up to this argument of the exponential, a recurrence across a tile cannot overflow, and errs by about
+/// 1e-13.
+constexpr double kMaxRecurringArgument = 500;
 
 /// Gauss-Jordan elimination on the steps. A small pivot is mended by adding a later step to it, which keeps
 /// every operation a shear.
@@ -41,6 +44,8 @@ Level level_of(const Input& in, int index) {
   std::copy_n(in.npts_global + 3 * index, 3, level.period);
   std::copy_n(in.npts_local + 3 * index, 3, level.points);
   std::copy_n(in.border_width + 3 * index, 3, level.border);
+  for (int i = 0; i < 27; ++i)
+    level.metric[i / 9][i / 3 % 3] += level.step[i / 9][i % 3] * level.step[i / 3 % 3][i % 3];
   const double* inverse = in.dh_inv + 9 * index;
   for (int i = 0; i < 3; ++i)
     level.points_per_radius[i] = std::hypot(inverse[i], inverse[3 + i], inverse[6 + i]);
@@ -56,6 +61,12 @@ Level level_of(const Input& in, int index) {
   factor_steps(level);
   return level;
 }
+
+int cartesian_functions(const Primitive& primitive) {
+  return monomials(primitive.max_l) - monomials(primitive.min_l - 1);
+}
+
+Error task_error(int index, const auto&... parts) { return Error(text("task ", index + 1, ": ", parts...)); }
 
 }  // namespace
 
@@ -90,19 +101,14 @@ int Geometry::primitive(int atom, int set, int pgf) const {
   return first_primitive_[input_.atom_kinds[atom - 1] - 1] + (set - 1) * input_.basis(atom).maxpgf + pgf - 1;
 }
 
-bool Geometry::counts(int index) const {
-  return input_.radius[index] >= least_radius_[input_.level[index] - 1];
-}
-
 int Geometry::reach(const Task& task, int axis) const {
   if (task.sphere != kNoSphere) return spheres[task.sphere + axis];
   return static_cast<int>(task.radius * levels[task.level].points_per_radius[axis] + 1e-6);
 }
 
-int Geometry::rounded_sphere(int level, int spacings) {
+void Geometry::tabulate_sphere(int level, int spacings) {
   std::vector<int>& places = sphere_places_[level];
   if (places.size() <= size_t(spacings)) places.resize(spacings + 1, kNoSphere);
-  if (places[spacings] != kNoSphere) return places[spacings];
 
   const double radius = spacings * least_spacing_[level];
   const auto& step = levels[level].step;
@@ -124,26 +130,46 @@ int Geometry::rounded_sphere(int level, int spacings) {
       }
     }
   }
-  return place;
 }
 
-void Geometry::place(Task& task, int index, const double* centre) {
+Outline Geometry::outline(int index) const {
+  const Input& in = input_;
+  const int iatom = in.iatom[index], jatom = in.jatom[index], number = in.level[index] - 1;
+  const Level& level = levels[number];
+  const double radius = in.radius[index];
+  double images = 1;
+  for (int axis = 0; axis < 3; ++axis) {
+    const double reach = radius * level.points_per_radius[axis];
+    if (reach > kMaxReach)
+      throw task_error(index, "its radius of ", radius, " is past the limit of ", kMaxReach, " points");
+    images *= 1 + 2 * reach / std::min<int>(level.period[axis], kRegionEdge);
+  }
+  const Primitive &a = primitives[primitive(iatom, in.iset[index], in.ipgf[index])],
+                  &b = primitives[primitive(jatom, in.jset[index], in.jpgf[index])];
+  const bool rounded = in.ortho && in.border_mask[index] == 0;
+  const double farthest = radius + 2 * level.tile_radius;
+  const bool steep = (a.exponent + b.exponent) * farthest * farthest > kMaxRecurringArgument;
+  return {number,
+          a.max_l + b.max_l,
+          rounded ? kRounded
+          : steep ? kSteep
+                  : kTrue,
+          rounded ? static_cast<int>(std::max(1.0, std::ceil(radius / least_spacing_[number]))) : 0,
+          cartesian_functions(a) * cartesian_functions(b),
+          static_cast<float>(images),
+          in.block_offsets[in.block_num[index] - 1],
+          a.atom_functions * b.atom_functions,
+          {iatom - 1, jatom - 1}};
+}
+
+void Geometry::place(Task& task, int index, const double* centre) const {
   const Level& level = levels[task.level];
   const double* inverse = input_.dh_inv + 9 * task.level;
-  const auto fault = [&](const auto&... parts) { return Error(text("task ", index + 1, ": ", parts...)); };
-  if (task.radius * *std::ranges::max_element(level.points_per_radius) > kMaxReach) {
-    throw fault("its radius of ", task.radius, " is past the limit of ", kMaxReach, " points");
-  }
-  task.sphere = kNoSphere;
-  if (input_.ortho && task.border_mask == 0) {
-    const double spacings = std::max(1.0, std::ceil(task.radius / least_spacing_[task.level]));
-    task.sphere = rounded_sphere(task.level, static_cast<int>(spacings));
-    task.radius = spacings * least_spacing_[task.level];
-  }
   for (int axis = 0; axis < 3; ++axis) {
     const double steps =
         inverse[axis] * centre[0] + inverse[3 + axis] * centre[1] + inverse[6 + axis] * centre[2];
-    if (!(std::abs(steps) < 1e9)) throw fault("its centre is not within 1e9 points of the origin");
+    if (!(std::abs(steps) < 1e9))
+      throw task_error(index, "its centre is not within 1e9 points of the origin");
     const double corner = std::floor(steps);
     task.offset[axis] =
         task.sphere == kNoSphere ? steps - corner : centre[axis] - corner * level.step[axis][axis];
@@ -153,24 +179,27 @@ void Geometry::place(Task& task, int index, const double* centre) {
     if (task.sphere != kNoSphere && level.points[axis] < period &&
         (task.corner[axis] < reach(task, axis) ||
          task.corner[axis] + reach(task, axis) + 1 >= level.points[axis])) {
-      throw fault("its sphere leaves the local grid along axis ", axis + 1, ", but it has no border mask");
+      throw task_error(index, "its sphere leaves the local grid along axis ", axis + 1,
+                       ", but it has no border mask");
     }
   }
 }
 
-Task Geometry::task(int index) {
+Task Geometry::task(int index, const Outline& outline) const {
   const Input& in = input_;
   const int iatom = in.iatom[index], jatom = in.jatom[index];
   Task task{};
-  task.level = in.level[index] - 1;
+  task.level = outline.level;
   task.a = primitive(iatom, in.iset[index], in.ipgf[index]);
   task.b = primitive(jatom, in.jset[index], in.jpgf[index]);
   const Primitive &a = primitives[task.a], &b = primitives[task.b];
   task.exponent = a.exponent + b.exponent;
-  if (task.exponent == 0) throw Error(text("task ", index + 1, ": both exponents are 0"));
-  task.radius = in.radius[index];
-  task.block = in.block_offsets[in.block_num[index] - 1];
-  task.degree = static_cast<short>(a.max_l + b.max_l);
+  if (task.exponent == 0) throw task_error(index, "both exponents are 0");
+  const bool rounded = outline.spacings > 0;
+  task.sphere = rounded ? sphere_places_[task.level][outline.spacings] : kNoSphere;
+  task.radius = rounded ? outline.spacings * least_spacing_[task.level] : in.radius[index];
+  task.block = outline.block;
+  task.degree = static_cast<short>(outline.degree);
   task.border_mask = static_cast<short>(in.border_mask[index]);
   task.a_is_fastest = iatom <= jatom ? 1 : 0;
   task.weight = iatom == jatom ? 1 : 2;

@@ -4,6 +4,7 @@
 #include <climits>
 #include <cmath>
 
+#include "../parallel.hpp"
 #include "common/error.hpp"
 #include "records.hpp"
 
@@ -30,12 +31,13 @@ void require_arrays(std::initializer_list<std::pair<const char*, const void*>> a
 /// Names the item, counting from 1, in whatever the check throws.
 template <class Check>
 void check_each(const char* kind, int count, const Check& check_one) {
-  int index = 0;
-  try {
-    for (; index < count; ++index) check_one(index);
-  } catch (const Error& error) {
-    throw Error(text(kind, " ", index + 1, ": ", error.what()));
-  }
+  in_pieces(count, kTasksPerPiece, [&](size_t index, size_t end) {
+    try {
+      for (; index < end; ++index) check_one(static_cast<int>(index));
+    } catch (const Error& error) {
+      throw Error(text(kind, " ", index + 1, ": ", error.what()));
+    }
+  });
 }
 
 void check_basis(const grid_basis_set* basis) {

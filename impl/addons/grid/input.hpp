@@ -10,6 +10,9 @@ inline constexpr int kMaxAngularMomentum = 18;
 /// The points that a sphere may reach from its centre. Those of an image must fit a short.
 inline constexpr int kMaxReach = 4096;
 
+/// What one of the host's threads takes at a time.
+inline constexpr size_t kTasksPerPiece = 4096;
+
 struct Input {
   bool ortho;
   int ntasks, nlevels, natoms, nkinds, nblocks;

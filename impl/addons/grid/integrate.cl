@@ -2,21 +2,17 @@
 // takes one task. Each work-item keeps to one x and some y, so it sums over y and z in registers. ROUNDED
 // says which kind of sphere the tasks have.
 
-#if DEGREE <= 8
-#define UNROLL _Pragma("unroll")
-#define Z_DISTANCES 32
-#else
-#define UNROLL _Pragma("nounroll")
-#define Z_DISTANCES 8
-#endif
+#define Z_DISTANCES (DEGREE <= 8 ? 32 : 8)
 
 enum {
-  kPlaneMoments = (DEGREE + 1) * (DEGREE + 2) / 2,
-  kSlice = kPlaneMoments < 28 ? kPlaneMoments : 28,  // So many are summed over the group at once.
+  kSlice = kPlaneMonomials < 28 ? kPlaneMonomials : 28,  // So many are summed over the group at once.
+  // So many work-items share the sum over the group for one moment.
+  kSegments = kMonomials <= 8    ? 8
+              : kMonomials <= 16 ? 4
+              : kMonomials <= 32 ? 2
+                                 : 1,
   kYDistances = kLanes / 2
 };
-
-INLINE int plane_moment(int j, int k) { return (j + k) * (j + k + 1) / 2 + k; }
 
 INLINE int wrapped(int point, int period) {
   const int rest = point % period;
@@ -31,7 +27,7 @@ typedef struct {
 
 INLINE void add_to_plane(double* plane, const double* column, double y, double weight) {
   UNROLL for (int j = 0; j <= DEGREE; ++j) {
-    UNROLL for (int k = 0; k <= DEGREE - j; ++k) plane[plane_moment(j, k)] += weight * column[k];
+    UNROLL for (int k = 0; k <= DEGREE - j; ++k) plane[plane_monomial(j, k)] += weight * column[k];
     weight *= y;
   }
 }
@@ -127,27 +123,52 @@ INLINE double x_of(global const Task* task, global const Level* level, int kx) {
   return kx - task->offset[0];
 }
 
+// Half a column, walked from the point nearest to the centre. The Gaussian only falls, so it cannot overflow.
+typedef struct {
+  int direction, points;
+  int at;  // In the grid.
+  double z, value, ratio;
+} Walk;
+
+INLINE void add_and_advance(double* sums, Walk* walk, global const double* grid, int2 open, int period,
+                            int stride, double curvature) {
+  const bool counts = walk->points-- > 0 && open.x <= walk->at && walk->at <= open.y;
+  double term = (counts ? grid[walk->at * stride] : 0) * walk->value;
+  UNROLL for (int k = 0; k <= DEGREE; ++k, term *= walk->z) sums[k] += term;
+  walk->z += walk->direction;
+  walk->at += walk->direction;
+  walk->at =
+      walk->direction > 0 ? (walk->at == period ? 0 : walk->at) : (walk->at < 0 ? period - 1 : walk->at);
+  walk->value *= walk->ratio;
+  walk->ratio *= curvature;
+}
+
 INLINE void sum_column(double* sums, double x, double y, global const Task* task, global const Level* level,
                        global const double* grid, double curvature) {
-  // The column meets the sphere between the roots of a quadratic.
-  const Line whole = column_from(level, x, y, -task->offset[2]);
-  const double discriminant = whole.b * whole.b - 4 * whole.a * (whole.c - task->radius * task->radius);
-  if (discriminant < 0) return;
-  const double middle = -whole.b / (2 * whole.a), half_width = sqrt(discriminant) / (2 * whole.a);
+  enum { kStepsPerStart = 24 };  // The recurrence's error grows with the square of its length.
+  const double3 first = (double3)(x, y, -task->offset[2]), slope = slope_at(level, first);
+  const double a = level->metric[2][2], inverse = 1 / a, exponent = task->exponent;
+  // Along the column, the square of the distance is least + a (k - middle)^2.
+  const double middle = -0.5 * slope.z * inverse, least = 0.5 * dot(first, slope) - a * middle * middle;
+  const double room = task->radius * task->radius - least;
+  if (room < 0) return;
+  const double half_width = sqrt(room * inverse);
+  const int below = (int)floor(middle), period = level->period[2];
   const int2 open = open_points(level, task->border_mask, 2);
-  const int period = level->period[2], stride = level->points[0] * level->points[1];
-  for (int kz = (int)ceil(middle - half_width - 1e-6); kz <= middle + half_width + 1e-6; kz += kTileEdge) {
-    const double z = kz - task->offset[2];
-    const Line line = {square_at(whole, kz), whole.b + 2 * kz * whole.a, whole.a};
-    const uint points = points_within(line, task->radius);
-    double gaussian[kTileEdge];
-    gaussian_line(gaussian, task->exponent, line, curvature);
-    int at = wrapped(task->corner[2] + kz, period);
-#pragma unroll
-    for (int t = 0; t < kTileEdge; ++t, at = at + 1 == period ? 0 : at + 1) {
-      const bool counts = (points & (1u << t)) && open.x <= at && at <= open.y;
-      double term = counts ? grid[at * stride] * gaussian[t] : 0;
-      UNROLL for (int k = 0; k <= DEGREE; ++k, term *= z + t) sums[k] += term;
+  Walk down = {-1, below + 1 - (int)ceil(middle - half_width), wrapped(task->corner[2] + below, period),
+               below + first.z};
+  Walk up = {1, (int)floor(middle + half_width) - below, down.at + 1 == period ? 0 : down.at + 1, down.z + 1};
+  for (double gap = middle - below, other_gap = 1 - gap; max(down.points, up.points) > 0;
+       gap += kStepsPerStart, other_gap += kStepsPerStart) {
+    down.value = exp(-exponent * (least + a * gap * gap));
+    down.ratio = exp(-exponent * a * (2 * gap + 1));
+    up.value = exp(-exponent * (least + a * other_gap * other_gap));
+    up.ratio = exp(-exponent * a * (2 * other_gap + 1));
+    const int stride = level->points[0] * level->points[1];
+#pragma unroll 2
+    for (int steps = min(max(down.points, up.points), (int)kStepsPerStart); steps > 0; --steps) {
+      add_and_advance(sums, &down, grid, open, period, stride, curvature);
+      add_and_advance(sums, &up, grid, open, period, stride, curvature);
     }
   }
 }
@@ -158,7 +179,7 @@ INLINE void sum_plane(double* plane, local Tables* tables, Layout layout, global
   const int2 open_x = open_points(level, task->border_mask, 0),
              open_y = open_points(level, task->border_mask, 1);
   if (layout.row >= layout.rows || at_x < open_x.x || at_x > open_x.y) return;
-  const double curvature = exp(-2 * task->exponent * column_from(level, 0, 0, 0).a);
+  const double curvature = exp(-2 * task->exponent * level->metric[2][2]);
   const int reach = reach_of(task, level, spheres, 1);
   for (int ky = layout.row - reach; ky <= reach + 1; ky += layout.rows) {
     const int at_y = wrapped(task->corner[1] + ky, level->period[1]);
@@ -185,6 +206,7 @@ kernel __attribute__((reqd_work_group_size(kLanes, 1, 1))) void grid_integrate(
     global const short* spheres, global const double* grids, int added, global double* moments) {
   local Tables tables;
   local double shared[kSlice][kLanes + 1];  // One more, so that a column's elements lie in different banks.
+  local double xs[kLanes], segments[kLanes];
 
   const int lane = get_local_id(0);
   global const Task* task = tasks + order[first + get_group_id(0)];
@@ -195,29 +217,39 @@ kernel __attribute__((reqd_work_group_size(kLanes, 1, 1))) void grid_integrate(
   for (int first_x = -reach; first_x <= reach + 1; first_x += kLanes) {
     const int width = min(reach + 2 - first_x, (int)kLanes);
     const Layout layout = {first_x, width, kLanes / width, lane % width, lane / width};
-    double plane[kPlaneMoments] = {0};
+    double plane[kPlaneMonomials] = {0};
     sum_plane(plane, &tables, layout, task, level, spheres, grids + level->start);
 
-    UNROLL for (int slice = 0; slice < kPlaneMoments; slice += kSlice) {
+    UNROLL for (int slice = 0; slice < kPlaneMonomials; slice += kSlice) {
       barrier(CLK_LOCAL_MEM_FENCE);
       UNROLL for (int s = 0; s < kSlice; ++s) {
-        if (slice + s < kPlaneMoments) shared[s][lane] = plane[slice + s];
+        if (slice + s < kPlaneMonomials) shared[s][lane] = plane[slice + s];
       }
+      xs[lane] = x_of(task, level, first_x + layout.column);
       barrier(CLK_LOCAL_MEM_FENCE);
-      for (int m = lane; m < monomials(DEGREE); m += kLanes) {
+      for (int m = lane / kSegments; m < kMonomials; m += kLanes / kSegments) {
         const int3 powers = powers_of(m);
-        const uint s = plane_moment(powers.y, powers.z) - slice;
+        const uint s = plane_monomial(powers.y, powers.z) - slice;
         if (s >= kSlice) continue;
-        double sum = first_x == -reach ? 0 : moments[m];
-        for (int column = 0; column < width; ++column) {
-          double term = 0;
-          for (int row = 0; row < layout.rows; ++row) term += shared[s][row * width + column];
-          const double x = x_of(task, level, first_x + column);
-          UNROLL for (int i = 0; i < DEGREE; ++i) term *= i < powers.x ? x : 1;
+        double sum = 0;
+#pragma unroll 8
+        for (int other = lane % kSegments; other < kLanes; other += kSegments) {
+          double term = shared[s][other];
+          UNROLL for (int i = 0; i < BOUND(DEGREE, powers.x); ++i) {
+            if (i < powers.x) term *= xs[other];
+          }
           sum += term;
         }
-        moments[m] = sum;
+        if (kSegments == 1) moments[m] = (first_x == -reach ? 0 : moments[m]) + sum;
+        segments[lane] = sum;
       }
+    }
+    if (kSegments == 1) continue;
+    barrier(CLK_LOCAL_MEM_FENCE);
+    if (lane < kMonomials) {
+      double sum = first_x == -reach ? 0 : moments[lane];
+      for (int i = 0; i < kSegments; ++i) sum += segments[lane * kSegments + i];
+      moments[lane] = sum;
     }
   }
 }

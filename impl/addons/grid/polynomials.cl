@@ -1,18 +1,21 @@
-// Between matrix blocks and each task's polynomial. MAX_DEGREE bounds the degree.
+// Between matrix blocks and the polynomials of one DEGREE.
+
+enum { kMonomials = (DEGREE + 1) * (DEGREE + 2) * (DEGREE + 3) / 6 };
 
 // The coefficients of a primitive along one axis, as a polynomial in the distance from the product's centre,
 // which is `shift` past its atom. Returns the degree.
-int primitive_factor(double* q, int power, int derivatives, int factors, double exponent, double shift) {
-  q[0] = 1;
+INLINE int primitive_factor(double* q, int power, int derivatives, int factors, double exponent,
+                            double shift) {
+  UNROLL for (int t = 0; t <= DEGREE; ++t) q[t] = t == 0;
   int degree = 0;
+#pragma nounroll
   for (; degree < power + derivatives + factors; ++degree) {
     const bool differentiate = power <= degree && degree < power + derivatives;
-    const double scale = differentiate ? -2 * exponent : 1;
+    const double scale = differentiate ? -2 * exponent : 1, slope = differentiate;
     double below = 0;
-    q[degree + 1] = 0;
-    for (int t = 0; t <= degree + 1; ++t) {
+    UNROLL for (int t = 0; t <= BOUND(DEGREE, degree + 1); ++t) {
       const double here = q[t];
-      q[t] = scale * (below + shift * here) + (differentiate && t < degree ? (t + 1) * q[t + 1] : 0);
+      q[t] = scale * (below + shift * here) + (t < DEGREE ? slope * (t + 1) * q[t + 1] : 0);
       below = here;
     }
   }
@@ -25,7 +28,7 @@ typedef struct {
   double prefactor;
 } Pair;
 
-Pair pair_of(global const Task* task, global const Primitive* primitives) {
+INLINE Pair pair_of(global const Task* task, global const Primitive* primitives) {
   Pair pair;
   pair.a = primitives[task->a];
   pair.b = primitives[task->b];
@@ -42,24 +45,24 @@ Pair pair_of(global const Task* task, global const Primitive* primitives) {
 
 // One term for one pair of Cartesian functions is a product of three polynomials.
 typedef struct {
-  double q[3][MAX_DEGREE + 1];
+  double q[3][DEGREE + 1];
   int degree[3];
   double weight;
 } Product;
 
 // The product must hold the term before, if there is one.
-void form_product(Product* product, const Pair* pair, global const Term* term, int3 a, int3 b) {
+INLINE void form_product(Product* product, const Pair* pair, global const Term* term, int3 a, int3 b) {
   const int a_powers[3] = {a.x, a.y, a.z}, b_powers[3] = {b.x, b.y, b.z};
-  for (int axis = 0; axis < 3; ++axis) {
+  UNROLL for (int axis = 0; axis < 3; ++axis) {
     if (term->same_axes & (1 << axis)) continue;
-    double qa[MAX_DEGREE + 1], qb[MAX_DEGREE + 1];
+    double qa[DEGREE + 1], qb[DEGREE + 1];
     const int na = primitive_factor(qa, a_powers[axis], term->a.derivatives[axis], term->a.factors[axis],
                                     pair->a.exponent, pair->from_a[axis]);
     const int nb = primitive_factor(qb, b_powers[axis], term->b.derivatives[axis], term->b.factors[axis],
                                     pair->b.exponent, pair->from_b[axis]);
-    for (int t = 0; t <= na + nb; ++t) {
+    UNROLL for (int t = 0; t <= BOUND(DEGREE, na + nb); ++t) {
       double sum = 0;
-      for (int s = max(0, t - nb); s <= min(t, na); ++s) sum += qa[s] * qb[t - s];
+      UNROLL for (int s = BOUND(0, max(0, t - nb)); s <= BOUND(t, min(t, na)); ++s) sum += qa[s] * qb[t - s];
       product->q[axis][t] = sum;
     }
     product->degree[axis] = na + nb;
@@ -67,43 +70,31 @@ void form_product(Product* product, const Pair* pair, global const Term* term, i
   product->weight = pair->prefactor * term->weight * (term->times_exponent ? pair->a.exponent : 1);
 }
 
-// The density matrix between two Cartesian functions. Most coefficients of a contraction are zero.
-double density(global const Task* task, const Pair* pair, global const double* sphi, global const double* pab,
-               int a, int b) {
-  const int a_stride = task->a_is_fastest ? 1 : pair->b.atom_functions;
-  const int b_stride = task->a_is_fastest ? pair->a.atom_functions : 1;
-  pab += task->block + pair->a.first_function * a_stride + pair->b.first_function * b_stride;
-  double sum = 0;
-  for (int j = 0; j < pair->b.functions; ++j) {
-    const double b_share = sphi[pair->b.sphi + j * pair->b.sphi_stride + b];
-    if (b_share == 0) continue;
-    for (int i = 0; i < pair->a.functions; ++i) {
-      const double a_share = sphi[pair->a.sphi + i * pair->a.sphi_stride + a];
-      if (a_share != 0) sum += a_share * b_share * pab[i * a_stride + j * b_stride];
+INLINE void scale_variables(double* c, global const Level* level) {
+  double z = 1;
+  UNROLL for (int k = 0; k <= DEGREE; ++k, z *= level->scale[2]) {
+    double yz = z;
+    UNROLL for (int j = 0; j <= DEGREE - k; ++j, yz *= level->scale[1]) {
+      double xyz = yz;
+      UNROLL for (int i = 0; i <= DEGREE - k - j; ++i, xyz *= level->scale[0]) c[monomial(i, j, k)] *= xyz;
     }
   }
-  return task->weight * sum;
 }
 
-void scale_variables(global double* c, int degree, global const Level* level) {
-  int3 powers = (int3)(0);
-  for (int m = 0; m < monomials(degree); ++m, powers = next_powers(powers)) {
-    c[m] *=
-        pown(level->scale[0], powers.x) * pown(level->scale[1], powers.y) * pown(level->scale[2], powers.z);
-  }
-}
-
-int sheared_monomial(Shear shear, int of_target, int of_source, int of_other) {
-  int powers[3] = {of_other, of_other, of_other};
-  powers[shear.target] = of_target;
-  powers[shear.source] = of_source;
-  return monomial(powers[0], powers[1], powers[2]);
+INLINE int sheared_monomial(Shear shear, int of_target, int of_source, int of_other) {
+  const int3 axes = (int3)(0, 1, 2);
+  const int3 powers = axes == shear.target   ? (int3)(of_target)
+                      : axes == shear.source ? (int3)(of_source)
+                                             : (int3)(of_other);
+  return monomial(powers.x, powers.y, powers.z);
 }
 
 // Horner's shift, in place. Moments take the transposed steps in the opposite order.
-void apply_shear(global double* c, int degree, Shear shear, bool to_moments) {
-  for (int other = 0; other < degree; ++other) {
-    for (int n = 1; n <= degree - other; ++n) {
+INLINE void apply_shear(global double* c, Shear shear, bool to_moments) {
+#pragma nounroll
+  for (int other = 0; other < DEGREE; ++other) {
+#pragma nounroll
+    for (int n = 1; n <= DEGREE - other; ++n) {
       for (int pass = 0; pass < n; ++pass) {
         for (int step = 0; step < (to_moments ? pass + 1 : n - pass); ++step) {
           const int m = to_moments ? n - 1 - pass + step : n - 1 - step;
@@ -116,73 +107,85 @@ void apply_shear(global double* c, int degree, Shear shear, bool to_moments) {
   }
 }
 
-// A work-item for each task, in an order that keeps like tasks together.
-kernel void grid_polynomials(global const Task* tasks, global const int* order, int count,
-                             global const Primitive* primitives, global const double* sphi,
-                             global const Level* levels, global const Term* terms, int term_count, int added,
-                             global const double* pab, ulong pab_start, global double* polynomials) {
-  if (get_global_id(0) >= count) return;
-  global const Task* task = tasks + order[get_global_id(0)];
-  const Pair pair = pair_of(task, primitives);
-  const int degree = task->degree + added;
-  global double* c = polynomials + task->polynomial[added];
-  for (int m = 0; m < monomials(degree); ++m) c[m] = 0;
+#if COLLOCATE
 
+INLINE void add_product(double* c, const Product* product, double scale) {
+  UNROLL for (int k = 0; k <= BOUND(DEGREE, product->degree[2]); ++k) {
+    UNROLL for (int j = 0; j <= BOUND(DEGREE - k, product->degree[1]); ++j) {
+      const double outer = scale * product->weight * product->q[2][k] * product->q[1][j];
+      UNROLL for (int i = 0; i <= BOUND(DEGREE - k - j, product->degree[0]); ++i) c[monomial(i, j, k)] +=
+          outer * product->q[0][i];
+    }
+  }
+}
+
+// A work-item for each task of a class.
+kernel void grid_polynomials(global const Task* tasks, global const int* order, int first, int count,
+                             global const Primitive* primitives, global const Level* levels,
+                             global const Term* terms, int term_count, int added,
+                             global const double* densities, global double* polynomials) {
+  if (get_global_id(0) >= count) return;
+  global const Task* task = tasks + order[first + get_global_id(0)];
+  const Pair pair = pair_of(task, primitives);
+  double c[kMonomials] = {0};
+  densities += task->integrals;
   int3 b_powers = (int3)(pair.b.min_l, 0, 0);
   for (int b = monomials(pair.b.min_l - 1); b < monomials(pair.b.max_l);
        ++b, b_powers = next_powers(b_powers)) {
     int3 a_powers = (int3)(pair.a.min_l, 0, 0);
     for (int a = monomials(pair.a.min_l - 1); a < monomials(pair.a.max_l);
          ++a, a_powers = next_powers(a_powers)) {
-      const double p = density(task, &pair, sphi, pab + pab_start, a, b);
+      const double p = *densities++;
       Product product;
       for (int t = 0; t < term_count && p != 0; ++t) {
         form_product(&product, &pair, terms + t, a_powers, b_powers);
-        for (int k = 0; k <= product.degree[2]; ++k) {
-          for (int j = 0; j <= product.degree[1]; ++j) {
-            const double outer = p * product.weight * product.q[2][k] * product.q[1][j];
-            for (int i = 0; i <= product.degree[0]; ++i) c[monomial(i, j, k)] += outer * product.q[0][i];
-          }
-        }
+        add_product(c, &product, p);
       }
     }
   }
 
-  if (task->sphere != kNoSphere) return;
   global const Level* level = levels + task->level;
-  scale_variables(c, degree, level);
-  for (int s = 0; s < level->shear_count; ++s) apply_shear(c, degree, level->shears[s], false);
+  if (!ROUNDED) scale_variables(c, level);
+  polynomials += task->polynomial[added];
+  UNROLL for (int m = 0; m < (kMonomials + 1) / 2 * 2; ++m) polynomials[m] = m < kMonomials ? c[m] : 0;
+  for (int s = 0; s < (ROUNDED ? 0 : level->shear_count); ++s)
+    apply_shear(polynomials, level->shears[s], false);
 }
 
-double integral_of(const Product* product, global const double* moments) {
+#else
+
+INLINE double integral_of(const Product* product, const double* moments) {
   double sum = 0;
-  for (int k = 0; k <= product->degree[2]; ++k) {
-    for (int j = 0; j <= product->degree[1]; ++j) {
-      double inner = 0;
-      for (int i = 0; i <= product->degree[0]; ++i) inner += product->q[0][i] * moments[monomial(i, j, k)];
-      sum += inner * product->q[1][j] * product->q[2][k];
+  UNROLL for (int k = 0; k <= BOUND(DEGREE, product->degree[2]); ++k) {
+    double plane = 0;
+    UNROLL for (int j = 0; j <= BOUND(DEGREE - k, product->degree[1]); ++j) {
+      double row = 0;
+      UNROLL for (int i = 0; i <= BOUND(DEGREE - k - j, product->degree[0]); ++i) row +=
+          product->q[0][i] * moments[monomial(i, j, k)];
+      plane += row * product->q[1][j];
     }
+    sum += plane * product->q[2][k];
   }
   return product->weight * sum;
 }
 
-// The reverse: from a task's moments to its integrals, and with `with_density` to its kPairResults.
-kernel void grid_integrals(global const Task* tasks, global const int* order, int count,
-                           global const Primitive* primitives, global const double* sphi,
-                           global const Level* levels, global const Term* terms, int term_count, int added,
-                           int with_density, global const double* pab, ulong pab_start,
-                           global double* moments, global double* integrals, global double* task_results) {
+// The reverse: from a task's moments to its integrals, which replace its densities, and with those to its
+// kPairResults.
+kernel void grid_integrals(global const Task* tasks, global const int* order, int first, int count,
+                           global const Primitive* primitives, global const Level* levels,
+                           global const Term* terms, int term_count, int added, int with_density,
+                           global double* all_moments, global double* integrals,
+                           global double* task_results) {
   if (get_global_id(0) >= count) return;
-  const int index = order[get_global_id(0)];
+  const int index = order[first + get_global_id(0)];
   global const Task* task = tasks + index;
   const Pair pair = pair_of(task, primitives);
-  moments += task->polynomial[added];
-  if (task->sphere == kNoSphere) {
-    global const Level* level = levels + task->level;
-    for (int s = level->shear_count; s-- > 0;)
-      apply_shear(moments, task->degree + added, level->shears[s], true);
-    scale_variables(moments, task->degree + added, level);
-  }
+  global const Level* level = levels + task->level;
+  all_moments += task->polynomial[added];
+  for (int s = ROUNDED ? 0 : level->shear_count; s-- > 0;) apply_shear(all_moments, level->shears[s], true);
+  double moments[kMonomials];
+  UNROLL for (int m = 0; m < kMonomials; ++m) moments[m] = all_moments[m];
+  if (!ROUNDED) scale_variables(moments, level);
 
   double results[kPairResults] = {0};
   integrals += task->integrals;
@@ -192,7 +195,7 @@ kernel void grid_integrals(global const Task* tasks, global const int* order, in
     int3 a_powers = (int3)(pair.a.min_l, 0, 0);
     for (int a = monomials(pair.a.min_l - 1); a < monomials(pair.a.max_l);
          ++a, a_powers = next_powers(a_powers)) {
-      const double p = with_density ? density(task, &pair, sphi, pab + pab_start, a, b) : 0;
+      const double p = with_density ? *integrals : 0;
       double element = 0;
       Product product;
       for (int t = 0; t < term_count; ++t) {
@@ -211,43 +214,4 @@ kernel void grid_integrals(global const Task* tasks, global const int* order, in
     task_results[(ulong)index * kPairResults + r] = results[r];
 }
 
-// A group for each block. One work-item adds all that an element gets, so the order is fixed.
-kernel void grid_blocks(global const Task* tasks, global const BlockRange* blocks,
-                        global const Primitive* primitives, global const double* sphi,
-                        global const double* integrals, global double* hab, ulong hab_start) {
-  const BlockRange block = blocks[get_group_id(0)];
-  for (int element = get_local_id(0); element < block.size; element += kLanes) {
-    double sum = 0;
-    for (global const Task* task = tasks + block.begin; task < tasks + block.end; ++task) {
-      global const Primitive *a = primitives + task->a, *b = primitives + task->b;
-      const int fastest = task->a_is_fastest ? a->atom_functions : b->atom_functions;
-      const int slow = element / fastest, fast = element - slow * fastest;
-      const uint i = (task->a_is_fastest ? fast : slow) - a->first_function;
-      const uint j = (task->a_is_fastest ? slow : fast) - b->first_function;
-      if (i >= (uint)a->functions || j >= (uint)b->functions) continue;
-      const int a_begin = monomials(a->min_l - 1), a_count = monomials(a->max_l) - a_begin;
-      const int b_begin = monomials(b->min_l - 1), b_count = monomials(b->max_l) - b_begin;
-      global const double* a_shares = sphi + a->sphi + i * a->sphi_stride + a_begin;
-      global const double* b_shares = sphi + b->sphi + j * b->sphi_stride + b_begin;
-      for (int y = 0; y < b_count; ++y) {
-        if (b_shares[y] == 0) continue;
-        double row = 0;
-        for (int x = 0; x < a_count; ++x) row += a_shares[x] * integrals[task->integrals + y * a_count + x];
-        sum += b_shares[y] * row;
-      }
-    }
-    hab[hab_start + tasks[block.begin].block + element] += sum;
-  }
-}
-
-// A work-item for each result of each run of tasks on one pair of atoms.
-kernel void grid_pair_sums(global const int* run_starts, int runs, global const double* task_results,
-                           global double* run_results) {
-  const int run = get_global_id(0) / kPairResults, result = get_global_id(0) % kPairResults;
-  if (run >= runs) return;
-  double sum = 0;
-  for (ulong task = run_starts[run]; task < run_starts[run + 1]; ++task) {
-    sum += task_results[task * kPairResults + result];
-  }
-  run_results[get_global_id(0)] = sum;
-}
+#endif

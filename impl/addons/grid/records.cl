@@ -6,10 +6,17 @@ enum {
   kTilePoints = 512,
   kRegionEdge = 32,  // The host lists tasks for these larger cubes, and a tile picks its own from the list.
   kMaxAddedDegree = 4,  // By derivatives and factors.
-  kUnrolledDegree = 4,  // Collocate has code of its own for each degree up to this.
+  kDensityLanes = 4,
   kMaxShears = 8,
   kPairResults = 15,  // The forces on both atoms, and the virial.
   kNoSphere = -1
+};
+
+// The kernels are compiled for each, with its number as KIND.
+enum SphereKind {
+  kRounded,
+  kTrue,
+  kSteep  // True, with an exponent too large for a recurrence across a tile.
 };
 
 typedef struct {
@@ -29,6 +36,7 @@ typedef struct {
 
 typedef struct {
   double step[3][3];            // From a point to the next, along each axis of the grid.
+  double metric[3][3];          // The steps' scalar products.
   double points_per_radius[3];  // How far a sphere reaches along each axis.
   double tile_radius;           // Of a sphere that holds a tile and one more point along each axis.
   // Scaling the variables, and then these shears, turn a polynomial in x, y and z into one in steps.
@@ -51,6 +59,7 @@ typedef struct {
   int block;
   // A place in the table of rounded spheres: the greatest distance along x, y and z, and then for each
   // distance along y and x that along z, or -1. Points corner - d and corner + 1 + d have the distance d.
+  // The table begins with a -1.
   int sphere;
   int polynomial[kMaxAddedDegree +
                  1];  // Where its coefficients or moments are, by the degree that a call adds.
@@ -73,22 +82,22 @@ typedef struct {
 } Term;
 
 // One period's image of a task, in a region.
-typedef struct {
+typedef struct __attribute__((aligned(16))) {
   int task;
   short corner[3];  // From the region's first point.
-  short rounded;
+  short unused;
   float radius;
 } Image;
 
-// A tile with a range: of images for a group of collocate, or of those groups for their sum.
+// A group of collocate takes the index-th of `count` equal shares of the images in its tile's region.
 typedef struct {
   int origin[3];
-  int level;
-  int begin, end;
-} TileRange;
+  int level, region;
+  int index, count;
+} TileShare;
 
-// A range of tasks with one block of the matrix.
+// Up to kLanes elements of a block of the matrix, and the range of its tasks.
 typedef struct {
   int begin, end;
-  int size;
+  int first_element, size;
 } BlockRange;

@@ -1,16 +1,17 @@
 // The part of a Part that collocate needs: which tasks may reach which points.
 #include <algorithm>
 #include <climits>
-#include <numeric>
+#include <utility>
 
+#include "../parallel.hpp"
 #include "common/error.hpp"
 #include "part.hpp"
 
 namespace accord::impl::grid {
 namespace {
 
-/// A group tests this many images between two barriers, so a shorter range gains little.
-constexpr size_t kMinRange = 256;
+/// A group tests this many images between two barriers, so a shorter share gains little.
+constexpr size_t kMinShare = 256;
 
 int divided_up(int value, int divisor) { return (value + divisor - 1) / divisor; }
 
@@ -87,50 +88,76 @@ class Regions {
   std::vector<Crossing> crossings_[3];
 };
 
-/// Returns where each region's images begin, and then the end.
-std::vector<size_t> list_images(Part& part, Regions& regions) {
-  std::vector<size_t> starts(regions.count() + 1);
-  for (const Task& task : part.tasks) regions.of_task(task, [&](int region, auto) { ++starts[region + 1]; });
-  std::partial_sum(starts.begin(), starts.end(), starts.begin());
-  if (starts.back() > INT_MAX / 2)
-    throw Error("the spheres wrap round their grids more than a billion times");
-  part.images.resize(starts.back());
-  std::vector<size_t> next = starts;
-  for (size_t index = 0; index < part.tasks.size(); ++index) {
-    const Task& task = part.tasks[index];
-    regions.of_task(task, [&](int region, std::array<short, 3> corner) {
-      part.images[next[region]++] = {static_cast<int>(index),
-                                     {corner[0], corner[1], corner[2]},
-                                     static_cast<short>(task.sphere != kNoSphere),
-                                     static_cast<float>(task.radius)};
-    });
+/// Tasks of one class, for one thread.
+struct Piece {
+  size_t task_class;
+  std::span<const int> tasks;
+  std::vector<size_t> next;  ///< For each region: at first its number of images, and then their place.
+};
+
+void list_images(Part& part, const Regions& regions) {
+  std::vector<Piece> pieces;
+  for (size_t i = 0; i < part.classes.size(); ++i) {
+    const auto tasks = std::span(part.order).subspan(part.classes[i].first, part.classes[i].count);
+    for (size_t first = 0; first < tasks.size(); first += kTasksPerPiece)
+      pieces.push_back({i, tasks.subspan(first, std::min(kTasksPerPiece, tasks.size() - first)), {}});
   }
-  return starts;
+  const auto each_image = [&](const auto& visit) {
+    in_pieces(pieces.size(), 1, [&](size_t i, size_t) {
+      Piece& piece = pieces[i];
+      piece.next.resize(regions.count());
+      Regions own = regions;
+      for (const int task : piece.tasks) {
+        own.of_task(part.tasks[task], [&](int region, std::array<short, 3> corner) {
+          visit(piece.next[region]++, task, corner);
+        });
+      }
+    });
+  };
+  each_image([](auto...) {});
+
+  part.regions = regions.count();
+  part.image_starts.clear();
+  size_t images = 0;
+  for (auto first = pieces.begin(), last = first; first != pieces.end(); first = last) {
+    last =
+        std::find_if(first, pieces.end(), [&](const Piece& p) { return p.task_class != first->task_class; });
+    for (int region = 0; region < regions.count(); ++region) {
+      part.image_starts.push_back(static_cast<int>(images));
+      for (Piece& piece : std::span(first, last)) images += std::exchange(piece.next[region], images);
+    }
+  }
+  if (images > INT_MAX / 2) throw Error("the spheres wrap round their grids more than a billion times");
+  part.image_starts.push_back(static_cast<int>(images));
+  part.images.resize(images);
+  each_image([&](size_t place, int task, std::array<short, 3> corner) {
+    part.images[place] = {
+        task, {corner[0], corner[1], corner[2]}, 0, static_cast<float>(part.tasks[task].radius)};
+  });
 }
 
 }  // namespace
 
 void arrange_tiles(Part& part, const Geometry& geometry, size_t groups) {
-  Regions regions(geometry);
-  const std::vector<size_t> starts = list_images(part, regions);
+  const Regions regions(geometry);
+  list_images(part, regions);
+  std::vector<size_t> images(regions.count());
+  for (size_t i = 0; i + 1 < part.image_starts.size(); ++i)
+    images[i % images.size()] += part.image_starts[i + 1] - part.image_starts[i];
   const int levels = static_cast<int>(geometry.levels.size());
   size_t tests = 0;
-  for (int level = 0; level < levels; ++level) {
-    regions.each_tile(level, [&](int region, auto) { tests += starts[region + 1] - starts[region]; });
-  }
-  const size_t longest = std::max(tests / groups, kMinRange);
+  for (int level = 0; level < levels; ++level)
+    regions.each_tile(level, [&](int region, auto) { tests += images[region]; });
+  const size_t longest = std::max(tests / groups, kMinShare);
 
-  for (int level = 0; level < levels; ++level) {
+  part.shares.clear();
+  part.tiles.clear();
+  // The coarse levels have the fullest shares, which should not be the last to start.
+  for (int level = levels; level-- > 0;) {
     regions.each_tile(level, [&](int region, std::array<int, 3> at) {
-      const size_t first = starts[region], count = starts[region + 1] - first;
-      const size_t pieces = (count + longest - 1) / longest, before = part.ranges.size();
-      const auto range = [&](size_t begin, size_t end) {
-        return TileRange{{at[0], at[1], at[2]}, level, static_cast<int>(begin), static_cast<int>(end)};
-      };
-      for (size_t i = 0; i < pieces; ++i) {
-        part.ranges.push_back(range(first + count * i / pieces, first + count * (i + 1) / pieces));
-      }
-      if (pieces > 0) part.tiles.push_back(range(before, before + pieces));
+      const int count = static_cast<int>(piece_count(images[region], longest));
+      if (count > 0) part.tiles.push_back(static_cast<int>(part.shares.size()));
+      for (int i = 0; i < count; ++i) part.shares.push_back({{at[0], at[1], at[2]}, level, region, i, count});
     });
   }
 }

@@ -79,14 +79,16 @@ enum grid_func {
   GRID_FUNC_CORE_Z = 1003
 };
 
-/* Copies its arguments into *list, which is NULL or an earlier list to reuse. Indices count from 1, and block
- * offsets from 0. Blocks coincide or are disjoint. CP2K sorts the tasks by level, block and sets.
+/* Copies its arguments into *list, which is NULL or an earlier list to reuse. Only the basis sets have to
+ * outlive it. Indices count from 1, and block offsets from 0. Blocks coincide or are disjoint. CP2K sorts the
+ * tasks by level, block and sets.
  *
  * Point n of a level lies at n . dh, and is stored at (n - shift_local) modulo npts_global, with x fastest. A
  * task covers the points within its radius of the product's centre, in every period, and none if twice the
  * radius is below dh's largest element. Bits 2i and 2i + 1 of its mask leave out border_width[i] points at
  * the low and the high end of axis i. With ortho and a mask of 0, the radius is rounded up to a multiple of
- * the smallest spacing, and is measured from the nearest corner of the cell that holds the centre. */
+ * the smallest spacing, and is measured from the nearest corner of the cell that holds the centre. A task
+ * with a mask of 0 lies inside the local grid. */
 void grid_gpu_create_task_list(bool ortho, int ntasks, int nlevels, int natoms, int nkinds, int nblocks,
                                const int* block_offsets, const double* atom_positions, const int* atom_kinds,
                                const grid_basis_set** basis_sets, const int* level, const int* iatom,
