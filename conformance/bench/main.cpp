@@ -56,7 +56,9 @@ void describe_options(CLI::App& app, Options& options) {
                  "first backend's speed over that of the fastest other")
       ->type_name("PATH|NAME")
       ->default_str("");
-  app.add_option("--only", options.only, "Only these groups, or workloads that match, such as 'cold/13*'")
+  app.add_option("--only", options.only,
+                 "Only these groups, or workloads that match, such as 'cold/13*'. The groups grid and pw run "
+                 "only when named")
       ->type_name("PATTERN")
       ->default_str("");
   app.add_flag("--list", options.list, "List the workloads and stop");
@@ -88,8 +90,8 @@ std::vector<Row> selected_rows(const Options& options) {
     }
   }
   std::erase_if(rows, [&](const Row& row) {
-    return !options.only.empty() &&
-           std::none_of(options.only.begin(), options.only.end(),
+    if (options.only.empty()) return row.is_optional() && !options.list;
+    return std::none_of(options.only.begin(), options.only.end(),
                         [&](const std::string& pattern) { return matches(pattern, row); });
   });
   return rows;

@@ -16,7 +16,7 @@ std::string figure_text(double value) {
 std::string table_row(const Results& results, const std::string& name, const char* unit,
                       const std::vector<std::string>& cells, const std::string& ratio,
                       const std::string& bound) {
-  std::string row = fmt::format("| {:<27} | {:<7} |", name, unit);
+  std::string row = fmt::format("| {:<31} | {:<7} |", name, unit);
   for (std::size_t i = 0; i < cells.size(); ++i) {
     row += fmt::format(" {:>{}} |", cells[i], std::max(results.backends[i].size(), kMinColumnWidth));
   }

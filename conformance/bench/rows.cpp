@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
 #include <random>
 
 namespace accord::bench {
@@ -34,6 +35,48 @@ std::vector<Row> call_rows(int products) {
           {"calls", "allocate, free pinned", Kind::allocate_pinned, large / 16}};
 }
 
+void add_grid_rows(std::vector<Row>& rows, int molecules) {
+  using grids::WaterBasis;
+  const auto add = [&](const Water& water, Kind last, bool cold = false) {
+    for (const auto& [kind, call] : {std::pair(Kind::make_list, "list"),
+                                     {Kind::collocate, "collocate"},
+                                     {Kind::integrate, "integrate"},
+                                     {Kind::forces, "forces"},
+                                     {Kind::virial, "virial"}}) {
+      if (kind > last || (kind == Kind::make_list && (cold || water.skewed))) continue;
+      const std::string name =
+          fmt::format("{}{} {} {}",
+                      cold           ? "first "
+                      : water.skewed ? "skewed "
+                                     : "",
+                      call, water.molecules, water.basis == WaterBasis::tzv2p ? "TZV2P" : "SR");
+      rows.push_back({.group = "grid", .name = name, .kind = kind, .cold = cold, .water = water});
+    }
+  };
+  for (const bool skewed : {false, true}) {
+    for (const WaterBasis basis : {WaterBasis::tzv2p, WaterBasis::molopt}) {
+      for (const int times : {1, 4})
+        add({times * molecules, basis, skewed}, skewed ? Kind::integrate : Kind::virial);
+    }
+  }
+  add({16 * molecules}, Kind::integrate);
+  add({molecules}, Kind::virial, true);
+}
+
+void add_transform_rows(std::vector<Row>& rows, int edge, bool also_cold) {
+  rows.push_back(
+      {.group = "pw", .name = fmt::format("forward {}", edge), .kind = Kind::to_waves, .edge = edge});
+  rows.push_back(
+      {.group = "pw", .name = fmt::format("backward {}", edge), .kind = Kind::from_waves, .edge = edge});
+  if (also_cold) {
+    rows.push_back({.group = "pw",
+                    .name = fmt::format("first forward {}", edge),
+                    .kind = Kind::to_waves,
+                    .cold = true,
+                    .edge = edge});
+  }
+}
+
 }  // namespace
 
 double Row::operations() const {
@@ -50,13 +93,14 @@ double Row::operand_bytes() const {
 
 const char* Row::unit() const {
   if (kind == Kind::stack || kind == Kind::batch) return "GFLOP/s";
-  return kind <= Kind::memset ? "GB/s" : kind == Kind::first_results ? "s" : "us";
+  if (kind <= Kind::memset) return "GB/s";
+  return cold ? "s" : is_optional() ? "ms" : "us";
 }
 
 double Row::figure(double seconds) const {
   if (kind == Kind::stack || kind == Kind::batch) return operations() / seconds / 1e9;
   if (kind <= Kind::memset) return static_cast<double>(bytes) / seconds / 1e9;
-  return kind == Kind::first_results ? seconds : seconds * 1e6;
+  return seconds * (cold ? 1 : is_optional() ? 1e3 : 1e6);
 }
 
 std::vector<Row> all_rows(int products, std::uint32_t seed) {
@@ -82,7 +126,11 @@ std::vector<Row> all_rows(int products, std::uint32_t seed) {
   }
   rows.push_back({"dbm", "mix", Kind::batch, 0, mix, products, cold});
   rows.push_back(
-      {"first", "100 new shapes", Kind::first_results, 0, distinct_shapes(random, 100, 2, 32), 64, 40});
+      {"first", "100 new shapes", Kind::first_results, 0, distinct_shapes(random, 100, 2, 32), 64, 40, true});
+  const double share = static_cast<double>(products) / kStandardProducts;
+  add_grid_rows(rows, std::max(static_cast<int>(64 * share), 1));
+  for (const int edge : {125, 200})
+    add_transform_rows(rows, static_cast<int>(edge * std::cbrt(share)), edge == 125);
   return rows;
 }
 

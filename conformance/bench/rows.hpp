@@ -5,6 +5,8 @@
 #include <string>
 #include <vector>
 
+#include "grids/problem.hpp"
+
 namespace accord::bench {
 
 struct Shape {
@@ -25,6 +27,21 @@ enum class Kind {
   stack,
   batch,
   first_results,
+  make_list,
+  collocate,
+  integrate,
+  forces,
+  virial,
+  to_waves,
+  from_waves,
+};
+
+struct Water {
+  int molecules = 0;
+  grids::WaterBasis basis = grids::WaterBasis::tzv2p;
+  bool skewed = false;
+
+  bool operator==(const Water&) const = default;
 };
 
 struct Row {
@@ -35,12 +52,17 @@ struct Row {
   std::vector<Shape> shapes = {};  ///< One for a stack. For first results, a stack of each.
   int products = 0;
   int operand_blocks = 0;  ///< How many blocks A and B each have to draw from.
+  bool cold = false;       ///< It is timed once, in a new process with no cached kernels.
+  Water water = {};
+  int edge = 0;  ///< The points along each axis of a transform.
 
+  /// A backend may lack the interfaces grid and pw, so their rows run only when asked for.
+  bool is_optional() const { return kind >= Kind::make_list; }
   std::string id() const { return group + "/" + name; }
   /// The means over the shapes, for all products of one launch.
   double operations() const;
   double operand_bytes() const;
-  /// "GFLOP/s", "GB/s", "us" or "s".
+  /// "GFLOP/s", "GB/s", "us", "ms" or "s".
   const char* unit() const;
   /// The figure in that unit, if one launch or call takes this long.
   double figure(double seconds) const;

@@ -43,9 +43,7 @@ void Session::on_each_backend(Line& line, const Step& step) {
   }
 }
 
-Line Session::measure(std::size_t row) {
-  return rows_[row].kind == Kind::first_results ? measure_cold(row) : measure_warm(row);
-}
+Line Session::measure(std::size_t row) { return rows_[row].cold ? measure_cold(row) : measure_warm(row); }
 
 Line Session::measure_warm(std::size_t row) {
   Line line{rows_[row], std::vector<Cell>(workers_.size())};

@@ -22,7 +22,7 @@ void expect_success(int status, const char* call) {
 
 TimedBackend::TimedBackend(const std::string& what, int device) {
   if (!is_library_path(what)) setenv("ACCORD_BACKEND", what.c_str(), 1);
-  const std::string path = !is_library_path(what)                ? support::in_library_folder("libaccord.so")
+  const std::string path = !is_library_path(what) ? support::in_library_folder(ACCORD_REFERENCE_LIBRARY)
                            : what.find('/') == std::string::npos ? "./" + what
                                                                  : what;
   library_ = dlopen(path.c_str(), RTLD_NOW | RTLD_LOCAL);

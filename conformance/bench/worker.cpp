@@ -87,8 +87,7 @@ void Worker::serve(int socket, const WorkerSetup& setup, const std::vector<Row>&
       if (request.step == Step::load) {
         backend.emplace(setup.backend, setup.device);
       } else if (request.step == Step::prepare) {
-        const Row& row = rows.at(request.number);
-        trial = row.shapes.empty() ? call_trial(*backend, row) : product_trial(*backend, row);
+        trial = make_trial(*backend, rows.at(request.number));
       } else if (request.step == Step::time) {
         trial->run(request.number);
         reply.seconds = seconds_since(start) / request.number;

@@ -43,6 +43,14 @@ class BenchTest(unittest.TestCase):
         copy = rows["calls/device copy"]["results"][0]["value"]
         self.assertAlmostEqual(stack["bound"], 2 * copy * operations / (8 * (13 + 5) * 13))
 
+    def test_grids_and_transforms_give_checked_figures(self):
+        run = self.bench("--backend", REFERENCE, "--only", "pw/[fb][oa]*", "grid/list 1 SR", "grid/forces 1 SR")
+        self.assertEqual(run.returncode, 0, run.stdout + run.stderr)
+        _, rows = self.report()
+        self.assertEqual([row["unit"] for row in rows.values()], ["ms"] * 6)
+        result = rows["pw/forward 16"]["results"][0]
+        self.assertAlmostEqual(result["value"], 1e3 * statistics.median(result["seconds"]))
+
     def test_a_fault_costs_one_figure_and_ratios_follow_the_times(self):
         odd_name = shutil.copy(FAULTY, self.folder / "<a&b>.so")
         plot = self.folder / "out.svg"
