@@ -1,5 +1,5 @@
 # Four products: suite/ (accord-check), bench/ (accord-bench), double/ and python/. The top level adds python/, which
-# can be installed without the tools. They share loader/, which opens a backend, and grids/, which has task lists.
+# can be installed without the tools. They share loader/, which opens a backend, and grids/, which has the inputs and models for grids and plane waves.
 
 find_package(CLI11 CONFIG REQUIRED)
 find_package(fmt CONFIG REQUIRED)

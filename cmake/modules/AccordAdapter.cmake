@@ -3,18 +3,19 @@ accord_add_adapter(<name> [OFFLOAD_HEADER <header>] [LANGUAGE C|CXX] [ARCHIVES <
                    [SOURCES <file>...] [LIBRARIES <library>...] [INCLUDE_DIRECTORIES <folder>...]
                    [DEFINITIONS <definition>...])
 
-Builds lib<name>.so, which accord-check can load, from a backend that is not a shared library.
+Builds lib<name>.so, which accord-check can load, from a backend that is not one shared library.
 
 OFFLOAD_HEADER defines the 25 offload functions inline, as CP2K's offload_runtime.h does for CUDA and HIP.
 It is compiled as LANGUAGE, by default C. ARCHIVES are linked whole, and must be position-independent.
+The functions of shared LIBRARIES count as its own.
 #]=]
 function(accord_add_adapter name)
   cmake_parse_arguments(PARSE_ARGV 1 arg "" "OFFLOAD_HEADER;LANGUAGE"
                         "ARCHIVES;SOURCES;LIBRARIES;INCLUDE_DIRECTORIES;DEFINITIONS")
   if(DEFINED arg_UNPARSED_ARGUMENTS)
     message(FATAL_ERROR "accord_add_adapter(${name}): unknown arguments: ${arg_UNPARSED_ARGUMENTS}")
-  elseif(NOT arg_OFFLOAD_HEADER AND NOT arg_ARCHIVES AND NOT arg_SOURCES)
-    message(FATAL_ERROR "accord_add_adapter(${name}) needs OFFLOAD_HEADER, ARCHIVES or SOURCES")
+  elseif(NOT arg_OFFLOAD_HEADER AND NOT arg_ARCHIVES AND NOT arg_SOURCES AND NOT arg_LIBRARIES)
+    message(FATAL_ERROR "accord_add_adapter(${name}) needs OFFLOAD_HEADER, ARCHIVES, SOURCES or LIBRARIES")
   elseif(NOT TARGET accord::loader)
     message(FATAL_ERROR "accord_add_adapter(${name}): Accord was built with ACCORD_TOOLS=OFF")
   endif()

@@ -2,6 +2,10 @@
 
 accord_add_adapter(inline_adapter OFFLOAD_HEADER host_offload.h)
 accord_add_adapter(static_adapter ARCHIVES accord::static)
+accord_add_adapter(shared_adapter LIBRARIES accord::accord half_a_grid)
+
+add_library(half_a_grid SHARED half_a_grid.c)
+target_link_libraries(half_a_grid PRIVATE accord::spec)
 
 add_library(unruly MODULE unruly.c)
 target_compile_definitions(unruly PRIVATE _GNU_SOURCE)
@@ -27,7 +31,7 @@ target_compile_definitions(
           C_COMPILER="${CMAKE_C_COMPILER}" C_FLAGS="${CMAKE_C_FLAGS}" SOURCE_FOLDER="${PROJECT_SOURCE_DIR}")
 target_compile_options(suite_tests PRIVATE -O0)
 add_dependencies(suite_tests accord-check accord-mock barely_begun headers_program inline_adapter partial
-                 static_adapter unruly)
+                 shared_adapter static_adapter unruly)
 file(GLOB test_sources *_test.cpp)
 foreach(source IN LISTS test_sources)
   file(READ ${source} text)
@@ -56,9 +60,10 @@ target_compile_options(double_tests PRIVATE -O0)
 add_dependencies(double_tests inline_adapter unruly)
 add_test(NAME suite.double COMMAND double_tests)
 
+set(interfaces offload,acc,libsmm,dbm$<$<BOOL:${ACCORD_GRID}>:,grid>$<$<BOOL:${ACCORD_PW}>:,pw>)
 function(add_conformance_run name)
   cmake_parse_arguments(PARSE_ARGV 1 arg "" "LABEL" "ENVIRONMENT;OPTIONS")
-  add_test(NAME conform.${name} COMMAND accord-check --strict --require offload,acc,libsmm,dbm ${arg_OPTIONS})
+  add_test(NAME conform.${name} COMMAND accord-check --strict --require ${interfaces} ${arg_OPTIONS})
   set_tests_properties(conform.${name} PROPERTIES ENVIRONMENT "ACCORD_CACHE=off;${arg_ENVIRONMENT}" LABELS "${arg_LABEL}"
                                                   TIMEOUT 3600 COST 1000 RESOURCE_LOCK large_memory)
 endfunction()

@@ -32,8 +32,8 @@ TEST(Contract, EveryCheckCitesARequirement) {
 
 TEST(Contract, CoversEveryFunctionAndNoOther) {
 #define NAME_OF(result, name, ...) #name,
-  const std::set<std::string> functions = {ACCORD_ALL_FUNCTIONS(NAME_OF) "c_dbcsr_timeset",
-                                           "c_dbcsr_timestop"};
+  const std::set<std::string> functions = {
+      ACCORD_ALL_FUNCTIONS(NAME_OF) ACCORD_ADD_ON_FUNCTIONS(NAME_OF) "c_dbcsr_timeset", "c_dbcsr_timestop"};
 #undef NAME_OF
   std::set<std::string> covered;
   for (const Requirement& requirement : contract())

@@ -94,6 +94,8 @@ TEST_F(Files, CompareShowsWhereBackendsDiffer) {
   const std::string table = run({"compare", folder.file("report.json"), kStoredReport}).output;
   EXPECT_THAT(table, ::testing::ContainsRegex("MEMSET-FILLS-BYTES +\\| required +\\| pass +\\| fail"));
   EXPECT_THAT(table, Not(HasSubstr("MEMSET-ZERO-CLEARS")));
+  // The stored report is older than that interface, and so cannot say that it was not offered.
+  EXPECT_THAT(table, ::testing::ContainsRegex("\\| pw [^\n]*\\| not checked +\\|\n"));
   EXPECT_THAT(run({"compare", "--all", folder.file("report.json")}).output, HasSubstr("MEMSET-ZERO-CLEARS"));
 }
 

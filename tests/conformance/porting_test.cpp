@@ -102,6 +102,16 @@ TEST_F(Porting, BackendThatCannotCountDevicesYetIsToldToo) {
   EXPECT_THAT(outcome.output, HasSubstr("write next: c_dbcsr_acc_get_ndevices (1 requirement waits for it)"));
 }
 
+TEST_F(Porting, AddOnIsFoundInALibraryThatTheBackendNeeds) {
+  const auto outcome =
+      check({"--backend", backend("shared_adapter"), "--require", "grid,PW", "--only", "EXPORTS-COMPLETE"});
+  EXPECT_THAT(outcome.output, HasSubstr("grid: not exported: grid_gpu_create_task_list, "));
+  EXPECT_THAT(outcome.output, HasSubstr("write next: grid_gpu_"));
+  EXPECT_THAT(outcome.output, HasSubstr("pw is required and not offered"));
+  EXPECT_EQ(report().at("interfaces").at("offload"), "conformant");
+  EXPECT_EQ(report().at("interfaces").at("grid"), "not conformant");
+}
+
 TEST_F(Porting, LongCheckSpeaksInALog) {
   const auto outcome =
       run({"--backend", backend("unruly"), "--only", "FREE-NULL-DEVICE,!offload", "--timeout", "4"}, "hang");

@@ -65,7 +65,7 @@ TEST_P(LifeCycle, EveryFunctionIsExported) {
   }
   expect_exported(functions);
   if (!api().offers(runtime_of(job().interface))) {
-    ADD_FAILURE() << fmt::format("{} takes its streams from the {} interface, which is not offered",
+    ADD_FAILURE() << fmt::format("{} works on the {} interface, which is not offered",
                                  name_of(job().interface), name_of(runtime_of(job().interface)));
   }
 }

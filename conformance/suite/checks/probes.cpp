@@ -35,7 +35,8 @@ TEST_P(Probes, ProbeMock) {
 TEST_P(Probes, ProbeExports) {
   COVERS("", .cold = true);
   std::vector<std::string> missing;
-  for (const Interface interface : {Interface::offload, Interface::acc, Interface::libsmm, Interface::dbm}) {
+  for (std::size_t i = 0; i < kInterfaceNames.size(); ++i) {
+    const auto interface = static_cast<Interface>(i);
     if (!api().offers(interface)) continue;
     fact(name_of(interface), "offered");
     for (const Symbol* function : api().functions_of(interface)) {

@@ -25,7 +25,9 @@ std::vector<const Symbol*> Api::functions_of(Interface interface) const {
   if (interface == Interface::offload) return {ACCORD_OFFLOAD_FUNCTIONS(ACCORD_ADDRESS)};
   if (interface == Interface::acc) return {ACCORD_ACC_FUNCTIONS(ACCORD_ADDRESS)};
   if (interface == Interface::libsmm) return {ACCORD_LIBSMM_FUNCTIONS(ACCORD_ADDRESS)};
-  return {ACCORD_DBM_FUNCTIONS(ACCORD_ADDRESS)};
+  if (interface == Interface::dbm) return {ACCORD_DBM_FUNCTIONS(ACCORD_ADDRESS)};
+  if (interface == Interface::grid) return {ACCORD_GRID_FUNCTIONS(ACCORD_ADDRESS)};
+  return {ACCORD_PW_FUNCTIONS(ACCORD_ADDRESS)};
 }
 
 std::vector<const Symbol*> Api::device_calls() const { return {ACCORD_DEVICE_FUNCTIONS(ACCORD_ADDRESS)}; }

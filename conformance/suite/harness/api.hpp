@@ -2,7 +2,9 @@
 #pragma once
 
 #include <accord/dbm.h>
+#include <accord/grid.h>
 #include <accord/libsmm.h>
+#include <accord/pw.h>
 
 #include <cstring>
 #include <stdexcept>
@@ -83,6 +85,7 @@ class Function<Result(Parameters...)> : public Symbol {
   using Symbol::Symbol;
 
   Result operator()(Parameters... arguments) const {
+    static_assert(sizeof...(arguments) <= CallInFlight::kMaxArguments);
     const Scope scope(*this, arguments...);
     return reinterpret_cast<Result (*)(Parameters...)>(address())(arguments...);
   }
@@ -98,6 +101,7 @@ struct Api {
 
 #define ACCORD_MEMBER(result, name, ...) Function<decltype(::name)> name{library, #name};
   ACCORD_ALL_FUNCTIONS(ACCORD_MEMBER)
+  ACCORD_ADD_ON_FUNCTIONS(ACCORD_MEMBER)
 #undef ACCORD_MEMBER
 
   std::vector<const Symbol*> functions_of(Interface interface) const;

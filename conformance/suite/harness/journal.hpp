@@ -32,7 +32,7 @@ enum class Entry {
 // A backend function that some thread is inside.
 struct CallInFlight {
   enum Kind : std::uint8_t { integer, size, address };
-  static constexpr int kMaxArguments = 14;
+  static constexpr int kMaxArguments = 28;
 
   std::array<char, 40> name;
   std::array<std::uint64_t, kMaxArguments> values;

@@ -19,6 +19,8 @@ struct CheckOptions {
   double time_factor = 1;
   // Its verdict rests on work being pending at the right moment, so its mutants are also tried under load.
   bool judges_order = false;
+  // It compiles for long, so it runs on one setting of the mock, unless profiles or schedules are named.
+  bool once_on_mock = false;
 };
 
 struct Check {

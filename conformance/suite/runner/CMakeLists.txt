@@ -12,12 +12,13 @@ list(FILTER sources EXCLUDE REGEX "/main.cpp$")
 add_library(accord_runner OBJECT ${sources} ${CMAKE_CURRENT_BINARY_DIR}/embedded_files.cpp)
 target_link_libraries(accord_runner PUBLIC accord_check_base)
 target_compile_definitions(accord_runner PUBLIC ACCORD_VERSION="${PROJECT_VERSION}"
-                           PRIVATE ACCORD_REFERENCE_LIBRARY="$<TARGET_SONAME_FILE_NAME:accord>")
+                           PRIVATE ACCORD_REFERENCE_LIBRARY="$<TARGET_FILE_NAME:accord_all>"
+                                   ACCORD_REFERENCE_LABEL="$<TARGET_SONAME_FILE_NAME:accord>")
 
 add_executable(accord-check main.cpp)
 add_executable(accord::accord-check ALIAS accord-check)
 target_link_libraries(accord-check PRIVATE accord_checks accord_runner CLI11::CLI11)
-add_dependencies(accord-check accord)
+add_dependencies(accord-check accord_all)
 install(TARGETS accord-check EXPORT accord-targets)
 
 include(${PROJECT_SOURCE_DIR}/cmake/modules/AccordConformanceTests.cmake)

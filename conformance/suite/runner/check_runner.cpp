@@ -54,6 +54,7 @@ Row CheckRunner::check(const Selected& selected, const std::string& position) {
   Row row{requirement.id,        requirement.topic,  requirement.level,
           requirement.statement, requirement.impact, {}};
   const Check& check = *std::ranges::find(all_checks(), requirement.id, &Check::requirement);
+  const bool once = check.options.once_on_mock && options_.profiles.empty() && options_.schedules.empty();
   for (const Platform& platform : survey_.platforms) {
     for (const Interface interface : selected.interfaces) {
       const std::optional<std::string> why_not = survey_.why_not(requirement, interface, platform);
@@ -75,6 +76,7 @@ Row CheckRunner::check(const Selected& selected, const std::string& position) {
         row.results.push_back(std::move(result));
       }
     }
+    if (once && std::ranges::any_of(row.results, &Result::applies)) break;
   }
   return row;
 }

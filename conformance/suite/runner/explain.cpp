@@ -49,9 +49,9 @@ std::string contract_row(const Requirement& requirement) {
 
 std::string list_requirements(const std::vector<Selected>& selection) {
   std::string text;
-  for (const auto& [requirement, interfaces] : selection) {
-    text +=
-        fmt::format("{:34} {:12} {}\n", requirement->id, name_of(requirement->level), requirement->statement);
+  for (const Selected& selected : selection) {
+    const Requirement& rule = *selected.requirement;
+    text += fmt::format("{:34} {:12} {}\n", rule.id, name_of(rule.level), rule.statement);
   }
   return text;
 }

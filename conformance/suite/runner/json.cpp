@@ -32,6 +32,7 @@ struct JsonWriter {
     if (value != Value()) json[name] = value;
   }
   void derived(const char* name, const auto& compute) { json[name] = compute(); }
+  static bool lacks(const char* /*name*/) { return false; }
   JsonWriter object(const char* name) { return {json[name]}; }
   void list(const char* name, auto& items) {
     Json& array = json[name] = Json::array();
@@ -51,6 +52,7 @@ struct JsonReader {
     if (json.contains(name)) key(name, value);
   }
   void derived(const char*, const auto&) {}
+  bool lacks(const char* name) const { return !json.contains(name); }
   JsonReader object(const char* name) { return {json.at(name)}; }
   void list(const char* name, auto& items) {
     for (const Json& item : json.at(name).get_ref<const Json::array_t&>())
@@ -120,6 +122,9 @@ void describe(auto io, Report& report) {
   auto interfaces = io.object("interfaces");
   for (std::size_t i = 0; i < kInterfaceNames.size(); ++i) {
     const auto interface = static_cast<Interface>(i);
+    if (is_add_on(interface) && interfaces.lacks(kInterfaceNames[i].c_str()))
+      report.unknown.push_back(interface);
+    if (!report.knows(interface)) continue;
     Standing standing = report.standing(interface);
     interfaces.word(kInterfaceNames[i].c_str(), standing, kStandingNames);
     if (standing != Standing::not_offered && !report.offers(interface)) report.offered.push_back(interface);

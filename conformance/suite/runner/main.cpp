@@ -51,7 +51,7 @@ void add_run_options(CLI::App& app, Options& options, std::vector<std::string>& 
       ->type_name("PATH|NAME");
   add_integer(app, "--device", options.device, 0, 1 << 16, "The device number (default: 0)");
   add_list(app, "--require", required, "INTERFACES",
-           "Fail unless these are offered: offload, acc, libsmm, dbm");
+           "Fail unless these are offered: " + support::join(kInterfaceNames, ", "));
   add_list(
       app, "--only", options.only, "PATTERN",
       "Requirement ids with * for any text, interfaces or topics; a leading ! leaves them out. Topics: " +

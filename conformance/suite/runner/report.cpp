@@ -41,13 +41,15 @@ const Result& Row::worst() const {
 
 bool Report::offers(Interface interface) const { return std::ranges::count(offered, interface) > 0; }
 
+bool Report::knows(Interface interface) const { return std::ranges::count(unknown, interface) == 0; }
+
 bool Report::fails(const Row& row) const {
   return std::ranges::any_of(
       row.results, [&](const Result& result) { return is_failure(result.verdict) && judges(result.level); });
 }
 
 Standing Report::standing(Interface interface) const {
-  if (!offers(interface)) return Standing::not_offered;
+  if (!offers(interface)) return knows(interface) ? Standing::not_offered : Standing::not_checked;
   bool checked = false;
   bool undecided = interrupted || stopped_early;
   for (const Row& row : rows) {

@@ -73,6 +73,7 @@ struct Report {
   bool stopped_early = false;  // by --fail-fast
   std::vector<std::string> only;
   std::vector<Interface> offered;
+  std::vector<Interface> unknown;    // to the release that wrote it
   std::vector<std::string> missing;  // the functions of those that are not exported
   std::vector<Row> rows;
   // Failures of the run as a whole: stale waivers, and interfaces that were required and are not offered.
@@ -84,6 +85,7 @@ struct Report {
     return level == Level::required || (strict && level == Level::recommended);
   }
   bool offers(Interface interface) const;
+  bool knows(Interface interface) const;
   // Whether it keeps the exit status from being 0.
   bool counts_against(const Result& result) const {
     return result.evidence_lost || (judges(result.level) && result.needs_attention());

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <chrono>
 #include <csignal>
 
@@ -40,6 +41,16 @@ Report empty_report(const Options& options, const Survey& survey) {
   return report;
 }
 
+// "Not offered" says all there is to say of them.
+void drop_absent_add_ons(std::vector<Selected>& selection, const Survey& survey) {
+  const auto is_absent = [&](Interface interface) {
+    return is_add_on(interface) && !survey.offers(interface);
+  };
+  std::erase_if(selection, [&](const Selected& selected) {
+    return selected.by_default && std::ranges::all_of(selected.requirement->interfaces, is_absent);
+  });
+}
+
 }  // namespace
 
 // One unwritable file does not cost the others.
@@ -61,7 +72,7 @@ bool write_reports(const Options& options, const Report& report) {
 
 int check_backend(const Options& options) {
   const auto begin = std::chrono::steady_clock::now();
-  const std::vector<Selected> selection = select_requirements(options.only);
+  std::vector<Selected> selection = select_requirements(options.only);
   const Waivers waivers = options.waivers.empty() ? Waivers() : Waivers(options.waivers);
   support::require_report_files(
       {{"--json", options.json}, {"--junit", options.junit}, {"--html", options.html}},
@@ -73,6 +84,7 @@ int check_backend(const Options& options) {
   }
 
   const Survey survey(options);
+  drop_absent_add_ons(selection, survey);
   Console console(options);
   CheckRunner runner(options, survey, console);
   Report report = empty_report(options, survey);

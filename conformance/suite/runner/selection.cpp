@@ -56,8 +56,9 @@ std::vector<std::string> topic_names() {
 
 std::vector<Selected> select_requirements(const std::vector<std::string>& patterns) {
   const std::vector<OnlyPattern> parsed(patterns.begin(), patterns.end());
+  const bool by_default = std::ranges::all_of(parsed, &OnlyPattern::excludes);
   const auto is_chosen = [&](const Requirement& requirement, Interface interface) {
-    bool chosen = std::ranges::all_of(parsed, &OnlyPattern::excludes);
+    bool chosen = by_default;
     for (const OnlyPattern& pattern : parsed) {
       if (!pattern.matches(requirement, interface)) continue;
       if (pattern.excludes()) return false;
@@ -67,7 +68,7 @@ std::vector<Selected> select_requirements(const std::vector<std::string>& patter
   };
   std::vector<Selected> selection;
   for (const Requirement& requirement : contract()) {
-    Selected selected{&requirement, requirement.interfaces};
+    Selected selected{&requirement, requirement.interfaces, by_default};
     std::erase_if(selected.interfaces,
                   [&](Interface interface) { return !is_chosen(requirement, interface); });
     if (!selected.interfaces.empty()) selection.push_back(std::move(selected));

@@ -11,6 +11,7 @@ namespace accord::check {
 struct Selected {
   const Requirement* requirement;
   std::vector<Interface> interfaces;  // some or all of the requirement's
+  bool by_default = false;            // no pattern asked for it
 };
 
 // A pattern is an interface, a topic, or ids with * for any text. The result is what any of them matches,

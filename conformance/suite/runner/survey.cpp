@@ -86,7 +86,8 @@ Survey::Survey(const Options& options)
   job.on_mock = options.mock;
   job.timeout = options.timeout;
   job.reproducer_folder = options.reproducer_folder;
-  label = std::filesystem::path(job.library).filename();
+  label = is_library_path(options.backend) ? std::filesystem::path(job.library).filename()
+                                           : ACCORD_REFERENCE_LABEL;
 
   find_interfaces(platforms.front().setup);
   if (!options.backend.empty() && !is_library_path(options.backend)) {

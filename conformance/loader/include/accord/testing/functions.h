@@ -106,6 +106,47 @@
   ACCORD_OFFLOAD_FUNCTIONS(X) ACCORD_DEVICE_FUNCTIONS(X) ACCORD_ACC_FUNCTIONS(X) ACCORD_LIBSMM_FUNCTIONS(X) \
   ACCORD_DBM_FUNCTIONS(X)
 
+/* The add-ons are no part of that list, so that its users need neither <accord/grid.h> nor <accord/pw.h>. */
+#define ACCORD_GRID_FUNCTIONS(X) \
+  X(void, grid_gpu_create_task_list, \
+    (bool ortho, int ntasks, int nlevels, int natoms, int nkinds, int nblocks, const int* block_offsets, \
+     const double* atom_positions, const int* atom_kinds, const grid_basis_set** basis_sets, const int* level, \
+     const int* iatom, const int* jatom, const int* iset, const int* jset, const int* ipgf, const int* jpgf, \
+     const int* border_mask, const int* block_num, const double* radius, const double* rab, const int* npts_global, \
+     const int* npts_local, const int* shift_local, const int* border_width, const double* dh, const double* dh_inv, \
+     void** list), \
+    (ortho, ntasks, nlevels, natoms, nkinds, nblocks, block_offsets, atom_positions, atom_kinds, basis_sets, level, \
+     iatom, jatom, iset, jset, ipgf, jpgf, border_mask, block_num, radius, rab, npts_global, npts_local, shift_local, \
+     border_width, dh, dh_inv, list)) \
+  X(void, grid_gpu_free_task_list, (void* list), (list)) \
+  X(void, grid_gpu_collocate_task_list, \
+    (const void* list, enum grid_func func, int nlevels, const offload_buffer* pab, offload_buffer** grids), \
+    (list, func, nlevels, pab, grids)) \
+  X(void, grid_gpu_integrate_task_list, \
+    (const void* list, bool tau, int nlevels, const offload_buffer* pab, const offload_buffer** grids, \
+     offload_buffer* hab, double* forces, double* virial), \
+    (list, tau, nlevels, pab, grids, hab, forces, virial))
+#define ACCORD_PW_FUNCTIONS(X) \
+  X(void, pw_gpu_init, (ACCORD_NONE), ()) \
+  X(void, pw_gpu_finalize, (ACCORD_NONE), ()) \
+  X(void, pw_gpu_cfffg, (const double* in, double* out, const int* map, const int* npts, int ngpts, double scale), \
+    (in, out, map, npts, ngpts, scale)) \
+  X(void, pw_gpu_sfffc, \
+    (const double* in, double* out, const int* map, const int* npts, int ngpts, int nmaps, double scale), \
+    (in, out, map, npts, ngpts, nmaps, scale)) \
+  X(void, pw_gpu_cff, (const double* in, double* out, const int* npts), (in, out, npts)) \
+  X(void, pw_gpu_ffc, (const double* in, double* out, const int* npts), (in, out, npts)) \
+  X(void, pw_gpu_cf, (const double* in, double* out, const int* npts), (in, out, npts)) \
+  X(void, pw_gpu_fc, (const double* in, double* out, const int* npts), (in, out, npts)) \
+  X(void, pw_gpu_f, (const double* in, double* out, int dir, int n, int m), (in, out, dir, n, m)) \
+  X(void, pw_gpu_fg, \
+    (const double* in, double* out, const int* map, const int* npts, int mmax, int ngpts, double scale), \
+    (in, out, map, npts, mmax, ngpts, scale)) \
+  X(void, pw_gpu_sf, \
+    (const double* in, double* out, const int* map, const int* npts, int mmax, int ngpts, int nmaps, double scale), \
+    (in, out, map, npts, mmax, ngpts, nmaps, scale))
+#define ACCORD_ADD_ON_FUNCTIONS(X) ACCORD_GRID_FUNCTIONS(X) ACCORD_PW_FUNCTIONS(X)
+
 /* clang-format on */
 
 #endif
