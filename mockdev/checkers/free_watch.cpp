@@ -5,10 +5,10 @@
 #include <pthread.h>
 #include <sys/mman.h>
 
-#include <array>
 #include <atomic>
 #include <cstring>
 #include <mutex>
+#include <vector>
 
 #include "checkers/modules.hpp"
 
@@ -67,6 +67,15 @@ bool allocator_tells_sizes() {
          segment_at(dlsym(RTLD_DEFAULT, "free")).range;
 }
 
+std::vector<Redirection> watched_functions() {
+  std::vector<Redirection> functions = {{"munmap", reinterpret_cast<void*>(watched_munmap)}};
+  if (allocator_tells_sizes()) {
+    functions.push_back({"free", reinterpret_cast<void*>(watched_free)});
+    functions.push_back({"realloc", reinterpret_cast<void*>(watched_realloc)});
+  }
+  return functions;
+}
+
 // The child's memory is a copy, and another thread may have held the lock.
 void forget_watch_in_child() {
   [[maybe_unused]] const std::mutex* abandoned = free_watch->mutex.release();
@@ -83,12 +92,8 @@ void set_free_handler(const HostView& host, FreeHandler handler) {
 }
 
 void watch_for_free(Span range) {
-  static const std::array<Redirection, 3> kRedirections = {
-      {{"munmap", reinterpret_cast<void*>(watched_munmap)},
-       {"free", reinterpret_cast<void*>(watched_free)},
-       {"realloc", reinterpret_cast<void*>(watched_realloc)}}};
-  static const std::size_t kUsable = allocator_tells_sizes() ? kRedirections.size() : 1;
-  redirect_imports(std::span(kRedirections).first(kUsable));
+  static auto& redirector = *new ImportRedirector(watched_functions());
+  redirector.apply();
   const std::lock_guard lock(*free_watch->mutex);
   free_watch->ranges.add(range);
   free_watch->update_bounds();

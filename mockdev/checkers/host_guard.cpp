@@ -6,6 +6,7 @@
 #include <utility>
 #include <vector>
 
+#include "checkers/blocked_signals.hpp"
 #include "checkers/modules.hpp"
 #include "checkers/shared_pages.hpp"
 #include "checkers/trap.hpp"
@@ -25,11 +26,13 @@ void set_protection(Span pages, int protection) {
 HostGuard::HostGuard(const HostView& host, TouchHandler handler) : host_(host), handler_(std::move(handler)) {
   instance_ = this;
   enable_shared_pages();
+  keep_faults_deliverable();
 }
 
 void HostGuard::protect(Hold& hold, Span range, bool readable) {
   // A constant cannot change, and its page may hold code.
   if (ranges_.size() == kMaxGuardedRanges || !segment_at(range.lower()).writable) return;
+  keep_faults_deliverable();
   const std::byte* first =
       std::min<const std::byte*>(page_of(range.lower() + page_size() - 1), range.upper());
   const std::byte* last = std::max<const std::byte*>(page_of(range.upper()), first);

@@ -6,9 +6,7 @@
 #include <sys/mman.h>
 
 #include <algorithm>
-#include <set>
-#include <string>
-#include <vector>
+#include <span>
 
 #include "checkers/trap.hpp"
 
@@ -100,27 +98,25 @@ LoadedSegment segment_at(const void* address) {
   return found;
 }
 
-void redirect_imports(std::span<const Redirection> redirections) {
-  static auto& done = *new std::set<std::pair<std::uintptr_t, std::string>>;
-  static std::uint64_t loads_done = 0;
+void ImportRedirector::apply() {
   std::vector<LoadedModule> fresh;
-  std::uint64_t loads = loads_done;
+  std::uint64_t loads = loads_done_;
   visit_modules([&](const dl_phdr_info& info) {
     loads = info.dlpi_adds;
-    if (loads != loads_done && done.emplace(info.dlpi_addr, info.dlpi_name).second) {
+    if (loads != loads_done_ && done_.emplace(info.dlpi_addr, info.dlpi_name).second) {
       fresh.push_back({info.dlpi_name, info.dlpi_addr, {info.dlpi_phdr, info.dlpi_phnum}});
     }
-    return loads == loads_done;
+    return loads == loads_done_;
   });
-  loads_done = loads;
+  loads_done_ = loads;
   for (const LoadedModule& module : fresh) {
     // This waits for a thread that is still loading the module, and keeps others from unloading it.
     void* handle = dlopen(module.name.empty() ? nullptr : module.name.c_str(), RTLD_LAZY | RTLD_NOLOAD);
     if (handle == nullptr) continue;
     link_map* map = nullptr;
     const bool same = dlinfo(handle, RTLD_DI_LINKMAP, &map) == 0 && map->l_addr == module.base;
-    if (same && module.header_at(redirections.front().replacement, PT_LOAD) == nullptr) {
-      redirect_in(module, map->l_ld, redirections);
+    if (same && module.header_at(redirections_.front().replacement, PT_LOAD) == nullptr) {
+      redirect_in(module, map->l_ld, redirections_);
     }
     dlclose(handle);
   }

@@ -9,6 +9,7 @@
 #include <thread>
 #include <utility>
 
+#include "checkers/blocked_signals.hpp"
 #include "checkers/hazards.hpp"
 #include "checkers/shared_pages.hpp"
 #include "checkers/survey.hpp"
@@ -202,6 +203,7 @@ void Machine::expect_callback() {
   sigset_t all;
   sigset_t before;
   sigfillset(&all);
+  spare_fault_signals(all);
   pthread_sigmask(SIG_SETMASK, &all, &before);
   std::thread(run_when_idle).detach();
   pthread_sigmask(SIG_SETMASK, &before, nullptr);

@@ -1,8 +1,12 @@
 // Mistakes with host memory, mappings and handles. HOST_MEMORY and HOST_WORDS choose the memory of most.
+#include <spawn.h>
 #include <sys/mman.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
 #include <array>
+#include <atomic>
+#include <csignal>
 #include <cstdlib>
 #include <cstring>
 #include <thread>
@@ -275,6 +279,43 @@ void busy_neighbours(Rig& rig) {
   for (std::thread& thread : threads) thread.join();
 }
 
+// No mistake: while another thread keeps a guard on a word of the stack and of the heap, their neighbours are
+// used with signals blocked, by the C library and by the program.
+void neighbours_without_signals(Rig& rig) {
+  std::array<cl_uint, 2> on_stack{};
+  std::vector<cl_uint> on_heap(2);
+  std::atomic<bool> started = false, done = false;
+  std::thread downloads([&, queue = rig.new_queue(), memory = rig.buffer(4)] {
+    for (cl_uint* word : {on_stack.data(), on_heap.data()}) {
+      ok(clEnqueueReadBuffer(queue, memory, CL_FALSE, 0, 4, word, 0, nullptr, nullptr));
+    }
+    for (started = true; !done; std::this_thread::sleep_for(std::chrono::microseconds(20))) {
+      ok(clRetainMemObject(memory));
+      ok(clReleaseMemObject(memory));
+    }
+    ok(clFinish(queue));
+  });
+  while (!started) std::this_thread::yield();
+  constexpr cl_uint kRounds = 50;
+  for (cl_uint round = 0; round < kRounds; ++round) {
+    std::thread([&] {
+      sigset_t all;
+      sigfillset(&all);
+      (round % 2 == 0 ? pthread_sigmask : sigprocmask)(SIG_BLOCK, &all, nullptr);
+      ++on_stack[1];
+      ++on_heap[1];
+    }).join();
+    pid_t child = 0;
+    std::string name = "true";
+    const std::array<char*, 2> arguments = {name.data(), nullptr};
+    if (posix_spawnp(&child, name.c_str(), nullptr, nullptr, arguments.data(), environ) != 0) std::abort();
+    waitpid(child, nullptr, 0);
+  }
+  done = true;
+  downloads.join();
+  if (on_stack[1] != kRounds || on_heap[1] != kRounds) std::abort();
+}
+
 }  // namespace
 
 Cases host_cases() {
@@ -301,7 +342,8 @@ Cases host_cases() {
           {"used-after-release", used_after_release<false>},
           {"argument-released", used_after_release<true>},
           {"callback-without-flush", callback_without_flush},
-          {"busy-neighbours", busy_neighbours}};
+          {"busy-neighbours", busy_neighbours},
+          {"neighbours-without-signals", neighbours_without_signals}};
 }
 
 }  // namespace accord::mock::test

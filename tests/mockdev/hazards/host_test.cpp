@@ -56,6 +56,11 @@ TEST_F(HostMemoryHazards, ThreadsThatSharePagesGetNoFinding) {
   }
 }
 
+TEST_F(HostMemoryHazards, TheGuardKillsNoThreadThatBlocksSignals) {
+  EXPECT_EQ(hazard("neighbours-without-signals", {"--guard-host"}), 0) << outcome.output;
+  EXPECT_THAT(findings(), IsEmpty());
+}
+
 TEST_F(HostMemoryHazards, ARefilledSourceIsBlamedOnTheUploadThatItHarms) {
   expect_twins("source-refilled", "HAZARD-SOURCE-CHANGED", 3);
   expect_line_in("read");
