@@ -286,6 +286,7 @@ void neighbours_without_signals(Rig& rig) {
   std::vector<cl_uint> on_heap(2);
   std::atomic<bool> started = false, done = false;
   std::thread downloads([&, queue = rig.new_queue(), memory = rig.buffer(4)] {
+    rig.fill(queue, memory, 0, 1);
     for (cl_uint* word : {on_stack.data(), on_heap.data()}) {
       ok(clEnqueueReadBuffer(queue, memory, CL_FALSE, 0, 4, word, 0, nullptr, nullptr));
     }
