@@ -44,7 +44,8 @@ class BenchTest(unittest.TestCase):
         self.assertAlmostEqual(stack["bound"], 2 * copy * operations / (8 * (13 + 5) * 13))
 
     def test_grids_and_transforms_give_checked_figures(self):
-        run = self.bench("--backend", REFERENCE, "--only", "pw/[fb][oa]*", "grid/list 1 SR", "grid/forces 1 SR")
+        run = self.bench("--backend", REFERENCE, "--only", "pw/[fb][oa]*",
+                         "grid/list 1 SR", "grid/forces 1 SR")
         self.assertEqual(run.returncode, 0, run.stdout + run.stderr)
         _, rows = self.report()
         self.assertEqual([row["unit"] for row in rows.values()], ["ms"] * 6)
