@@ -6,6 +6,7 @@
 #include <csignal>
 #include <filesystem>
 
+#include "replay.hpp"
 #include "report.hpp"
 #include "session.hpp"
 #include "support/console.hpp"
@@ -21,6 +22,7 @@ namespace {
 struct Options {
   std::vector<std::string> backends;
   std::vector<std::string> only;
+  std::vector<std::string> recordings;
   std::string json;
   std::string plot;
   bool list = false;
@@ -61,6 +63,10 @@ void describe_options(CLI::App& app, Options& options) {
                  "only when named")
       ->type_name("PATTERN")
       ->default_str("");
+  app.add_option("--replay", options.recordings,
+                 "Time these files of accord-record, and only what --only adds")
+      ->type_name("FILE")
+      ->default_str("");
   app.add_flag("--list", options.list, "List the workloads and stop");
   app.add_option("--json", options.json, "Write the results as JSON")->type_name("FILE");
   app.add_option("--plot", options.plot, "Write the ratios as an SVG plot")->type_name("FILE");
@@ -90,10 +96,11 @@ std::vector<Row> selected_rows(const Options& options) {
     }
   }
   std::erase_if(rows, [&](const Row& row) {
-    if (options.only.empty()) return row.is_optional() && !options.list;
+    if (options.only.empty()) return !options.recordings.empty() || (row.is_optional() && !options.list);
     return std::none_of(options.only.begin(), options.only.end(),
                         [&](const std::string& pattern) { return matches(pattern, row); });
   });
+  for (const std::string& path : options.recordings) rows.push_back(replay_row(path));
   return rows;
 }
 
@@ -122,11 +129,12 @@ int run_benchmark(const Options& options, const std::string& command) {
     throw support::InputError("--backend is required; accord-info lists the names");
   if (!options.plot.empty() && options.backends.size() < 2)
     throw support::InputError("--plot shows ratios, which need a second --backend");
-  std::vector<support::FileOption> libraries;
+  std::vector<support::FileOption> inputs;
   for (const std::string& backend : options.backends) {
-    if (is_library_path(backend)) libraries.push_back({"--backend", backend});
+    if (is_library_path(backend)) inputs.push_back({"--backend", backend});
   }
-  support::require_report_files({{"--json", options.json}, {"--plot", options.plot}}, libraries);
+  for (const std::string& path : options.recordings) inputs.push_back({"--replay", path});
+  support::require_report_files({{"--json", options.json}, {"--plot", options.plot}}, inputs);
   // With files to write, the table is only a view of the progress.
   const bool table_only = options.json.empty() && options.plot.empty();
   const auto print = table_only ? support::print_result : support::print_output;
@@ -142,7 +150,9 @@ int run_benchmark(const Options& options, const std::string& command) {
   print(table_head(results));
   bool failed = false;
   for (std::size_t row = 0; row < rows.size(); ++row) {
-    results.lines.push_back(session.measure(row));
+    results.lines.push_back(rows[row].kind == Kind::replay
+                                ? measure_replay(rows[row], setups, options.method.rounds)
+                                : session.measure(row));
     failed = failed || !results.lines.back().cells.front().failure.empty();
     print(table_line(results, results.lines.back()));
   }

@@ -34,6 +34,7 @@ enum class Kind {
   virial,
   to_waves,
   from_waves,
+  replay,
 };
 
 struct Water {
@@ -55,6 +56,7 @@ struct Row {
   bool cold = false;       ///< It is timed once, in a new process with no cached kernels.
   Water water = {};
   int edge = 0;  ///< The points along each axis of a transform.
+  std::string recording = {};
 
   /// A backend may lack the interfaces grid and pw, so their rows run only when asked for.
   bool is_optional() const { return kind >= Kind::make_list; }

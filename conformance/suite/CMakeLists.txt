@@ -10,7 +10,7 @@ target_link_libraries(accord_check_base INTERFACE accord_loader accord_support G
 # An object library, because checks register themselves and nothing refers to them.
 file(GLOB check_sources CONFIGURE_DEPENDS checks/*.cpp harness/*.cpp kernels/*.cpp programs/*.cpp)
 add_library(accord_checks OBJECT ${check_sources})
-target_link_libraries(accord_checks PUBLIC accord_check_base accord_grid_problems)
+target_link_libraries(accord_checks PUBLIC accord_check_base accord_grid_problems PRIVATE Boost::headers)
 if(NOT CMAKE_UNITY_BUILD)
   target_precompile_headers(accord_checks PRIVATE <fmt/format.h> <gmock/gmock.h>)
 endif()

@@ -52,6 +52,18 @@ class BenchTest(unittest.TestCase):
         result = rows["pw/forward 16"]["results"][0]
         self.assertAlmostEqual(result["value"], 1e3 * statistics.median(result["seconds"]))
 
+    def test_a_recording_is_checked_and_timed(self):
+        recording = Path(__file__).parents[2] / "conformance/suite/recordings/dbm-mixed-blocks.recording"
+        run = self.bench("--backend", REFERENCE, "--replay", recording)
+        self.assertEqual(run.returncode, 0, run.stdout + run.stderr)
+        _, rows = self.report()
+        self.assertEqual(list(rows), ["replay/dbm-mixed-blocks.recording"])
+        seconds = rows["replay/dbm-mixed-blocks.recording"]["results"][0]["seconds"]
+        self.assertEqual([time > 0 for time in seconds], [True] * 3)
+        run = self.bench("--backend", REFERENCE, "--replay", __file__)
+        self.assertEqual(run.returncode, 2)
+        self.assertIn("bench_test.py:1: this is not a recording", run.stderr)
+
     def test_a_fault_costs_one_figure_and_ratios_follow_the_times(self):
         odd_name = shutil.copy(FAULTY, self.folder / "<a&b>.so")
         plot = self.folder / "out.svg"

@@ -21,17 +21,21 @@ add_executable(headers_program headers.c)
 target_link_libraries(headers_program PRIVATE accord::spec)
 set_target_properties(headers_program PROPERTIES C_EXTENSIONS OFF)
 
-add_executable(suite_tests contract_test.cpp evidence_test.cpp files_test.cpp porting_test.cpp stopping_test.cpp
-                           usage_test.cpp verdicts_test.cpp)
+add_executable(recorded_client recorded_client.c)
+target_link_libraries(recorded_client PRIVATE starter accord::spec)
+
+add_executable(suite_tests contract_test.cpp evidence_test.cpp files_test.cpp porting_test.cpp recordings_test.cpp
+                           stopping_test.cpp usage_test.cpp verdicts_test.cpp)
 target_link_libraries(suite_tests PRIVATE accord_checks accord_runner accord_failing_writes GTest::gmock_main)
 target_compile_definitions(
   suite_tests
   PRIVATE ACCORD_CHECK="$<TARGET_FILE:accord-check>" BACKEND_FOLDER="${CMAKE_LIBRARY_OUTPUT_DIRECTORY}"
           REFERENCE="$<TARGET_FILE:accord>" HEADERS_PROGRAM="$<TARGET_FILE:headers_program>"
+          ACCORD_RECORD="$<TARGET_FILE:accord-record>" RECORDED_CLIENT="$<TARGET_FILE:recorded_client>"
           C_COMPILER="${CMAKE_C_COMPILER}" C_FLAGS="${CMAKE_C_FLAGS}" SOURCE_FOLDER="${PROJECT_SOURCE_DIR}")
 target_compile_options(suite_tests PRIVATE -O0)
-add_dependencies(suite_tests accord-check accord-mock barely_begun headers_program inline_adapter partial
-                 shared_adapter static_adapter unruly)
+add_dependencies(suite_tests accord-check accord-mock accord-record barely_begun headers_program inline_adapter partial
+                 recorded_client shared_adapter slow_compiler static_adapter unruly)
 file(GLOB test_sources *_test.cpp)
 foreach(source IN LISTS test_sources)
   file(READ ${source} text)
@@ -40,7 +44,7 @@ foreach(source IN LISTS test_sources)
     add_dependencies(suite_tests ${used_mutants})
   endif()
 endforeach()
-foreach(group Contract Evidence Files Porting Stopping Usage Verdicts)
+foreach(group Contract Evidence Files Modes Porting Recordings Stopping Usage Verdicts)
   add_test(NAME suite.${group} COMMAND suite_tests --gtest_filter=${group}.*-*.Slow*)
 endforeach()
 add_test(NAME suite.slow COMMAND suite_tests --gtest_filter=Evidence.Slow*)
@@ -61,9 +65,10 @@ add_dependencies(double_tests inline_adapter unruly)
 add_test(NAME suite.double COMMAND double_tests)
 
 set(interfaces offload,acc,libsmm,dbm$<$<BOOL:${ACCORD_GRID}>:,grid>$<$<BOOL:${ACCORD_PW}>:,pw>)
+# The time limit is long, so that a busy machine does not cut the checks short.
 function(add_conformance_run name)
   cmake_parse_arguments(PARSE_ARGV 1 arg "" "LABEL" "ENVIRONMENT;OPTIONS")
-  add_test(NAME conform.${name} COMMAND accord-check --strict --require ${interfaces} ${arg_OPTIONS})
+  add_test(NAME conform.${name} COMMAND accord-check --strict --timeout 240 --require ${interfaces} ${arg_OPTIONS})
   set_tests_properties(conform.${name} PROPERTIES ENVIRONMENT "ACCORD_CACHE=off;${arg_ENVIRONMENT}" LABELS "${arg_LABEL}"
                                                   TIMEOUT 3600 COST 1000 RESOURCE_LOCK large_memory)
 endfunction()
@@ -81,7 +86,7 @@ add_conformance_run(mock.full LABEL full OPTIONS --mock --full)
 # The runner, its reports and a worker of each kind of check. The whole suite would take minutes there.
 add_test(NAME conform.sample
          COMMAND accord-check --strict --jobs 2 --json sample.json --junit sample.xml --html sample.html --only
-                 VIEW-*,THREADS-WORK-SIDE-BY-SIDE,ORDER-BY-EVENT-WAIT,SMM-ACCEPTS-DOUBLE,RANDOM-PROGRAMS)
+                 VIEW-*,THREADS-WORK-SIDE-BY-SIDE,ORDER-BY-EVENT-WAIT,SMM-ACCEPTS-DOUBLE,RANDOM-PROGRAMS,RECORDED-RUNS)
 add_test(NAME conform.sample.compare COMMAND accord-check compare --all sample.json --html comparison.html)
 add_test(NAME conform.sample.mock COMMAND accord-check --strict --mock --profile h100 --schedule lazy --only
                                           FAILED-CALL-REPORTED)

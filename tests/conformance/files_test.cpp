@@ -1,4 +1,5 @@
 #include "harness/bytes.hpp"
+#include "programs/recording.hpp"
 #include "runner/formats.hpp"
 #include "runner/waivers.hpp"
 #include "support/error.hpp"
@@ -117,9 +118,15 @@ TEST_F(Files, OtherFilesAreNotReports) {
 
 // A damaged file is either read or refused with a message. Anything else is an exception or a crash here.
 TEST_F(Files, ReadersSurviveDamage) {
+  constexpr const char* kBuiltInRecording =
+      SOURCE_FOLDER "/conformance/suite/recordings/dbm-mixed-blocks.recording";
   const char* rounds = std::getenv("FUZZ_ROUNDS");
   const std::vector<std::pair<std::string, std::function<void(const std::string&)>>> readers = {
       {kExampleWaivers, [](const std::string& path) { const Waivers waivers(path); }},
+      {kBuiltInRecording,
+       [](const std::string& path) {
+         lower(load_recording(path).program_for(Interface::dbm), Interface::dbm, 0);
+       }},
       {kStoredReport, [](const std::string& path) { as_markdown(Comparison({load_report(path)}, true)); }}};
   Random random(7);
   for (const auto& [sample, reader] : readers) {

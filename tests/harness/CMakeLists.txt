@@ -9,7 +9,7 @@ add_test(NAME conform.starter.brief
                  !ORDER-*,!*FREE-WAITS-FOR-WORK,!EVENT-WAITS-ACCUMULATE,!EVENT-RECORD-REPLACES,!KERNEL-COVERED-BY-WAITS)
 
 # The starter backend with a few of its functions replaced.
-foreach(name fragile slow_missing_wait slow_waits)
+foreach(name fragile slow_compiler slow_missing_wait slow_waits)
   add_library(${name} MODULE ${name}.c)
   target_compile_definitions(${name} PRIVATE _GNU_SOURCE)
   target_link_options(${name} PRIVATE LINKER:--no-as-needed)

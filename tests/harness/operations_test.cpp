@@ -1,6 +1,9 @@
 #include <set>
 
-#include "programs/program.hpp"
+#include "programs/generator.hpp"
+#include "programs/shrink.hpp"
+#include "runner/contract.hpp"
+#include "support/text.hpp"
 #include "tool.hpp"
 
 namespace accord::check {
@@ -10,31 +13,61 @@ class Operations : public Tool, public ::testing::WithParamInterface<Interface> 
   Operations() {
     job.library = backend("starter");
     job.interface = GetParam();
+    job.on_mock = true;  // for short programs
+  }
+
+  std::vector<Program> calls_of(bool recommended, int first, int last) const {
+    const Generator generator(job, recommended);
+    std::vector<Program> programs;
+    for (int number = first; number <= last; ++number)
+      programs.push_back(lower(generator.program(number), job.interface, 64));
+    return programs;
   }
 
   Job job;
 };
 
-TEST_P(Operations, ProgramsUseEveryOperationOfTheInterface) {
-  std::set<Op> used = {Op::activate, Op::init};
-  if (runtime_of(GetParam()) == Interface::acc) used.insert(Op::finalize);
-  for (int seed = 0; seed < 10; ++seed) {
-    for (const Step& call : lower(draw_steps(seed, GetParam()), job)) used.insert(call.op);
+TEST_P(Operations, ProgramsUseEveryOperationThatTheirLevelAllows) {
+  for (const bool recommended : {false, true}) {
+    std::set<Op> used;
+    for (const Program& program : calls_of(recommended, 0, 120)) {
+      for (const Step& call : program.steps) used.insert(call.op);
+    }
+    for (const Operation& row : all_operations()) {
+      const bool allowed =
+          row.offered_by(GetParam()) && (row.weight == 0 || row.drawn_for(GetParam(), recommended));
+      const bool never_restarts = row.op == Op::init && runtime_of(GetParam()) == Interface::offload;
+      EXPECT_EQ(used.contains(row.op), allowed && !never_restarts) << row.name << ", " << recommended;
+    }
   }
-  for (const Operation& row : all_operations()) {
-    const bool required = row.offered_by(GetParam()) && (row.weight == 0 || row.drawn_for(GetParam()));
-    EXPECT_EQ(used.contains(row.op), required) << static_cast<int>(row.op);
-  }
+}
+
+TEST_P(Operations, AFewProgramsHaveEveryPairOfConditions) {
+  const Generator generator(job, false);
+  EXPECT_THAT(generator.coverage(1), ::testing::StartsWith("0 of "));
+  const std::vector<std::string> words = support::split(generator.coverage(24), ' ');
+  EXPECT_EQ(words.at(0), words.at(2));
+  // Another seed draws other cases, and finds the same pairs possible.
+  job.seed = 2;
+  EXPECT_EQ(Generator(job, false).coverage(1000), generator.coverage(1000));
 }
 
 // A C form that disagreed with its row would give a reproducer that fails on a sound backend.
 TEST_P(Operations, CFormsAgreeWithTheModel) {
-  job.on_mock = true;  // for short filler
-  std::vector<Step> steps;
-  for (int seed = 0; seed < 4; ++seed) {
-    for (const Step& step : draw_steps(seed, GetParam())) steps.push_back(step);
+  std::vector<Program> programs = calls_of(true, 0, 1);
+  const Generator generator(job, true);
+  programs.push_back(lower(generator.cycle(generator.operations(), 2), job.interface, 0));
+  Drafter drafter(1, "", job.interface, false);
+  for (int buffer = 0; buffer < kKernelBuffers; ++buffer) drafter.add_buffer(Buffer::Kind::device, 2 * kMiB);
+  for (const Op op : drafter.data_operations()) {
+    for (const libsmm_acc_data_t type : Drafter::types_for(op)) {
+      if (!operation(op).is_kernel()) continue;
+      drafter.add(drafter.draw(
+          op, {.type = type, .work = draw_work(drafter.random, {op, type, {{3, 81, 2}, {5, 4, 7}}, 6})}));
+    }
   }
-  const std::string source = file_with("program.c", as_c_program(lower(steps, job), job, true));
+  programs.push_back(lower(drafter.program, job.interface, 0));
+  const std::string source = file_with("program.c", as_c_program(programs, job, true));
   const char* script =
       R"("$0" -std=c99 -Wall -Werror -fopenmp $3 -O0 "$1" "$2" -Wl,-rpath,"${2%/*}" -o "$1.out" && OMP_WAIT_POLICY=passive "$1.out")";
   const auto outcome = support::run({{"sh", "-c", script, C_COMPILER, source, job.library, C_FLAGS}});
@@ -44,5 +77,50 @@ TEST_P(Operations, CFormsAgreeWithTheModel) {
 INSTANTIATE_TEST_SUITE_P(All, Operations,
                          ::testing::Values(Interface::offload, Interface::acc, Interface::libsmm,
                                            Interface::dbm));
+
+TEST(Table, RowsAreInOrderAndNameRequirements) {
+  for (const Operation& row : all_operations()) {
+    EXPECT_EQ(&operation(row.op), &row) << row.name;
+    if (*row.rule != '\0') {
+      EXPECT_EQ(find_requirement(row.rule).id, row.rule);
+    }
+  }
+}
+
+TEST(Shrinking, KeepsTheStepsThatMatterInAnyProgram) {
+  const ProgramSource source = [](int number) {
+    Program program{.name = "", .steps = std::vector<Step>(100)};
+    for (int step = 0; step < 100; ++step) program.steps[step].value = 100 * number + step;
+    return program;
+  };
+  const auto fails = [&](const Excerpt& excerpt) {
+    std::set<int> wanted = {17, 403, 499};
+    for (const Program& program : Excerpt::parse(excerpt.text()).programs(source)) {
+      for (const Step& step : program.steps) wanted.erase(step.value);
+    }
+    return wanted.empty() && excerpt.with_holds;
+  };
+  EXPECT_EQ(shrink(Excerpt::whole(source, 0, 4), fails, [] { return true; }).text(),
+            "0 1 0 17 18 4 3 4 4 99 100");
+}
+
+// Its pending work may have been waited for by another thread, which nothing else orders with this one.
+TEST(Lowering, ANewStreamDoesNotStandForAnOldOneUntilThatIsGone) {
+  const Step::Place device = {0, 0, 64}, host = {1, 0, 64};
+  const Program drawn{"",
+                      {{Buffer::Kind::device, 64}, {Buffer::Kind::pinned, 64}},
+                      {{.op = Op::zero, .operands = {device}, .thread = 1},
+                       {.op = Op::destroy_stream, .thread = 2},
+                       {.op = Op::record, .stream = 1, .thread = 1},
+                       {.op = Op::download, .stream = 1, .operands = {host, device}, .thread = 1}}};
+  int synchronize = -1, followed = -1;
+  for (int number = 0; const Step& call : lower(drawn, Interface::acc, 0).steps) {
+    if (call.op == Op::stream_sync && synchronize < 0) synchronize = number;
+    if (call.thread == 1) followed = std::max(followed, call.after[2]);
+    ++number;
+  }
+  EXPECT_GE(followed, synchronize);
+  EXPECT_GE(synchronize, 0);
+}
 
 }  // namespace accord::check

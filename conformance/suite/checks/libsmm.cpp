@@ -110,6 +110,7 @@ TEST_P(Libsmm, DecliningIsNoError) {
     any_declined = true;
     EXPECT_THAT(api().offloadGetLastError(), Eq(0)) << "offloadGetLastError after declining " << plan.text();
   }
+  sweep.report_declined();
   if (!any_declined) not_applicable("the backend declined none of the unusual stacks that were tried");
 }
 

@@ -55,7 +55,7 @@ using LifeCycle = CheckTest;
 CHECKS_OF(LifeCycle);
 
 TEST_P(LifeCycle, EveryFunctionIsExported) {
-  COVERS("EXPORTS-COMPLETE", .cold = true);
+  COVERS("EXPORTS-COMPLETE", .cold = true, .quick = true);
   std::vector<const Symbol*> functions = api().functions_of(job().interface);
   for (const Symbol* judged_elsewhere : grid_calls(backend)) std::erase(functions, judged_elsewhere);
   const std::vector<const Symbol*> device_calls = api().device_calls();

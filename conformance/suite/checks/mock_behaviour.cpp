@@ -7,29 +7,6 @@ namespace {
 
 constexpr std::uint64_t kVirtualMinute = 60'000'000'000;
 
-// What DBM makes and releases in one multiplication.
-void run_cycle(Backend& backend) {
-  const DeviceMemory first(backend, 64 * kKiB);
-  const DeviceMemory second(backend, 64 * kKiB);
-  const HostMemory pinned(backend, pattern(1, 64 * kKiB));
-  const HostMemory pageable(backend, pattern(2), HostKind::pageable);
-  const Event event(backend);
-  const Stream uploads(backend);
-  const Stream shard(backend);
-  for (int step = 0; step < 3; ++step) {
-    uploads.upload(first, pinned);
-    uploads.upload(first, pageable);
-    uploads.record(event);
-    shard.wait(event);
-    shard.zero(second);
-    shard.copy(second, first);
-    shard.download(pinned, second);
-    shard.record(event);
-    event.done();
-    event.sync();
-  }
-}
-
 }  // namespace
 
 using MockBehaviour = CheckTest;
@@ -97,35 +74,6 @@ TEST_P(MockBehaviour, UploadHidesBehindDeviceWork) {
   backend.sync_device();
   EXPECT_THAT(mock().counter(job().device, ACCORD_MOCK_OVERLAP_NS) - before, Gt(0U))
       << "nanoseconds in which two engines worked";
-}
-
-TEST_P(MockBehaviour, CyclesLeaveNothingBehind) {
-  COVERS("NO-GROWTH");
-  // The first cycles may fill pools and caches.
-  constexpr int kCycles = 200;
-  const std::vector<std::pair<const char*, accord_mock_counter>> counters = {
-      {"contexts", ACCORD_MOCK_CONTEXTS},         {"queues", ACCORD_MOCK_QUEUES},
-      {"buffers", ACCORD_MOCK_BUFFERS},           {"events", ACCORD_MOCK_EVENTS},
-      {"device bytes", ACCORD_MOCK_DEVICE_BYTES}, {"pinned bytes", ACCORD_MOCK_HOST_BYTES}};
-  const auto peaks_over_cycles = [&] {
-    std::vector<std::uint64_t> peaks(counters.size());
-    for (int cycle = 0; cycle < kCycles; ++cycle) {
-      run_cycle(backend);
-      for (std::size_t i = 0; i < counters.size(); ++i) {
-        peaks[i] = std::max(peaks[i], mock().counter(ACCORD_MOCK_ALL_DEVICES, counters[i].second));
-      }
-    }
-    return peaks;
-  };
-  const std::array peaks = {peaks_over_cycles(), peaks_over_cycles(), peaks_over_cycles(),
-                            peaks_over_cycles()};
-  for (std::size_t i = 0; i < counters.size(); ++i) {
-    if (peaks[0][i] < peaks[1][i] && peaks[1][i] < peaks[2][i] && peaks[2][i] < peaks[3][i]) {
-      ADD_FAILURE() << fmt::format("live {} rose from {} to {}, {} and {} with each further {} cycles",
-                                   counters[i].first, peaks[0][i], peaks[1][i], peaks[2][i], peaks[3][i],
-                                   kCycles);
-    }
-  }
 }
 
 }  // namespace accord::check

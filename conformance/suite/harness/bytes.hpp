@@ -22,6 +22,16 @@ class Random {
 
   std::uint64_t next();
   std::size_t below(std::size_t bound) { return next() % bound; }
+  int between(int least, int most) { return least + static_cast<int>(below(most - least + 1)); }
+  bool chance(int percent) { return between(0, 99) < percent; }
+  template <class Item>
+  Item among(std::initializer_list<Item> items) {
+    return items.begin()[below(items.size())];
+  }
+  template <class Container>
+  typename Container::value_type among(const Container& items) {
+    return items[below(items.size())];
+  }
   template <class Container>
   void shuffle(Container& items) {
     for (std::size_t i = items.size(); i > 1; --i) std::swap(items[i - 1], items[below(i)]);

@@ -30,11 +30,11 @@ template <class Stream, class Visit>
 void visit_fields(Stream& stream, Job& job, Visit visit) {
   int interface = static_cast<int>(job.interface);
   for (std::string* text : {&job.library, &job.check, &job.variant, &job.hanging_functions,
-                            &job.reproducer_folder, &job.folder}) {
+                            &job.reproducer_folder, &job.recording, &job.folder}) {
     visit(stream, std::quoted(*text));
   }
-  visit(stream, interface, job.device, job.seed, job.full, job.on_mock, job.can_hold_work, job.timeout,
-        job.time_limit);
+  visit(stream, interface, job.device, job.seed, job.full, job.quick, job.soak_seconds, job.rounds,
+        job.on_mock, job.can_hold_work, job.timeout, job.time_limit);
   job.interface = static_cast<Interface>(interface);
 }
 
@@ -93,7 +93,7 @@ support::Outcome run_watched(const support::Invocation& invocation, const Job& j
 JobResult run_and_read(Job& job, const WorkerSetup& setup) {
   const support::TemporaryFolder folder;
   job.folder = folder.path();
-  job.time_limit = job.timeout * setup.time_factor;
+  job.time_limit = job.timeout * setup.time_factor + job.soak_seconds;
   const support::Outcome outcome =
       run_watched(worker_invocation(job, setup, folder.file("mock.json")), job, setup);
   if (setup.mock_arguments.empty()) return read_journal(job.folder, outcome);

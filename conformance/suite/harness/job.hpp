@@ -32,6 +32,10 @@ struct Job {
   int device = 0;
   std::uint64_t seed = 1;
   bool full = false;
+  bool quick = false;
+  double soak_seconds = 0;  // its share of --soak
+  std::string recording;    // in place of those that are built in
+  int rounds = 0;           // in which a recording is timed
   bool on_mock = false;
   // False under the mock's schedules that may run a command as soon as it is queued.
   bool can_hold_work = true;
@@ -42,6 +46,8 @@ struct Job {
   double time_limit = 0;  // after which the worker is killed; 0 where there is no worker
   Stopwatch age;
 
+  // The seconds after which a check of many programs or shapes starts no more, and says how far it got.
+  double budget() const { return full ? 2 * timeout : timeout / (quick ? 120 : 10); }
   // A check that only lacks time stops now and says so, since a timeout would blame the backend.
   bool is_late() const { return time_limit > 0 && age.seconds() > 0.75 * time_limit; }
 };
@@ -54,6 +60,7 @@ struct JobResult {
   std::vector<std::string> notes;
   std::map<std::string, std::string> facts;
   std::vector<std::string> hung_in;  // the functions that had not returned at a timeout
+  std::vector<double> rounds;        // the seconds of each timed replay
   std::string output;
   double seconds = 0;
 

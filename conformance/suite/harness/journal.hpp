@@ -16,6 +16,7 @@ enum class Entry {
   failure,
   note,
   fact,            // "key=value"
+  timed_round,     // the seconds
   not_applicable,  // the reason
   blocked,         // applies, but could not be run
   inconclusive,

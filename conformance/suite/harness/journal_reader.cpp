@@ -76,6 +76,8 @@ class JournalReading {
         return skip(text, entry.kind == Entry::blocked);
       case Entry::note:
         return result.notes.push_back(text);
+      case Entry::timed_round:
+        return result.rounds.push_back(std::stod(text));
       case Entry::fact:
         result.facts[text.substr(0, equals)] = text.substr(equals + 1);
         return;

@@ -1,5 +1,5 @@
-// The rows of LIBSMM and DBM. Every block is square and holds small whole numbers, so any order of summation
-// gives the same bits. The effects read their lists from the model, as a kernel reads them from the device.
+// The rows of LIBSMM and DBM. reproducer_kernels.c.in has the same effects in C.
+#include <complex>
 #include <cstring>
 
 #include "harness/operations.hpp"
@@ -7,63 +7,73 @@
 namespace accord::check {
 namespace {
 
-// As in reproducer.c.in. Every backend has a kernel for this shape.
-constexpr int kEdge = 5;
-constexpr int kBlockElements = kEdge * kEdge;
-// Enough for entries to share a block of C, and too few to repeat a block that is transposed.
-constexpr int kListEntries = 6;
-constexpr int kOperandBlocks = kKernelOperandSize / (kBlockElements * sizeof(double));
-constexpr int kLargestTransposed = 80;
-
 template <class T>
 T* as(Byte* bytes) {
   return reinterpret_cast<T*>(bytes);
 }
 
-// Entries of `width` numbers end with the offsets of A, B and C, which count from `first`.
-void multiply_in_model(const ModelBytes& model, int width, int first) {
-  for (int entry = 1; entry <= kListEntries; ++entry) {
-    const int* offsets = as<int>(model[3]) + entry * width - 3;
-    const double *a = as<double>(model[1]) + offsets[0] - first,
-                 *b = as<double>(model[2]) + offsets[1] - first;
-    double* c = as<double>(model[0]) + offsets[2] - first;
-    for (int i = 0; i < kBlockElements; ++i) {
-      for (int k = 0; k < kBlockElements; k += kEdge) c[i] += a[k + i % kEdge] * b[k + i / kEdge];
+template <class Element>
+void add_products(const ModelBytes& model, const KernelWork& work, Element alpha, bool always_transposed) {
+  for (const Product& p : work.products()) {
+    const auto [m, n, k] = p.shape;
+    const bool transposed = always_transposed || p.shape.transposed_by_dbcsr();
+    const Element *a = as<Element>(model[1]) + p.a, *b = as<Element>(model[2]) + p.b;
+    Element* c = as<Element>(model[0]) + p.c;
+    for (std::ptrdiff_t j = 0; j < n; ++j) {
+      for (std::ptrdiff_t l = 0; l < k; ++l) {
+        const Element factor = alpha * b[transposed ? j + l * n : l + j * k];
+        for (int i = 0; i < m; ++i) c[i + j * m] += a[i + l * m] * factor;
+      }
     }
   }
 }
 
-void transpose_in_model(const ModelBytes& model, const Arguments& /*arguments*/) {
-  for (int entry = 0; entry < kListEntries; ++entry) {
-    double* block = as<double>(model[0]) + as<int>(model[1])[entry];
-    for (int i = 0; i < kBlockElements; ++i) {
-      if (i % kEdge < i / kEdge) std::swap(block[i], block[i % kEdge * kEdge + i / kEdge]);
-    }
+void add_stack(const ModelBytes& model, const Arguments& a) {
+  if (a.type == dbcsr_type_real_4) add_products<float>(model, *a.work, 1, false);
+  if (a.type == dbcsr_type_real_8) add_products<double>(model, *a.work, 1, false);
+  if (a.type == dbcsr_type_complex_4) add_products<std::complex<float>>(model, *a.work, 1, false);
+  if (a.type == dbcsr_type_complex_8) add_products<std::complex<double>>(model, *a.work, 1, false);
+}
+
+void add_batch(const ModelBytes& model, const Arguments& a) {
+  add_products<double>(model, *a.work, a.value, true);
+}
+
+void transpose_in_model(const ModelBytes& model, const Arguments& a) {
+  for (const Product& p : a.work->products()) {
+    double* block = as<double>(model[0]) + p.c;
+    const Values old(block, block + p.shape.m * p.shape.n);
+    for (std::size_t i = 0; i < old.size(); ++i) block[i / p.shape.m + i % p.shape.m * p.shape.n] = old[i];
   }
 }
 
-void norms_in_model(const ModelBytes& model, const Arguments& /*arguments*/) {
-  for (int entry = 0; entry < kListEntries; ++entry) {
-    const double* block = as<double>(model[1]) + as<int>(model[2])[entry];
+void norms_in_model(const ModelBytes& model, const Arguments& a) {
+  auto* norm = as<float>(model[0]);
+  for (const Product& p : a.work->products()) {
     double sum = 0;
-    for (int i = 0; i < as<int>(model[3])[entry]; ++i) sum += block[i] * block[i];
-    as<float>(model[0])[entry] = static_cast<float>(sum);
+    for (const double value : std::span(as<double>(model[1]) + p.a, p.shape.m * p.shape.k))
+      sum += value * value;
+    *norm++ = static_cast<float>(sum);
   }
 }
 
-// Never 0, since the sign of a sum of zeros depends on its order.
+template <class Part>
+void write_parts(Part* parts, const Arguments& a) {
+  const auto largest = static_cast<int>(largest_new_number(a.type));
+  for (std::uint32_t i = 0; i < a.size / sizeof(Part); ++i) {
+    const std::uint32_t mixed = (i + 1) * 2654435761U + a.value * 40503U;
+    const auto drawn = static_cast<int>((mixed ^ mixed >> 15) * 2246822519U >> 16);
+    parts[i] = static_cast<Part>((drawn & (2 * largest - 1)) - largest + 1);
+  }
+}
+
 void write_numbers(const ModelBytes& model, const Arguments& a) {
-  for (std::size_t i = 0; i < a.size / sizeof(double); ++i)
-    as<double>(model[0])[i] = 1.0 + (a.value + i * 5) % 7;
+  size_of(a.type) / parts_of(a.type) == sizeof(float) ? write_parts(as<float>(model[0]), a)
+                                                      : write_parts(as<double>(model[0]), a);
 }
 
 void write_list(const ModelBytes& model, const Arguments& a) {
-  const std::vector<int> list = list_of(a.content, a.value);
-  std::memcpy(model[0], list.data(), list.size() * sizeof(int));
-}
-
-void copy_model_to_host(Backend& /*backend*/, const Arguments& a, const ModelBytes& model) {
-  std::memcpy(a.operands[0].address(), model[0], a.size);
+  std::memcpy(model[0], a.work->list(a.content).data(), a.size);
 }
 
 template <class T>
@@ -71,32 +81,33 @@ T* operand(const Arguments& a, int index) {
   return as<T>(a.operands[index].address());
 }
 
-void launch_stack(Backend& backend, const Arguments& a, const ModelBytes& /*model*/) {
-  if (backend.api().libsmm_acc_process(operand<int>(a, 4), operand<int>(a, 3), kListEntries,
-                                       dbcsr_type_real_8, operand<double>(a, 1), operand<double>(a, 2),
-                                       operand<double>(a, 0), kEdge, kEdge, kEdge, kLargestTransposed, 1,
-                                       *a.stream, *a.stream) < 0)
+void launch_stack(Backend& backend, const Arguments& a) {
+  const auto [m, n, k] = a.work->largest();
+  if (backend.api().libsmm_acc_process(operand<int>(a, 4), operand<int>(a, 3), a.work->entries(), a.type,
+                                       operand<void>(a, 1), operand<void>(a, 2), operand<void>(a, 0), m, n, k,
+                                       kKernelLimit, a.work->one_shape() ? 1 : 0, *a.stream, *a.stream) < 0)
     throw Declined();
 }
 
-void launch_batch(Backend& backend, const Arguments& a, const ModelBytes& /*model*/) {
-  backend.api().dbm_multiply_gpu_launch_kernel(*a.stream, 1, kListEntries, operand<dbm_task_t>(a, 4),
-                                               operand<dbm_task_t>(a, 3), operand<double>(a, 1),
-                                               operand<double>(a, 2), operand<double>(a, 0));
+void launch_batch(Backend& backend, const Arguments& a) {
+  backend.api().dbm_multiply_gpu_launch_kernel(
+      *a.stream, a.value, a.work->entries(), operand<dbm_task_t>(a, 4), operand<dbm_task_t>(a, 3),
+      operand<double>(a, 1), operand<double>(a, 2), operand<double>(a, 0));
 }
 
-void launch_transpose(Backend& backend, const Arguments& a, const ModelBytes& /*model*/) {
-  backend.api().libsmm_acc_transpose.must(operand<int>(a, 1), 0, kListEntries, operand<double>(a, 0),
-                                          dbcsr_type_real_8, kEdge, kEdge, kLargestTransposed, *a.stream);
+void launch_transpose(Backend& backend, const Arguments& a) {
+  backend.api().libsmm_acc_transpose.must(operand<int>(a, 1), a.work->skipped(), a.work->entries(),
+                                          operand<double>(a, 0), dbcsr_type_real_8, a.work->largest().m,
+                                          a.work->largest().n, kKernelLimit, *a.stream);
 }
 
-void launch_norms(Backend& backend, const Arguments& a, const ModelBytes& /*model*/) {
-  if (backend.api().c_calculate_norms(operand<double>(a, 1), kListEntries, operand<int>(a, 2),
+void launch_norms(Backend& backend, const Arguments& a) {
+  if (backend.api().c_calculate_norms(operand<double>(a, 1), a.work->entries(), operand<int>(a, 2),
                                       operand<int>(a, 3), operand<float>(a, 0), *a.stream) != 0)
     throw Declined();
 }
 
-void make_view(Backend& backend, const Arguments& a, const ModelBytes& /*model*/) {
+void make_view(Backend& backend, const Arguments& a) {
   void* view = nullptr;
   backend.api().c_dbcsr_acc_dev_mem_set_ptr.must(&view, *a.operands[0].base, a.operands[0].offset);
   if (view != a.operands[0].address()) throw CallFailed("a view is not its base plus its offset");
@@ -108,63 +119,45 @@ constexpr Operand device_input(const char* name, Content content) {
 
 }  // namespace
 
-std::vector<int> list_of(Content content, int value) {
-  std::vector<int> list;
-  for (int entry = 0; entry < kListEntries; ++entry) {
-    const auto offset = [&](int block) { return (value + block) % kOperandBlocks * kBlockElements; };
-    const int a = offset(entry), b = offset(3 * entry + 1), c = offset(entry / 2);
-    if (content == Content::stack) list.insert(list.end(), {a + 1, b + 1, c + 1});
-    if (content == Content::host_stack)
-      list.insert(list.end(), {kEdge, kEdge, kEdge, a + 1, b + 1, c + 1, entry / 2 + 1});
-    if (content == Content::tasks) list.insert(list.end(), {kEdge, kEdge, kEdge, a, b, c});
-    if (content == Content::offsets) list.push_back(a);
-    if (content == Content::counts) list.push_back(kBlockElements);
-  }
-  return list;
-}
-
 // clang-format off
 std::vector<Operation> kernel_operations() {
   using Use = Operand::Use;
   const Operand to_host = {"to", Side::host, Use::writes};
-  const Spelling copy_model = {"memcpy", "{function}({to}, {to_model}, {size});"};
-  const Operand c = {"c", Side::device, Use::writes, Content::numbers};
-  const Operand a = device_input("a", Content::numbers), b = device_input("b", Content::numbers);
+  const Operand c = {"c", Side::device, Use::updates, Content::matrix_c};
+  const Operand a = device_input("a", Content::matrix_a), b = device_input("b", Content::matrix_b);
   return {
-    {.op = Op::host_numbers, .operands = {to_host}, .effect = {write_numbers, "write_numbers({to_model}, {value}, {size});"},
-     .call = copy_model_to_host, .offload = copy_model, .acc = copy_model, .with_kernels = true},
-    {.op = Op::host_list, .operands = {to_host}, .effect = {write_list, "WRITE_LIST({to_model}, {numbers});"},
-     .call = copy_model_to_host, .offload = copy_model, .acc = copy_model, .with_kernels = true},
-
-    {.op = Op::multiply_stack,
-     .operands = {c, a, b, device_input("list", Content::stack), {"host_list", Side::host, Use::reads, Content::host_stack}},
+    {.op = Op::host_numbers, .name = "host-numbers", .operands = {to_host},
+     .effect = {write_numbers, "write_numbers({to}, {type}, {value}, {size});"}, .offload = {""}, .acc = {""}, .with_kernels = true},
+    {.op = Op::host_list, .name = "host-list", .operands = {to_host}, .effect = {write_list, "memcpy({to}, {list}, {size});"},
+     .offload = {""}, .acc = {""}, .with_kernels = true},
+    {.op = Op::multiply_stack, .name = "stack", .rule = "KERNEL-COMMON-SHAPES",
+     .operands = {c, a, b, device_input("stack", Content::stack), {"host_stack", Side::host, Use::reads, Content::host_stack}},
      .orders = Orders::behind_stream,
-     .effect = {[](const ModelBytes& model, const Arguments&) { multiply_in_model(model, 3, 1); },
-                "multiply({c_model}, {a_model}, {b_model}, {list_model}, 3, 1);"},
-     .call = launch_stack, .offload = {},
-     .acc = {"libsmm_acc_process", "if ({function}((void*){host_list}, (void*){list}, ENTRIES, 3, {a}, {b}, {c}, "
-                                   "EDGE, EDGE, EDGE, 80, 1, {stream}, {stream}) >= 0)"},
-     .weight = 6, .with_kernels = true, .may_decline = true},
-    {.op = Op::multiply_batch,
-     .operands = {c, a, b, device_input("list", Content::tasks), {"host_list", Side::host, Use::reads, Content::tasks}},
+     .effect = {add_stack, "multiply({c}, {a}, {b}, (void*){host_stack}, {entries}, {type}, 1, false);"}, .call = launch_stack,
+     .acc = {"libsmm_acc_process", "declined[{number}] = {function}((void*){host_stack}, (void*){stack}, {entries}, {type}, "
+                                   "{a}, {b}, {c}, {m}, {n}, {k}, 80, {one_shape}, {stream}, {stream}) < 0;"},
+     .weight = 12, .with_kernels = true, .may_decline = true},
+    {.op = Op::multiply_batch, .name = "batch", .rule = "KERNEL-MIXED-SHAPES",
+     .operands = {c, a, b, device_input("tasks", Content::tasks), {"host_tasks", Side::host, Use::reads, Content::tasks}},
      .orders = Orders::behind_stream,
-     .effect = {[](const ModelBytes& model, const Arguments&) { multiply_in_model(model, 6, 0); },
-                "multiply({c_model}, {a_model}, {b_model}, {list_model}, 6, 0);"},
-     .call = launch_batch,
-     .offload = {"dbm_multiply_gpu_launch_kernel", "{function}({stream}, 1, ENTRIES, (void*){host_list}, (void*){list}, "
+     .effect = {add_batch, "multiply({c}, {a}, {b}, (void*){host_tasks}, {entries}, {type}, {value}, true);"}, .call = launch_batch,
+     .offload = {"dbm_multiply_gpu_launch_kernel", "{function}({stream}, {value}, {entries}, (void*){host_tasks}, (void*){tasks}, "
                                                    "(void*){a}, (void*){b}, (void*){c});"},
-     .acc = {}, .weight = 10, .with_kernels = true},
-    {.op = Op::transpose, .operands = {c, device_input("list", Content::offsets)}, .orders = Orders::behind_stream,
-     .effect = {transpose_in_model, "transpose({c_model}, {list_model});"}, .call = launch_transpose, .offload = {},
-     .acc = {"libsmm_acc_transpose", "OK({function}((void*){list}, 0, ENTRIES, {c}, 3, EDGE, EDGE, 80, {stream}));"},
-     .weight = 2, .with_kernels = true},
-    {.op = Op::norms,
-     .operands = {{"to", Side::device, Use::writes}, a, device_input("list", Content::offsets), device_input("counts", Content::counts)},
+     .weight = 18, .with_kernels = true},
+    {.op = Op::transpose, .name = "transpose", .rule = "SMM-TRANSPOSES-BLOCKS", .operands = {c, device_input("blocks", Content::blocks)},
      .orders = Orders::behind_stream,
-     .effect = {norms_in_model, "norms({to_model}, {a_model}, {list_model}, {counts_model});"}, .call = launch_norms, .offload = {},
-     .acc = {"c_calculate_norms", "if ({function}((void*){a}, ENTRIES, (void*){list}, (void*){counts}, (void*){to}, {stream}) == 0)"},
-     .weight = 2, .with_kernels = true, .may_decline = true},
-    {.op = Op::view, .operands = {device_input("from", Content::bytes)}, .call = make_view, .offload = {},
+     .effect = {transpose_in_model, "transpose((void*){c}, (int*){blocks} + {skipped}, {entries}, {m}, {n});"}, .call = launch_transpose,
+     .acc = {"libsmm_acc_transpose", "OK({function}((void*){blocks}, {skipped}, {entries}, {c}, 3, {m}, {n}, 80, {stream}));"},
+     .weight = 5, .with_kernels = true},
+    {.op = Op::norms, .name = "norms", .rule = "SMM-NORMS-RIGHT",
+     .operands = {{"to", Side::device, Use::updates, Content::norms}, a, device_input("offsets", Content::offsets),
+                  device_input("counts", Content::counts)},
+     .orders = Orders::behind_stream,
+     .effect = {norms_in_model, "norms((void*){to}, (void*){a}, (void*){offsets}, (void*){counts}, {entries});"}, .call = launch_norms,
+     .acc = {"c_calculate_norms", "declined[{number}] = {function}((void*){a}, {entries}, (void*){offsets}, (void*){counts}, "
+                                  "(void*){to}, {stream}) != 0;"},
+     .weight = 5, .with_kernels = true, .may_decline = true},
+    {.op = Op::view, .name = "view", .rule = "VIEW-ADDS-BYTES", .operands = {device_input("from", Content::bytes)}, .call = make_view,
      .acc = {"c_dbcsr_acc_dev_mem_set_ptr",
              "{{ void* view; OK({function}(&view, {from_base}, {from_offset})); OK(view != {from}); }}"},
      .weight = 1, .with_kernels = true}};

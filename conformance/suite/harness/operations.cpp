@@ -1,6 +1,11 @@
 #include "harness/operations.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
+#include <cstring>
+
+#include "harness/team.hpp"
 
 namespace accord::check {
 namespace {
@@ -12,163 +17,193 @@ constexpr Operand kToDevice = {"to", Side::device, Use::writes};
 constexpr Operand kFromHost = {"from", Side::host, Use::reads};
 constexpr Operand kFromDevice = {"from", Side::device, Use::reads};
 
-// As write_bytes in reproducer.c.in. Never 0. The period is prime, so that bytes that moved by a power of two
-// do not match.
-Byte byte_written(int value, std::size_t index) { return (value + index * 7 + index / 251) | 1; }
+// As in reproducer.c.in. No byte is 0, and no word repeats.
+void write_bytes(const ModelBytes& model, const Arguments& a) {
+  for (std::size_t i = 0; i < a.size; i += 8) {
+    std::uint64_t word = (i + 1 + (static_cast<std::uint64_t>(a.value) << 32)) * 0x9E3779B97F4A7C15;
+    word = (word ^ word >> 32) | 0x0101010101010101;
+    i + 8 <= a.size ? std::memcpy(model[0] + i, &word, 8) : std::memcpy(model[0] + i, &word, a.size - i);
+  }
+}
 
-constexpr Effect kWritesBytes = {[](const ModelBytes& model, const Arguments& a) {
-                                   for (std::size_t i = 0; i < a.size; ++i)
-                                     model[0][i] = byte_written(a.value, i);
-                                 },
-                                 "write_bytes({to_model}, {value}, {size});"};
 constexpr Effect kCopies = {
     [](const ModelBytes& model, const Arguments& a) { std::copy_n(model[1], a.size, model[0]); },
-    "memcpy({to_model}, {from_model}, {size});"};
+    "memcpy({to}, {from}, {size});"};
 constexpr Effect kZeroes = {
     [](const ModelBytes& model, const Arguments& a) { std::fill_n(model[0], a.size, 0); },
-    "memset({to_model}, 0, {size});"};
+    "memset({to}, 0, {size});"};
 constexpr Effect kFills = {
     [](const ModelBytes& model, const Arguments& a) { std::fill_n(model[0], a.size, a.value); },
-    "memset({to_model}, {value}, {size});"};
+    "memset({to}, {value}, {size});"};
 
 Byte* first(const Arguments& a) { return a.operands[0].address(); }
 Byte* second(const Arguments& a) { return a.operands[1].address(); }
 void*& variable(const Arguments& a) { return *a.operands[0].base; }
-
-void compare_with_model(Backend& /*backend*/, const Arguments& a, const ModelBytes& model) {
-  if (const auto explanation = difference({first(a), first(a) + a.size}, {model[0], model[0] + a.size}))
-    throw Mismatch(*explanation);
-}
 
 void* allocated(void* memory) {
   if (memory == nullptr) throw CallFailed("an allocation gave NULL and reported no failure");
   return memory;
 }
 
-// The body of an Operation::call, which sees the backend `b`, the arguments `a` and the `model`.
-#define CALL(statement)                                                \
-  []([[maybe_unused]] Backend& b, [[maybe_unused]] const Arguments& a, \
-     [[maybe_unused]] const ModelBytes& model) { statement; }
+void create_stream(Backend& backend, const Arguments& a) {
+  if (!backend.is_acc() || a.value == kDefaultPriority) return void(*a.stream = backend.create_stream());
+  std::array<int, kPriorities> priorities{};
+  backend.api().c_dbcsr_acc_stream_priority_range.must(&priorities[kLeastPriority],
+                                                       &priorities[kGreatestPriority]);
+  backend.api().c_dbcsr_acc_stream_create.must(a.stream, "accord-check", priorities.at(a.value));
+}
+
+void query(Backend& backend, const Arguments& a) {
+  const int done = backend.query(*a.event);
+  if (a.value != 0 && done != 1)
+    throw CallFailed(
+        fmt::format("{} gave {} after the work was waited for", backend.name_of(Op::query), done));
+}
+
+void* aligned(void* memory) {
+  if (reinterpret_cast<std::uintptr_t>(allocated(memory)) % 16 != 0)
+    throw CallFailed("an allocation is not aligned to 16 bytes");
+  return memory;
+}
+
+void switch_device(Backend& backend, const Arguments& /*arguments*/) {
+  backend.activate((backend.job().device + 1) % backend.device_count().value_or(1));
+  backend.activate();
+}
+
+#define CALL(statement) []([[maybe_unused]] Backend& b, [[maybe_unused]] const Arguments& a) { statement; }
+
+constexpr Spelling kKeep = {"keep", "{function}({number}, {from}, {size});"};
+constexpr Spelling kMalloc = {"malloc", "{memory_base} = {function}({size});"};
+constexpr Spelling kSmallTeam = {"small_team", "{function}();"};
+constexpr Spelling kFree = {"free", "{function}({memory_base});"};
 
 // clang-format off
 const std::vector<Operation> kOperations = {
-    {.op = Op::host_write, .operands = {kToHost}, .effect = kWritesBytes,
-     .call = CALL(std::copy_n(model[0], a.size, first(a))),
-     .offload = {"memcpy", "{function}({to}, {to_model}, {size});"},
-     .acc = {"memcpy", "{function}({to}, {to_model}, {size});"}, .weight = 3},
-    {.op = Op::host_check, .operands = {kFromHost},
-     .call = compare_with_model,
-     .offload = {"compare", "{function}({from}, {from_model}, {size}, __LINE__);"},
-     .acc = {"compare", "{function}({from}, {from_model}, {size}, __LINE__);"}, .weight = 3},
-
-    {.op = Op::upload, .operands = {kToDevice, kFromHost}, .orders = Orders::behind_stream, .effect = kCopies,
+    {.op = Op::host_write, .name = "host-write", .rule = "PINNED-IS-HOST-MEMORY", .operands = {kToHost},
+     .effect = {write_bytes, "write_bytes({to}, {value}, {size});"}, .offload = {""}, .acc = {""}, .weight = 3},
+    {.op = Op::host_check, .name = "host-read", .operands = {kFromHost},
+     .effect = {nullptr, "compare({number}, {from}, {size});"}, .offload = kKeep, .acc = kKeep, .weight = 2},
+    {.op = Op::upload, .name = "upload", .rule = "UPLOAD-EXACT-BYTES", .operands = {kToDevice, kFromHost},
+     .orders = Orders::behind_stream, .effect = kCopies,
      .call = CALL(b.upload(first(a), second(a), a.size, *a.stream)),
      .offload = {"offloadMemcpyAsyncHtoD", "{function}({to}, {from}, {size}, {stream});"},
      .acc = {"c_dbcsr_acc_memcpy_h2d", "OK({function}({from}, {to}, {size}, {stream}));"}, .weight = 7},
-    {.op = Op::download, .operands = {kToHost, kFromDevice}, .orders = Orders::behind_stream, .effect = kCopies,
+    {.op = Op::download, .name = "download", .rule = "DOWNLOAD-EXACT-BYTES", .operands = {kToHost, kFromDevice},
+     .orders = Orders::behind_stream, .effect = kCopies,
      .call = CALL(b.download(first(a), second(a), a.size, *a.stream)),
      .offload = {"offloadMemcpyAsyncDtoH", "{function}({to}, {from}, {size}, {stream});"},
      .acc = {"c_dbcsr_acc_memcpy_d2h", "OK({function}({from}, {to}, {size}, {stream}));"}, .weight = 6},
-    {.op = Op::copy, .operands = {kToDevice, kFromDevice}, .needs = Needs::disjoint_operands,
-     .orders = Orders::behind_stream, .effect = kCopies,
+    {.op = Op::copy, .name = "copy", .rule = "DEVICE-COPY-EXACT-BYTES", .operands = {kToDevice, kFromDevice},
+     .needs = Needs::disjoint_operands, .orders = Orders::behind_stream, .effect = kCopies,
      .call = CALL(b.copy(first(a), second(a), a.size, *a.stream)),
      .offload = {"offloadMemcpyAsyncDtoD", "{function}({to}, {from}, {size}, {stream});"},
-     .acc = {"c_dbcsr_acc_memcpy_d2d", "OK({function}({from}, {to}, {size}, {stream}));"}, .weight = 7},
-    {.op = Op::zero, .operands = {kToDevice}, .orders = Orders::behind_stream, .effect = kZeroes,
+     .acc = {"c_dbcsr_acc_memcpy_d2d", "OK({function}({from}, {to}, {size}, {stream}));"}, .weight = 6},
+    {.op = Op::zero, .name = "zero", .rule = "MEMSET-ANY-ALIGNMENT", .operands = {kToDevice},
+     .orders = Orders::behind_stream, .effect = kZeroes,
      .call = CALL(b.zero(variable(a), a.operands[0].offset, a.size, *a.stream)),
      .offload = {"offloadMemsetAsync", "{function}({to}, 0, {size}, {stream});"},
-     .acc = {"c_dbcsr_acc_memset_zero", "OK({function}({to_base}, {to_offset}, {size}, {stream}));"}, .weight = 3},
-    {.op = Op::fill, .operands = {kToDevice}, .orders = Orders::behind_stream, .effect = kFills,
+     .acc = {"c_dbcsr_acc_memset_zero", "OK({function}({to_base}, {to_offset}, {size}, {stream}));"}, .weight = 4},
+    {.op = Op::fill, .name = "fill", .rule = "MEMSET-FILLS-BYTES", .operands = {kToDevice},
+     .orders = Orders::behind_stream, .effect = kFills,
      .call = CALL(b.api().offloadMemsetAsync(first(a), a.value, a.size, *a.stream)),
-     .offload = {"offloadMemsetAsync", "{function}({to}, {value}, {size}, {stream});"},
-     .acc = {}, .weight = 3},
-
-    {.op = Op::sync_upload, .operands = {kToDevice, kFromHost}, .effect = kCopies,
-     .call = CALL(b.api().offloadMemcpyHtoD(first(a), second(a), a.size)),
-     .offload = {"offloadMemcpyHtoD", "{function}({to}, {from}, {size});"},
-     .acc = {}, .weight = 1},
-    {.op = Op::sync_download, .operands = {kToHost, kFromDevice}, .effect = kCopies,
-     .call = CALL(b.api().offloadMemcpyDtoH(first(a), second(a), a.size)),
-     .offload = {"offloadMemcpyDtoH", "{function}({to}, {from}, {size});"},
-     .acc = {}, .weight = 1},
-    {.op = Op::sync_memset, .operands = {kToDevice}, .effect = kFills,
+     .offload = {"offloadMemsetAsync", "{function}({to}, {value}, {size}, {stream});"}, .weight = 3},
+    {.op = Op::sync_upload, .name = "sync-upload", .rule = "SYNC-WRITES-VISIBLE", .operands = {kToDevice, kFromHost},
+     .effect = kCopies, .call = CALL(b.api().offloadMemcpyHtoD(first(a), second(a), a.size)),
+     .offload = {"offloadMemcpyHtoD", "{function}({to}, {from}, {size});"}, .weight = 2},
+    {.op = Op::sync_download, .name = "sync-download", .rule = "SYNC-COPIES-EXACT-BYTES", .operands = {kToHost, kFromDevice},
+     .effect = kCopies, .call = CALL(b.api().offloadMemcpyDtoH(first(a), second(a), a.size)),
+     .offload = {"offloadMemcpyDtoH", "{function}({to}, {from}, {size});"}, .weight = 2},
+    {.op = Op::sync_memset, .name = "sync-fill", .rule = "SYNC-WRITES-VISIBLE", .operands = {kToDevice}, .effect = kFills,
      .call = CALL(b.api().offloadMemset(first(a), a.value, a.size)),
-     .offload = {"offloadMemset", "{function}({to}, {value}, {size});"},
-     .acc = {}, .weight = 1},
+     .offload = {"offloadMemset", "{function}({to}, {value}, {size});"}, .weight = 2},
 
-    {.op = Op::record, .orders = Orders::event_behind_stream,
+    {.op = Op::record, .name = "record", .rule = "EVENT-RECORD-REPLACES", .orders = Orders::event_behind_stream,
      .call = CALL(b.record(*a.event, *a.stream)),
      .offload = {"offloadEventRecord", "{function}({event}, {stream});"},
-     .acc = {"c_dbcsr_acc_event_record", "OK({function}({event}, {stream}));"}, .weight = 4},
-    {.op = Op::wait, .needs = Needs::recorded_event, .orders = Orders::stream_behind_event,
-     .call = CALL(b.wait(*a.stream, *a.event)),
+     .acc = {"c_dbcsr_acc_event_record", "OK({function}({event}, {stream}));"}, .weight = 5},
+    {.op = Op::wait, .name = "wait", .rule = "ORDER-BY-EVENT-WAIT", .needs = Needs::recorded_event,
+     .orders = Orders::stream_behind_event, .call = CALL(b.wait(*a.stream, *a.event)),
      .offload = {"offloadStreamWaitEvent", "{function}({stream}, {event});"},
      .acc = {"c_dbcsr_acc_stream_wait_event", "OK({function}({stream}, {event}));"}, .weight = 4},
-    {.op = Op::stream_sync, .orders = Orders::host_behind_stream,
+    {.op = Op::stream_sync, .name = "stream-sync", .rule = "ORDER-BY-STREAM-SYNC", .orders = Orders::host_behind_stream,
      .call = CALL(b.sync_stream(*a.stream)),
      .offload = {"offloadStreamSynchronize", "{function}({stream});"},
      .acc = {"c_dbcsr_acc_stream_sync", "OK({function}({stream}));"}, .weight = 1},
-    {.op = Op::event_sync, .needs = Needs::recorded_event, .orders = Orders::host_behind_event,
-     .call = CALL(b.sync_event(*a.event)),
+    {.op = Op::event_sync, .name = "event-sync", .rule = "ORDER-BY-EVENT-SYNC", .needs = Needs::recorded_event,
+     .orders = Orders::host_behind_event, .call = CALL(b.sync_event(*a.event)),
      .offload = {"offloadEventSynchronize", "{function}({event});"},
      .acc = {"c_dbcsr_acc_event_synchronize", "OK({function}({event}));"}, .weight = 1},
-    {.op = Op::device_sync, .needs = Needs::no_team, .orders = Orders::host_behind_device,
-     .call = CALL(b.sync_device()),
+    {.op = Op::device_sync, .name = "device-sync", .rule = "ORDER-BY-DEVICE-SYNC", .needs = Needs::no_team,
+     .orders = Orders::host_behind_device, .call = CALL(b.sync_device()),
      .offload = {"offloadDeviceSynchronize", "{function}();"},
      .acc = {"c_dbcsr_acc_device_synchronize", "OK({function}());"}, .weight = 1},
-    {.op = Op::poll, .needs = Needs::recorded_event, .orders = Orders::host_behind_event,
-     .call = CALL(b.poll(*a.event)),
+    {.op = Op::poll, .name = "poll", .rule = "ORDER-BY-EVENT-QUERY", .needs = Needs::recorded_event,
+     .orders = Orders::host_behind_event, .call = CALL(b.poll(*a.event)),
      .offload = {"offloadEventQuery", "while (!{function}({event})) {{}}"},
      .acc = {"c_dbcsr_acc_event_query", "for (int done = 0; done <= 0;) OK({function}({event}, &done));"},
      .weight = 1, .only_recommended_for_offload = true},
+    {.op = Op::query, .name = "query", .rule = "EVENT-DONE-IS-EXACTLY-ONE", .needs = Needs::recorded_event, .call = query,
+     .offload = {"offloadEventQuery", "OK(!{function}({event}) && {value});"},
+     .acc = {"c_dbcsr_acc_event_query", "{{ int done; OK({function}({event}, &done)); OK(done != 1 && {value}); }}"},
+     .weight = 2},
+    {.op = Op::last_error, .name = "last-error", .rule = "LAST-ERROR-STAYS-CLEAR",
+     .call = CALL(b.api().offloadGetLastError.must()),
+     .offload = {"offloadGetLastError", "OK({function}());"}, .weight = 1},
+    {.op = Op::clear_errors, .name = "clear-errors", .rule = "CLEAR-ERRORS-IS-HARMLESS",
+     .call = CALL(b.api().c_dbcsr_acc_clear_errors()),
+     .acc = {"c_dbcsr_acc_clear_errors", "{function}();"}, .weight = 1},
 
-    {.op = Op::allocate, .operands = {{"memory", Side::device, Use::allocates}},
-     .call = CALL(variable(a) = allocated(b.allocate(a.size))),
-     .offload = {"offloadMalloc", "{function}(&{memory_base}, {size});"},
-     .acc = {"c_dbcsr_acc_dev_mem_allocate", "OK({function}(&{memory_base}, {size}));"}},
-    {.op = Op::release, .operands = {{"memory", Side::device, Use::frees}}, .needs = Needs::idle_memory_on_acc,
-     .call = CALL(b.release(variable(a))),
+    {.op = Op::allocate, .name = "allocate", .rule = "ALLOCATIONS-DISJOINT", .operands = {{"memory", Side::device, Use::allocates}},
+     .call = CALL(variable(a) = aligned(b.allocate(a.size))),
+     .offload = {"offloadMalloc", "{function}(&{memory_base}, {size}); ALIGNED({memory_base});"},
+     .acc = {"c_dbcsr_acc_dev_mem_allocate", "OK({function}(&{memory_base}, {size})); ALIGNED({memory_base});"}},
+    {.op = Op::release, .name = "free", .rule = "FREE-WAITS-FOR-WORK", .operands = {{"memory", Side::device, Use::frees}},
+     .needs = Needs::idle_memory_on_acc, .call = CALL(b.release(variable(a))),
      .offload = {"offloadFree", "{function}({memory_base});"},
-     .acc = {"c_dbcsr_acc_dev_mem_deallocate", "OK({function}({memory_base}));"},
-     .weight = 1, .undone_by = Op::allocate},
-    {.op = Op::allocate_pinned, .operands = {{"memory", Side::host, Use::allocates}},
-     .call = CALL(variable(a) = allocated(b.allocate_pinned(a.size))),
-     .offload = {"offloadMallocHost", "{function}(&{memory_base}, {size});"},
-     .acc = {"c_dbcsr_acc_host_mem_allocate", "OK({function}(&{memory_base}, {size}, {stream}));"}},
-    {.op = Op::release_pinned, .operands = {{"memory", Side::host, Use::frees}},
-     .call = CALL(b.release_pinned(variable(a))),
+     .acc = {"c_dbcsr_acc_dev_mem_deallocate", "OK({function}({memory_base}));"}, .weight = 1},
+    {.op = Op::allocate_pinned, .name = "allocate-pinned", .rule = "ALLOCATIONS-DISJOINT",
+     .operands = {{"memory", Side::host, Use::allocates}},
+     .call = CALL(variable(a) = aligned(b.allocate_pinned(a.size))),
+     .offload = {"offloadMallocHost", "{function}(&{memory_base}, {size}); ALIGNED({memory_base});"},
+     .acc = {"c_dbcsr_acc_host_mem_allocate", "OK({function}(&{memory_base}, {size}, setup_stream)); ALIGNED({memory_base});"}},
+    {.op = Op::release_pinned, .name = "free-pinned", .rule = "ALLOCATIONS-DISJOINT",
+     .operands = {{"memory", Side::host, Use::frees}}, .call = CALL(b.release_pinned(variable(a))),
      .offload = {"offloadFreeHost", "{function}({memory_base});"},
-     .acc = {"c_dbcsr_acc_host_mem_deallocate", "OK({function}({memory_base}, {stream}));"}},
-    {.op = Op::create_stream,
-     .call = CALL(*a.stream = b.create_stream()),
+     .acc = {"c_dbcsr_acc_host_mem_deallocate", "OK({function}({memory_base}, setup_stream));"}, .weight = 1},
+    {.op = Op::allocate_pageable, .name = "allocate-pageable", .operands = {{"memory", Side::host, Use::allocates}},
+     .call = CALL(variable(a) = allocated(std::malloc(a.size))), .offload = kMalloc, .acc = kMalloc},
+    {.op = Op::release_pageable, .name = "free-pageable", .rule = "PAGEABLE-COPIES", .operands = {{"memory", Side::host, Use::frees}},
+     .call = CALL(std::free(variable(a))), .offload = kFree, .acc = kFree, .weight = 1},
+    {.op = Op::create_stream, .name = "create-stream", .rule = "STREAM-HANDLES-DISTINCT", .call = create_stream,
      .offload = {"offloadStreamCreate", "{function}(&{stream});"},
-     .acc = {"c_dbcsr_acc_stream_create", "OK({function}(&{stream}, \"reproducer\", -1));"}},
-    {.op = Op::destroy_stream, .needs = Needs::idle_stream,
+     .acc = {"c_dbcsr_acc_stream_create", "OK({function}(&{stream}, \"reproducer\", priority({value})));"}},
+    {.op = Op::destroy_stream, .name = "destroy-stream", .rule = "STREAMS-RECYCLED", .needs = Needs::idle_stream,
      .call = CALL(b.destroy_stream(*a.stream)),
      .offload = {"offloadStreamDestroy", "{function}({stream});"},
-     .acc = {"c_dbcsr_acc_stream_destroy", "OK({function}({stream}));"},
-     .weight = 1, .undone_by = Op::create_stream},
-    {.op = Op::create_event, .orders = Orders::event_behind_nothing,
+     .acc = {"c_dbcsr_acc_stream_destroy", "OK({function}({stream}));"}, .weight = 1},
+    {.op = Op::create_event, .name = "create-event", .rule = "EVENT-HANDLES-DISTINCT",
      .call = CALL(*a.event = b.create_event()),
      .offload = {"offloadEventCreate", "{function}(&{event});"},
      .acc = {"c_dbcsr_acc_event_create", "OK({function}(&{event}));"}},
-    {.op = Op::destroy_event, .needs = Needs::finished_event,
+    {.op = Op::destroy_event, .name = "destroy-event", .rule = "EVENTS-RECYCLED", .needs = Needs::finished_event,
      .call = CALL(b.destroy_event(*a.event)),
      .offload = {"offloadEventDestroy", "{function}({event});"},
-     .acc = {"c_dbcsr_acc_event_destroy", "OK({function}({event}));"},
-     .weight = 1, .undone_by = Op::create_event},
-    {.op = Op::activate,
-     .call = CALL(b.activate(a.value)),
-     .offload = {"libxstream_device_set_active", "OK({function}({value}));"},
-     .acc = {"c_dbcsr_acc_set_active_device", "OK({function}({value}));"}},
-    {.op = Op::init,
-     .call = CALL(b.start()),
-     .offload = {"libxstream_init", "OK({function}());"},
-     .acc = {"c_dbcsr_acc_init", "OK({function}());"}},
-    {.op = Op::finalize,
-     .call = CALL(b.stop()),
-     .offload = {},
-     .acc = {"c_dbcsr_acc_finalize", "OK({function}());"}},
+     .acc = {"c_dbcsr_acc_event_destroy", "OK({function}({event}));"}, .weight = 1},
+
+    {.op = Op::activate, .name = "activate", .rule = "ACTIVATE-AGAIN-KEEPS-STATE", .call = CALL(b.activate()),
+     .offload = {"libxstream_device_set_active", "activate(DEVICE);"},
+     .acc = {"c_dbcsr_acc_set_active_device", "activate(DEVICE);"}, .weight = 1},
+    {.op = Op::switch_device, .name = "switch-device", .rule = "HANDLES-SURVIVE-DEVICE-SWITCH", .needs = Needs::no_team,
+     .call = switch_device, .offload = {"libxstream_device_set_active", "switch_device();"},
+     .acc = {"c_dbcsr_acc_set_active_device", "switch_device();"}, .weight = 1, .only_recommended = true},
+    // OpenMP ends the threads that a smaller team leaves over, so the next team has new ones.
+    {.op = Op::end_threads, .name = "end-threads", .rule = "ACTIVATE-AGAIN-KEEPS-STATE", .needs = Needs::no_team,
+     .call = CALL(in_team({[](int) {}}, 2)), .offload = kSmallTeam, .acc = kSmallTeam, .weight = 1},
+    {.op = Op::init, .name = "init", .rule = "INIT-AFTER-FINALIZE", .needs = Needs::no_team, .call = CALL(b.start()),
+     .offload = {"libxstream_init", "start();"}, .acc = {"c_dbcsr_acc_init", "start();"}},
+    {.op = Op::finalize, .name = "finalize", .rule = "INIT-AFTER-FINALIZE", .needs = Needs::no_objects, .call = CALL(b.stop()),
+     .acc = {"c_dbcsr_acc_finalize", "stop();"}, .weight = 1},
 };
 // clang-format on
 
@@ -180,20 +215,30 @@ bool Operation::offered_by(Interface interface) const {
   return spelling(interface).function != nullptr && !(with_kernels && interface == runtime_of(interface));
 }
 
-bool Operation::drawn_for(Interface interface) const {
-  return weight > 0 && offered_by(interface) &&
-         !(only_recommended_for_offload && runtime_of(interface) == Interface::offload);
+bool Operation::drawn_for(Interface interface, bool recommended) const {
+  const bool required =
+      !only_recommended && !(only_recommended_for_offload && runtime_of(interface) == Interface::offload);
+  return weight > 0 && offered_by(interface) && (required || recommended);
+}
+
+bool Operation::takes_stream() const {
+  return orders == Orders::behind_stream || op == Op::record || op == Op::wait || op == Op::stream_sync ||
+         op == Op::create_stream || op == Op::destroy_stream;
+}
+
+bool Operation::takes_event() const {
+  return needs == Needs::recorded_event || op == Op::record || op == Op::create_event ||
+         op == Op::destroy_event;
 }
 
 std::span<const Operation> all_operations() {
   static const std::vector<Operation> all = [] {
     std::vector<Operation> rows = kOperations;
     for (const Operation& row : kernel_operations()) rows.push_back(row);
+    std::ranges::sort(rows, {}, &Operation::op);
     return rows;
   }();
   return all;
 }
-
-const Operation& operation(Op op) { return *std::ranges::find(all_operations(), op, &Operation::op); }
 
 }  // namespace accord::check

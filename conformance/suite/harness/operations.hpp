@@ -5,17 +5,28 @@
 #pragma once
 
 #include <array>
-#include <optional>
 #include <span>
 #include <vector>
 
 #include "harness/backend.hpp"
+#include "harness/kernel_work.hpp"
 
 namespace accord::check {
 
+// Those that make an object come first and those that destroy one last, as in a program.
 enum class Op {
+  init,
+  create_stream,
+  create_event,
+  allocate,
+  allocate_pinned,
+  allocate_pageable,
+  activate,
+  switch_device,
+  end_threads,
   host_write,
-  host_check,
+  host_numbers,
+  host_list,
   upload,
   download,
   copy,
@@ -24,65 +35,55 @@ enum class Op {
   sync_upload,
   sync_download,
   sync_memset,
-  record,
-  wait,
-  stream_sync,
-  event_sync,
-  device_sync,
-  poll,
-  allocate,
-  release,
-  allocate_pinned,
-  release_pinned,
-  create_stream,
-  destroy_stream,
-  create_event,
-  destroy_event,
-  activate,
-  init,
-  finalize,
-  host_numbers,
-  host_list,
   multiply_stack,
   multiply_batch,
   transpose,
   norms,
-  view
+  view,
+  record,
+  query,
+  wait,
+  event_sync,
+  poll,
+  stream_sync,
+  device_sync,
+  last_error,
+  clear_errors,
+  host_check,
+  release,
+  release_pinned,
+  release_pageable,
+  destroy_event,
+  destroy_stream,
+  finalize
 };
 
 enum class Side { host, device };
 
-// What memory has to hold before a call: any bytes, the blocks of a matrix, or a kind of list.
-enum class Content { bytes, numbers, stack, host_stack, tasks, offsets, counts };
-
-// Of each operand of a kernel.
-inline constexpr std::size_t kKernelOperandSize = 2048;
-
-// Lists of one value describe the same blocks.
-std::vector<int> list_of(Content content, int value);
-
 // An argument that points to memory.
 struct Operand {
-  enum class Use { reads, writes, allocates, frees };
-
+  enum class Use { reads, writes, updates, allocates, frees };
   const char* name;  // in the C forms
   Side side;
   Use use;
   Content content = Content::bytes;
-};
 
+  bool is_read() const { return use == Use::reads || use == Use::updates; }
+  bool is_written() const { return use == Use::writes || use == Use::updates; }
+};
 inline constexpr std::size_t kMaxOperands = 5;
 
 // What has to hold before a call, beside that no unordered access conflicts with one of its operands.
+// Recommended behaviour does without most of it.
 enum class Needs {
   nothing,
   recorded_event,
   finished_event,
   idle_stream,
   disjoint_operands,
-  // Inside a team, it is only recommended to cover every stream.
   no_team,
-  // Only the offload interface has to cope with freeing memory that is in use.
+  no_objects,
+  // The offload interface is required to cope with freeing memory that is in use.
   idle_memory_on_acc
 };
 
@@ -94,8 +95,7 @@ enum class Orders {
   stream_behind_event,
   host_behind_event,
   host_behind_stream,
-  host_behind_device,
-  event_behind_nothing
+  host_behind_device
 };
 
 // What a call is given. Streams, events and memory are the variables that hold them, for the operations
@@ -104,24 +104,26 @@ struct Arguments {
   struct Pointer {
     void** base = nullptr;
     std::size_t offset = 0;
-
     Byte* address() const { return static_cast<Byte*>(*base) + offset; }
   };
-
   std::array<Pointer, kMaxOperands> operands = {};
   std::size_t size = 0;
+  // A byte, the seed of new data, alpha, a Priority, or whether a query has to say "done".
   int value = 0;
   void** stream = nullptr;
   void** event = nullptr;
-  Content content = Content::bytes;
+  libsmm_acc_data_t type = dbcsr_type_real_8;
+  const KernelWork* work = nullptr;
+  Content content = Content::bytes;  // of a list that the host writes
 };
+
+enum Priority : int { kDefaultPriority, kLeastPriority, kGreatestPriority, kPriorities };
 
 // What the operands would hold if every call took effect at once.
 using ModelBytes = std::array<Byte*, kMaxOperands>;
 
-// The C forms are format strings. They may name {size}, {value}, {stream}, {event}, the {numbers} of a list,
-// and for an operand called x its address {x}, which is {x_base} plus {x_offset}, and its bytes in the model
-// {x_model}.
+// The C forms are format strings. They may name the members of Arguments and KernelWork, the call's {number},
+// and for an operand called x its address {x}, which is {x_base} plus {x_offset}.
 struct Effect {
   void (*apply)(const ModelBytes& operands, const Arguments& arguments) = nullptr;
   const char* in_c = nullptr;
@@ -134,42 +136,45 @@ struct Spelling {
 
 struct Operation {
   Op op;
+  const char* name;  // in messages and recordings
+  // The requirement that is most likely broken if it goes wrong.
+  const char* rule = "";
   std::vector<Operand> operands = {};
   Needs needs = Needs::nothing;
   Orders orders = Orders::nothing;
   Effect effect = {};
-  // Throws CallFailed, or Mismatch.
-  void (*call)(Backend& backend, const Arguments& arguments, const ModelBytes& model);
-  Spelling offload;
-  Spelling acc;
-  // How often random programs draw it. What is only recommended for an interface is not drawn there.
+  // Throws CallFailed. Without it, the host itself has the effect.
+  void (*call)(Backend& backend, const Arguments& arguments) = nullptr;
+  Spelling offload = {};
+  Spelling acc = {};
+  // How often programs draw it.
   int weight = 0;
+  bool only_recommended = false;
   bool only_recommended_for_offload = false;
   // Only programs for LIBSMM and DBM have it.
   bool with_kernels = false;
-  // Its call may throw Declined. It then has no effect, and its C form is the condition for the effect.
+  // Its call may throw Declined, and then has no effect.
   bool may_decline = false;
-  // What makes the successor of an object that it destroys.
-  std::optional<Op> undone_by = {};
 
   const Spelling& spelling(Interface interface) const {
     return runtime_of(interface) == Interface::acc ? acc : offload;
   }
   bool offered_by(Interface interface) const;
+  bool drawn_for(Interface interface, bool recommended) const;
   bool is_kernel() const { return with_kernels && orders == Orders::behind_stream; }
-  bool drawn_for(Interface interface) const;
-};
-
-// Host memory does not hold what the model does.
-class Mismatch : public std::runtime_error {
- public:
-  using std::runtime_error::runtime_error;
+  bool is_copy() const { return operands.size() == 2 && !is_kernel(); }
+  bool moves_data() const { return !operands.empty() && (operands[0].is_written() || op == Op::host_check); }
+  bool allocates() const { return !operands.empty() && operands[0].use == Operand::Use::allocates; }
+  bool frees() const { return !operands.empty() && operands[0].use == Operand::Use::frees; }
+  bool takes_stream() const;
+  bool takes_event() const;
 };
 
 struct Declined {};
 
 std::vector<Operation> kernel_operations();
+// In the order of Op.
 std::span<const Operation> all_operations();
-const Operation& operation(Op op);
+inline const Operation& operation(Op op) { return all_operations()[static_cast<int>(op)]; }
 
 }  // namespace accord::check

@@ -21,6 +21,10 @@ struct CheckOptions {
   bool judges_order = false;
   // It compiles for long, so it runs on one setting of the mock, unless profiles or schedules are named.
   bool once_on_mock = false;
+  // Whether it is among the few that --quick, --soak and --replay run.
+  bool quick = false;
+  bool soaks = false;
+  bool replays = false;
 };
 
 struct Check {

@@ -113,7 +113,7 @@ void expect_exact(Backend& backend, const Sweep& sweep) {
       model[i] = expected[i].data() + offset;
     }
     row.effect.apply(model, arguments);
-    row.call(backend, arguments, model);
+    row.call(backend, arguments);
     stream ? stream->sync() : backend.sync_device();
     for (std::size_t i = 0; i < memory.size(); ++i) {
       EXPECT_THAT(memory[i].bytes(), HasBytes(std::move(expected[i])))

@@ -1,6 +1,7 @@
 #include "kernels/stack.hpp"
 
 #include "harness/check.hpp"
+#include "harness/journal.hpp"
 #include "support/text.hpp"
 
 namespace accord::check {
@@ -80,7 +81,17 @@ bool KernelSweep::multiply(const WorkloadPlan& plan, StackLayout layout) {
   return multiply(Stack(backend_, plan, layout));
 }
 
+bool KernelSweep::has_time_for(const WorkloadPlan& plan) {
+  const Job& job = backend_.job();
+  const std::lock_guard lock(mutex_);
+  const bool late = !job.full && since_first_ && since_first_->seconds() > job.budget();
+  (late && !tried_.contains(plan.kind()) ? left_out_ : tried_).insert(plan.kind());
+  report_progress(fmt::format("{}, after {} other kinds", plan.text(), tried_.size() - 1));
+  return tried_.contains(plan.kind());
+}
+
 bool KernelSweep::multiply(const Stack& stack) {
+  if (!has_time_for(stack.workload.plan)) return true;
   const Bytes b_before = stack.b.bytes();
   const Stream stream(backend_);
   const bool accepted = stack.launch(stream);
@@ -88,18 +99,24 @@ bool KernelSweep::multiply(const Stack& stack) {
   stack.expect_result(accepted ? 1 : 0);
   EXPECT_THAT(stack.b.bytes(), HasBytes(b_before)) << "B after " + stack.workload.plan.text();
   const std::lock_guard lock(mutex_);
-  accepted_ += accepted ? 1 : 0;
+  if (accepted && !since_first_) since_first_.emplace();
   if (!accepted) declined_.insert(stack.workload.plan.kind());
   return accepted;
 }
 
 void KernelSweep::report_declined() const {
+  if (!left_out_.empty()) {
+    add_note(
+        fmt::format("{}: {} of {} kinds of stack fitted in {:.2g} s; --full or a longer --timeout tries more",
+                    name_of(backend_.job().interface), tried_.size(), tried_.size() + left_out_.size(),
+                    backend_.job().budget()));
+  }
   if (!declined_.empty()) add_note("declined: " + support::join({declined_.begin(), declined_.end()}, ", "));
 }
 
 void KernelSweep::finish() const {
   report_declined();
-  if (accepted_ == 0) not_applicable("every such stack was declined, with C untouched");
+  if (!since_first_) not_applicable("every such stack was declined, with C untouched");
 }
 
 std::vector<WorkloadPlan> unusual_plans() {

@@ -50,7 +50,9 @@ class KernelSweep {
  public:
   explicit KernelSweep(Backend& backend) : backend_(backend) { backend.start_kernels(); }
 
-  // Any thread may call these. They return whether the stack was accepted.
+  // Any thread may call these. They return false if the stack was declined. Once the job's budget is used,
+  // counted from the first stack that was accepted, new kinds of stack are left out, since a backend may
+  // compile for each.
   bool multiply(const WorkloadPlan& plan, StackLayout layout = {});
   bool multiply(const Stack& stack);
   // With none accepted, there was nothing to judge.
@@ -58,10 +60,14 @@ class KernelSweep {
   void report_declined() const;
 
  private:
+  bool has_time_for(const WorkloadPlan& plan);
+
   Backend& backend_;
   std::mutex mutex_;
+  std::optional<Stopwatch> since_first_;
+  std::set<std::string> tried_;
+  std::set<std::string> left_out_;
   std::set<std::string> declined_;
-  int accepted_ = 0;
 };
 
 // A LIBSMM backend has to accept at least one of these.

@@ -1,54 +1,101 @@
-// Random programs of valid calls, made of the operations in harness/operations.hpp.
+// Programs of valid calls, made of the operations in harness/operations.hpp.
 //
-// A program is drawn as steps that pay no heed to order. Lowering adds the waits that make it free of races,
-// so any subset of the steps is a valid program too, which is what shrinking needs.
+// A program is drawn, or read from a recording, as steps that need pay no heed to order, to what memory holds
+// or to which objects exist. Lowering adds the calls that make it valid and free of races, so any subset of
+// the steps is a valid program too, which is what shrinking needs.
 #pragma once
 
-#include <cstdint>
-#include <optional>
-#include <string>
-#include <vector>
+#include <memory>
 
 #include "harness/operations.hpp"
+#include "harness/team.hpp"
 
 namespace accord::check {
 
-inline constexpr int kProgramStreams = 3;
-inline constexpr int kProgramEvents = 3;
-// Of each side. The last host buffer is pageable, and the others are pinned.
-inline constexpr int kProgramBuffers = 3;
-inline constexpr int kPageableBuffer = kProgramBuffers - 1;
-inline constexpr std::size_t kProgramBufferSize = 16 * kKiB;
-// Each stream has a further device buffer for filler, whose bytes the model does not follow.
-inline constexpr int kProgramDeviceBuffers = kProgramBuffers + kProgramStreams;
+struct Buffer {
+  enum class Kind { device, pinned, pageable };
+  Kind kind;
+  std::size_t size;
+  bool is_filler = false;  // the model does not follow its bytes
+
+  Op allocation() const {
+    return std::array{Op::allocate, Op::allocate_pinned, Op::allocate_pageable}[static_cast<int>(kind)];
+  }
+  Op release() const {
+    return std::array{Op::release, Op::release_pinned, Op::release_pageable}[static_cast<int>(kind)];
+  }
+};
+
+// How a step waits for earlier work that it conflicts with. Where the host has to wait, those that hold up
+// a stream are followed by a synchronize of that stream.
+enum class WaitKind { stream_sync, event_sync, poll, device_sync, stream_wait, relayed_wait, earlier_record };
+inline constexpr int kWaitKinds = 7;
+
+// Not a member of the team. Such a call comes between two parallel regions.
+inline constexpr int kSerial = -1;
+
+// For each thread, the number of a call, or -1.
+using CallOfEachThread = std::array<int, kTeamSize>;
+inline constexpr CallOfEachThread kNoCalls = {-1, -1, -1, -1};
 
 struct Step {
   struct Place {
-    int buffer = 0;  // the operation says on which side
+    int buffer = 0;
     std::size_t offset = 0;
-  };
+    std::size_t size = 0;
 
+    std::size_t end() const { return offset + size; }
+    bool overlaps(const Place& other) const {
+      return buffer == other.buffer && std::max(offset, other.offset) < std::min(end(), other.end());
+    }
+  };
   Op op = Op::device_sync;
   int stream = 0;
   int event = 0;
+  // An allocation gets the size of its buffer and that of its place.
   std::array<Place, kMaxOperands> operands = {};
-  std::size_t size = kProgramBufferSize;
   int value = 0;
-  Content content = Content::bytes;  // of a list that the host writes
-  int thread = -1;                   // which thread of a team makes the call, or -1 for none
-  // For lowering: which kind of wait to use if the step needs one, and whether filler goes first.
-  int ordering = 0;
-  bool held = false;
-
-  bool is_modelled() const { return operands[0].buffer < kProgramBuffers; }
+  libsmm_acc_data_t type = dbcsr_type_real_8;
+  std::shared_ptr<const KernelWork> work = {};
+  Content content = Content::bytes;
+  int thread = kSerial;
+  // For lowering: the wait to use if the step needs one, and how many holds of filler go first.
+  WaitKind wait = WaitKind::stream_sync;
+  int holds = 0;
+  // It is left out if it would need a wait, and so relies on the calls before it alone.
+  bool only_if_ordered = false;
+  // It is left out when the program is timed.
+  bool only_for_model = false;
+  // From lowering: the calls of other threads that have to have returned. All others may run at once.
+  CallOfEachThread after = kNoCalls;
 };
 
-std::vector<Step> draw_steps(std::uint64_t seed, Interface interface);
-// The calls: set-up, the steps with their waits, a check of every buffer, and the release of everything.
-std::vector<Step> lower(const std::vector<Step>& steps, const Job& job);
-// Makes the calls beside a host model, and returns the first difference.
-std::optional<std::string> interpret(Backend& backend, const std::vector<Step>& calls);
-// A C99 program that does the same and needs nothing but the backend.
-std::string as_c_program(const std::vector<Step>& calls, const Job& job, bool device_calls);
+struct Program {
+  std::string name;
+  std::vector<Buffer> buffers = {};
+  std::vector<Step> steps = {};
+  // It relies on recommended behaviour too.
+  bool recommended = false;
+};
+
+// One hold is so many pieces of this size. Only the first few streams can be held.
+inline constexpr int kPiecesPerHold = 6;
+inline constexpr int kStreamsWithFiller = 4;
+
+// The calls: the steps with all that they need, a check of every buffer, and the release of everything.
+// With no filler, holds are left out.
+Program lower(const Program& drawn, Interface interface, std::size_t filler_piece);
+
+// The calls from `begin` on that are all serial, or all in one parallel region. Returns their end.
+std::size_t end_of_stretch(const Program& calls, std::size_t begin);
+
+// Makes the calls, then runs them in a host model, and returns the first difference.
+std::optional<std::string> interpret(Backend& backend, const Program& calls);
+
+// The seconds that the calls take with no model.
+double time_calls(Backend& backend, const Program& calls);
+
+// A C99 program that does the same as interpret, and needs nothing but the backend.
+std::string as_c_program(const std::vector<Program>& programs, const Job& job, bool device_calls);
 
 }  // namespace accord::check

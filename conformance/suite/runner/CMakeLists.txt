@@ -1,4 +1,5 @@
-file(GLOB embedded CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/spec/requirements/* ../programs/*.in *.css)
+file(GLOB embedded CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/spec/requirements/* ../programs/*.in ../recordings/*.recording
+     *.css)
 add_custom_command(
   OUTPUT embedded_files.cpp
   COMMAND ${CMAKE_COMMAND} "-DINPUTS=${embedded}" -DOUTPUT=embedded_files.cpp -P

@@ -42,6 +42,10 @@ std::string CheckRunner::Hangs::repeated() {
   return support::join(repeated_, ",");
 }
 
+const Check& check_of(const Requirement& requirement) {
+  return *std::ranges::find(all_checks(), requirement.id, &Check::requirement);
+}
+
 CheckRunner::CheckRunner(const Options& options, const Survey& survey, Console& console)
     : options_(options), survey_(survey), console_(console) {
   for (const auto& [name, value] : survey_.platforms.front().setup.environment) {
@@ -53,7 +57,7 @@ Row CheckRunner::check(const Selected& selected, const std::string& position) {
   const Requirement& requirement = *selected.requirement;
   Row row{requirement.id,        requirement.topic,  requirement.level,
           requirement.statement, requirement.impact, {}};
-  const Check& check = *std::ranges::find(all_checks(), requirement.id, &Check::requirement);
+  const Check& check = check_of(requirement);
   const bool once = check.options.once_on_mock && options_.profiles.empty() && options_.schedules.empty();
   for (const Platform& platform : survey_.platforms) {
     for (const Interface interface : selected.interfaces) {

@@ -14,6 +14,8 @@
 
 namespace accord::check {
 
+const Check& check_of(const Requirement& requirement);
+
 class CheckRunner {
  public:
   CheckRunner(const Options& options, const Survey& survey, Console& console);

@@ -130,10 +130,10 @@ void Console::print_summary(const Report& report) {
   for (const std::string& problem : report.problems) text += "FAIL  " + support::one_line(problem) + "\n";
   for (std::size_t i = 0; i < kInterfaceNames.size() && !quiet_; ++i)
     text += fmt::format("{:8} {}\n", kInterfaceNames[i], report.standing_text(static_cast<Interface>(i)));
-  const char* scope = report.interrupted     ? " (interrupted)"
-                      : report.stopped_early ? " (stopped at the first failure)"
-                      : report.only.empty()  ? ""
-                                             : " (on the selected requirements)";
+  const std::string scope = report.interrupted       ? " (interrupted)"
+                            : report.stopped_early   ? " (stopped at the first failure)"
+                            : report.scope().empty() ? ""
+                                                     : " (" + report.scope() + ")";
   const std::string standing = name_of(report.standing());
   print(fmt::format("{}{}{}{}{}: {} in {:.1f} s\n", text, what_to_do(report), support::upper(standing),
                     report.standing_text().substr(standing.size()), scope, report.tally(), report.seconds));

@@ -53,6 +53,7 @@ std::string header_html(const Report& report) {
       fmt::format("seed {}", report.seed),
       report.strict ? "strict" : "",
       report.full ? "full" : "",
+      report.scope(),
       report.only.empty() ? "" : "only " + support::join(report.only, ","),
       report.interrupted ? "interrupted" : "",
       report.stopped_early ? "stopped at the first failure" : ""};

@@ -72,6 +72,7 @@ void describe(auto io, Result& result) {
   io.unless_empty("schedule", result.schedule);
   io.unless_empty("messages", result.messages);
   io.unless_empty("notes", result.notes);
+  io.unless_empty("rounds", result.rounds);
   io.unless_empty("waiver", result.waiver);
   io.unless_empty("output", result.output);
   io.unless_empty("rerun", result.rerun);
@@ -113,6 +114,9 @@ void describe(auto io, Report& report) {
   run.key("seed", report.seed);
   run.key("strict", report.strict);
   run.key("full", report.full);
+  run.unless_empty("quick", report.quick);
+  run.unless_empty("soak", report.soak_minutes);
+  run.unless_empty("replay", report.recording);
   run.key("mock", report.mock);
   run.key("only", report.only);
   run.key("interrupted", report.interrupted);

@@ -44,6 +44,27 @@ CLI::Option* add_list(CLI::App& app, const char* flag, std::vector<std::string>&
   return app.add_option(flag, values, help)->delimiter(',')->allow_extra_args(false)->type_name(type);
 }
 
+// How much to run.
+void add_modes(CLI::App& app, Options& options) {
+  CLI::Option* full = app.add_flag("--full", options.full, "Every shape, size, order and mock setting");
+  CLI::Option* quick =
+      app.add_flag("--quick", options.quick, "A few seconds of the checks that catch most")->excludes(full);
+  const auto soak = [&](const std::string& text) {
+    options.soak_minutes = support::parse_number("--soak", text, 0.001, 1e5);
+  };
+  CLI::Option* soaks =
+      app.add_option_function<std::string>("--soak", soak, "Run generated programs for this long")
+          ->type_name("MINUTES")
+          ->excludes(quick);
+  CLI::Option* replay =
+      app.add_option("--replay", options.recording, "Run this file of accord-record against the model")
+          ->type_name("FILE")
+          ->excludes(quick)
+          ->excludes(soaks);
+  add_integer(app, "--rounds", options.rounds, 1, 1000, "Then time it so often, for the JSON report")
+      ->needs(replay);
+}
+
 void add_run_options(CLI::App& app, Options& options, std::vector<std::string>& required) {
   app.add_option("--backend", options.backend,
                  "A shared library, or a name from accord-info for the reference library on that driver "
@@ -61,7 +82,7 @@ void add_run_options(CLI::App& app, Options& options, std::vector<std::string>& 
          "--timeout", [&](const std::string& text) { options.timeout = parse_timeout(text); },
          "Seconds for one check; long checks get a multiple (default: 60)")
       ->type_name("S");
-  app.add_flag("--full", options.full, "Every shape, size, order and mock setting");
+  add_modes(app, options);
   app.add_flag("--strict", options.strict, "Judge recommended requirements as required ones");
   app.add_flag("--fail-fast", options.fail_fast, "Stop at the first failure that counts");
   app.add_flag("--quiet", options.quiet, "Print only what needs attention, and the verdict");
@@ -82,7 +103,7 @@ void add_run_options(CLI::App& app, Options& options, std::vector<std::string>& 
   app.add_option("--junit", options.junit, "Write the report as JUnit XML")->type_name("FILE");
   app.add_option("--html", options.html, "Write the report as one HTML page")->type_name("FILE");
   app.add_option("--reproducers", options.reproducer_folder,
-                 "Where failing random programs are written as C (default: .)")
+                 "Where failing programs are written as C (default: .)")
       ->check(CLI::ExistingDirectory.description(""))
       ->type_name("FOLDER");
 }

@@ -21,6 +21,10 @@ struct Options {
   int jobs = 1;
   bool in_process = false;
   bool full = false;
+  bool quick = false;
+  double soak_minutes = 0;
+  std::string recording;
+  int rounds = 0;
   bool strict = false;
   bool fail_fast = false;
   bool quiet = false;

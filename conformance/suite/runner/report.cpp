@@ -39,6 +39,13 @@ const Result& Row::worst() const {
                            [](const Result& a, const Result& b) { return severity(a) < severity(b); });
 }
 
+std::string Report::scope() const {
+  if (quick) return "on the quick checks";
+  if (soak_minutes > 0) return fmt::format("on {:g} min of generated programs", soak_minutes);
+  if (!recording.empty()) return "on the recording " + support::one_line(recording);
+  return only.empty() ? "" : "on the selected requirements";
+}
+
 bool Report::offers(Interface interface) const { return std::ranges::count(offered, interface) > 0; }
 
 bool Report::knows(Interface interface) const { return std::ranges::count(unknown, interface) == 0; }

@@ -68,6 +68,9 @@ struct Report {
   std::uint64_t seed = 1;
   bool strict = false;
   bool full = false;
+  bool quick = false;
+  double soak_minutes = 0;
+  std::string recording;
   bool mock = false;
   bool interrupted = false;
   bool stopped_early = false;  // by --fail-fast
@@ -84,6 +87,8 @@ struct Report {
   bool judges(Level level) const {
     return level == Level::required || (strict && level == Level::recommended);
   }
+  // Which checks ran, as "on the selected requirements". Empty if all did.
+  std::string scope() const;
   bool offers(Interface interface) const;
   bool knows(Interface interface) const;
   // Whether it keeps the exit status from being 0.

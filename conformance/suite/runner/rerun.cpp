@@ -37,6 +37,9 @@ void take_settings(Options& options, const Report& report, const std::function<b
   if (!given("--seed")) options.seed = report.seed;
   options.strict = options.strict || report.strict;
   options.full = options.full || report.full;
+  if (!given("--quick") && !given("--soak") && !given("--replay") && !given("--full"))
+    std::tie(options.quick, options.soak_minutes, options.recording) =
+        std::tie(report.quick, report.soak_minutes, report.recording);
   options.mock = options.mock || report.mock;
   if (options.mock && options.in_process)
     throw support::InputError("--in-process cannot repeat a run on the mock device");
@@ -57,6 +60,9 @@ std::string rerun_line(const Options& options, const std::string& id, const Resu
   add(options.seed != defaults.seed, {"--seed", std::to_string(options.seed)});
   add(options.timeout != defaults.timeout, {"--timeout", fmt::format("{}", options.timeout)});
   add(options.full, {"--full"});
+  add(options.quick, {"--quick"});
+  add(options.soak_minutes > 0, {"--soak", fmt::format("{}", options.soak_minutes)});
+  add(!options.recording.empty(), {"--replay", options.recording});
   add(options.strict, {"--strict"});
   add(options.mock, {"--mock", "--profile", result.profile, "--schedule", result.schedule});
   add(true, {"--only", id});

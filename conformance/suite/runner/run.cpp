@@ -6,6 +6,7 @@
 #include <chrono>
 #include <csignal>
 
+#include "programs/recording.hpp"
 #include "runner/check_runner.hpp"
 #include "runner/formats.hpp"
 #include "runner/pool.hpp"
@@ -31,6 +32,9 @@ Report empty_report(const Options& options, const Survey& survey) {
   report.strict = options.strict;
   report.full = options.full;
   report.mock = options.mock;
+  report.quick = options.quick;
+  report.soak_minutes = options.soak_minutes;
+  report.recording = options.recording;
   report.only = options.only;
   report.offered = survey.offered;
   report.missing = survey.missing;
@@ -39,6 +43,31 @@ Report empty_report(const Options& options, const Survey& survey) {
       report.problems.push_back(name_of(interface) + " is required and not offered");
   }
   return report;
+}
+
+// --quick, --soak and --replay each have their own few checks, of which --only may choose.
+std::vector<Selected> select_for_mode(const Options& options) {
+  std::vector<Selected> selection = select_requirements(options.only);
+  std::erase_if(selection, [&](const Selected& selected) {
+    const CheckOptions& check = check_of(*selected.requirement).options;
+    return (options.quick && !check.quick) || (options.soak_minutes > 0 && !check.soaks) ||
+           (!options.recording.empty() && !check.replays);
+  });
+  if (selection.empty())
+    throw support::InputError("--only names none of the checks of --quick, --soak or --replay");
+  return selection;
+}
+
+double soak_seconds_each(const Options& options, const std::vector<Selected>& selection,
+                         const Survey& survey) {
+  double jobs = 0;
+  for (const Selected& selected : selection) {
+    for (const Platform& platform : survey.platforms) {
+      for (const Interface interface : selected.interfaces)
+        jobs += survey.why_not(*selected.requirement, interface, platform) ? 0 : 1;
+    }
+  }
+  return 60 * options.soak_minutes / std::max(jobs, 1.0);
 }
 
 // "Not offered" says all there is to say of them.
@@ -72,19 +101,24 @@ bool write_reports(const Options& options, const Report& report) {
 
 int check_backend(const Options& options) {
   const auto begin = std::chrono::steady_clock::now();
-  std::vector<Selected> selection = select_requirements(options.only);
+  std::vector<Selected> selection = select_for_mode(options);
+  // A damaged file is bad usage, and no verdict on the backend.
+  if (!options.recording.empty()) load_recording(options.recording);
   const Waivers waivers = options.waivers.empty() ? Waivers() : Waivers(options.waivers);
   support::require_report_files(
       {{"--json", options.json}, {"--junit", options.junit}, {"--html", options.html}},
-      {{"--waivers", options.waivers}, {"--backend", library_path(options.backend)}});
+      {{"--waivers", options.waivers},
+       {"--replay", options.recording},
+       {"--backend", library_path(options.backend)}});
   support::catch_signals();
   if (options.in_process) {
     // There is no worker to kill, so a check that hangs would hold up the end.
     for (const int number : {SIGINT, SIGTERM}) std::signal(number, SIG_DFL);
   }
 
-  const Survey survey(options);
+  Survey survey(options);
   drop_absent_add_ons(selection, survey);
+  survey.job.soak_seconds = soak_seconds_each(options, selection, survey);
   Console console(options);
   CheckRunner runner(options, survey, console);
   Report report = empty_report(options, survey);
@@ -98,8 +132,8 @@ int check_backend(const Options& options) {
     if (report.interrupted) return false;
     const std::vector<std::string> stale = waivers.apply(rows[i]);
     // A run on some of the profiles or interfaces cannot tell that a waiver is needed on none.
-    if (options.profiles.empty() && options.schedules.empty() &&
-        selection[i].interfaces == selection[i].requirement->interfaces) {
+    if (!options.quick && options.recording.empty() && options.profiles.empty() &&
+        options.schedules.empty() && selection[i].interfaces == selection[i].requirement->interfaces) {
       report.problems.insert(report.problems.end(), stale.begin(), stale.end());
     }
     const Row& row = report.rows.emplace_back(std::move(rows[i]));

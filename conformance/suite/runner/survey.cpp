@@ -83,6 +83,9 @@ Survey::Survey(const Options& options)
   job.device = options.device;
   job.seed = options.seed;
   job.full = options.full;
+  job.quick = options.quick;
+  job.recording = options.recording;
+  job.rounds = options.rounds;
   job.on_mock = options.mock;
   job.timeout = options.timeout;
   job.reproducer_folder = options.reproducer_folder;

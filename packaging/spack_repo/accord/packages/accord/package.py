@@ -17,7 +17,7 @@ class Accord(CMakePackage):
 
     version("main", branch="main")
 
-    variant("tools", default=True, description="Build accord-check, accord-mock and accord-bench")
+    variant("tools", default=True, description="Build accord-check, accord-mock and the other tools")
 
     depends_on("c", type="build")
     depends_on("cxx", type="build")

@@ -1,0 +1,212 @@
+#include "programs/batch.hpp"
+
+#include <fmt/format.h>
+#include <gtest/gtest.h>
+
+#include <sstream>
+
+#include "embedded_files.hpp"
+#include "harness/journal.hpp"
+#include "harness/verdict.hpp"
+#include "programs/generator.hpp"
+#include "programs/recording.hpp"
+#include "support/error.hpp"
+#include "support/files.hpp"
+#include "support/text.hpp"
+
+namespace accord::check {
+namespace {
+
+// A race need not show each time.
+constexpr int kMostRunsOfAnExcerpt = 20;
+constexpr double kSecondsOfAnExcerpt = 0.3;
+
+ProgramSource source_of(const Job& job, Origin origin) {
+  if (origin == Origin::recorded)
+    return [all = recorded_programs(job)](int number) { return all.at(number); };
+  return [generator = Generator(job, origin == Origin::recommended)](int number) {
+    return generator.program(number);
+  };
+}
+
+// The size at which one hold outlasts dozens of calls. On the mock it is the schedule that holds work back.
+std::size_t filler_piece_on(Backend& backend) {
+  constexpr double kHoldSeconds = 0.0008;
+  if (backend.job().on_mock) return 0;
+  const Stream stream(backend);
+  for (std::size_t size = kMiB;; size *= 2) {
+    const DeviceMemory memory(backend, 2 * size);
+    stream.zero(memory);
+    double shortest = 1;
+    for (int round = 0; round < 3; ++round) {
+      stream.sync();
+      const Stopwatch stopwatch;
+      for (int piece = 0; piece < kPiecesPerHold; ++piece)
+        stream.copy(memory.part(size, size), memory.part(0, size));
+      // Not a stream synchronize alone, which may be the call that is broken.
+      stream.sync(), backend.sync_device();
+      shortest = std::min(shortest, stopwatch.seconds());
+    }
+    if (shortest > kHoldSeconds || size == 128 * kMiB) return size;
+  }
+}
+
+class BatchRun {
+ public:
+  explicit BatchRun(Backend& backend) : backend_(backend) {}
+
+  Program lowered(const Program& drawn) {
+    // Not sooner, since the first program makes the backend's first calls.
+    if (!filler_piece_ && std::ranges::any_of(drawn.steps, [](const Step& step) { return step.holds > 0; })) {
+      filler_piece_ = filler_piece_on(backend_);
+      journal(Entry::fact, fmt::format("filler={}", *filler_piece_));
+    }
+    return lower(drawn, backend_.job().interface, filler_piece_.value_or(0));
+  }
+
+  bool matches(const Program& calls) {
+    const std::optional<std::string> difference = interpret(backend_, calls);
+    if (difference) ADD_FAILURE() << *difference;
+    return !difference;
+  }
+
+  void run(const Excerpt& excerpt, const ProgramSource& source) {
+    const std::vector<Program> programs = excerpt.programs(source);
+    Stopwatch stopwatch;
+    for (int round = 0; round < kMostRunsOfAnExcerpt && stopwatch.seconds() < kSecondsOfAnExcerpt; ++round) {
+      for (const Program& drawn : programs) {
+        if (!matches(lowered(drawn))) return;
+      }
+      if (round == 0 && programs.size() == 1) stopwatch = {};
+    }
+  }
+
+  void run(const Batch& batch, const ProgramSource& source) {
+    Stopwatch stopwatch;
+    std::size_t calls_made = 0;
+    int done = 0;
+    for (; done < batch.count && (done < 2 || stopwatch.seconds() < batch.seconds); ++done) {
+      journal(Entry::fact, fmt::format("program={}", batch.first + done));
+      report_progress(fmt::format("{} of {} programs", done, batch.count));
+      const Program calls = lowered(source(batch.first + done));
+      if (!matches(calls)) return;
+      for (int round = 0; round < backend_.job().rounds; ++round)
+        journal(Entry::timed_round, fmt::to_string(time_calls(backend_, calls)));
+      calls_made += calls.steps.size();
+      if (done == 0) stopwatch = {};
+    }
+    journal(Entry::fact, fmt::format("done={}", done));
+    journal(Entry::fact, fmt::format("calls={}", calls_made));
+  }
+
+ private:
+  Backend& backend_;
+  std::optional<std::size_t> filler_piece_;
+};
+
+JobResult run_batch(const Job& job, const Batch& batch, double timeout) {
+  Job inner = job;
+  inner.check = kBatchCheck;
+  inner.variant = fmt::format("{} {} {} {} {}", static_cast<int>(batch.origin), batch.first, batch.count,
+                              batch.seconds, batch.excerpt);
+  inner.timeout = timeout;
+  inner.soak_seconds = 0;
+  const auto pass_on = [&](const std::string& progress) {
+    report_progress((batch.excerpt.empty() ? "this batch: " : "shrinking: ") + progress);
+  };
+  return run_in_worker(inner, {{}, {}, 1, pass_on});
+}
+
+std::string write_reproducer(Backend& backend, const std::vector<Program>& calls, const std::string& name) {
+  const Job& job = backend.job();
+  const std::string path =
+      fmt::format("{}/accord-reproducer-{}-{}.c", job.reproducer_folder, name_of(job.interface), name);
+  const std::string program = as_c_program(calls, job, backend.api().has_device_calls());
+  try {
+    support::write_file(path, program);
+    return "a C program that repeats it is in " + path;
+  } catch (const support::InputError& error) {
+    add_note(program);
+    return fmt::format("{}; the program is in the report's notes instead", error.what());
+  }
+}
+
+void shrink_and_report(Backend& backend, const Batch& batch, JobResult failure) {
+  const Job& job = backend.job();
+  const int number = std::stoi(failure.facts.at("program"));
+  const std::size_t filler_piece =
+      failure.facts.contains("filler") ? std::stoull(failure.facts.at("filler")) : 0;
+  const ProgramSource source = source_of(job, batch.origin);
+  const double trial_seconds =
+      failure.verdict == Verdict::timeout ? job.timeout / 8 : job.timeout / 8 + 2 * failure.seconds;
+  const Stopwatch stopwatch;
+  bool repeated = false;
+  const auto fails = [&](const Excerpt& excerpt) {
+    JobResult result = run_batch(job, {.origin = batch.origin, .excerpt = excerpt.text()}, trial_seconds);
+    if (result.verdict != failure.verdict) return false;
+    failure = std::move(result);
+    return repeated = true;
+  };
+  const Excerpt excerpt = shrink(Excerpt::whole(source, batch.first, number), fails, [&] {
+    return stopwatch.seconds() < job.timeout / (job.quick ? 20 : job.full || job.soak_seconds > 0 ? 1 : 4);
+  });
+  const std::vector<Program> drawn = excerpt.programs(source);
+  std::vector<Program> calls;
+  calls.reserve(drawn.size());
+  for (const Program& program : drawn) calls.push_back(lower(program, job.interface, filler_piece));
+  fmt::print("{}", failure.output);
+  const std::string shrunk =
+      repeated ? fmt::format("shrunk to {} step{}, most likely breaks {}", excerpt.steps(),
+                             excerpt.steps() == 1 ? "" : "s", likely_rule(excerpt, drawn, calls))
+               : "which was not made any shorter";
+  ADD_FAILURE() << fmt::format("{}, {}: {}", source(number).name, shrunk,
+                               support::join(failure.messages, "; "));
+  const char* prefix = std::array{"", "recommended-", "recording-"}[static_cast<int>(batch.origin)];
+  ADD_FAILURE() << write_reproducer(backend, calls, fmt::format("{}{}", prefix, number));
+}
+
+}  // namespace
+
+std::vector<Program> recorded_programs(const Job& job) {
+  std::vector<Program> programs;
+  if (!job.recording.empty()) programs.push_back(load_recording(job.recording).program_for(job.interface));
+  for (const auto& [name, text] : embedded_files()) {
+    if (job.recording.empty() && name.ends_with(".recording"))
+      programs.push_back(parse_recording(text, std::string(name)).program_for(job.interface));
+  }
+  std::erase_if(programs, [](const Program& program) {
+    return std::ranges::none_of(program.steps,
+                                [](const Step& step) { return operation(step.op).moves_data(); });
+  });
+  return programs;
+}
+
+std::optional<BatchOutcome> expect_batch_matches(Backend& backend, const Batch& batch) {
+  const Job& job = backend.job();
+  const JobResult result = run_batch(job, batch, batch.seconds + 3 * job.timeout);
+  if (result.verdict == Verdict::skip) blocked(result.messages.front());
+  if (result.verdict == Verdict::pass) {
+    for (const double seconds : result.rounds) journal(Entry::timed_round, fmt::to_string(seconds));
+    return BatchOutcome{std::stoi(result.facts.at("done")), std::stoull(result.facts.at("calls"))};
+  }
+  if (!is_failure(result.verdict)) return std::nullopt;
+  if (result.facts.contains("program")) {
+    shrink_and_report(backend, batch, result);
+  } else {
+    ADD_FAILURE() << "before the first program: " + support::join(result.messages, "; ");
+  }
+  return std::nullopt;
+}
+
+void run_batch_of_job(Backend& backend) {
+  Batch batch;
+  int origin = 0;
+  std::istringstream words(backend.job().variant);
+  words >> origin >> batch.first >> batch.count >> batch.seconds;
+  std::getline(words >> std::ws, batch.excerpt);
+  const ProgramSource source = source_of(backend.job(), static_cast<Origin>(origin));
+  batch.excerpt.empty() ? BatchRun(backend).run(batch, source)
+                        : BatchRun(backend).run(Excerpt::parse(batch.excerpt), source);
+}
+
+}  // namespace accord::check

@@ -1,0 +1,83 @@
+// Draws the steps of one program, on the objects that it has been given.
+#pragma once
+
+#include "harness/objects.hpp"
+#include "programs/draw_work.hpp"
+
+namespace accord::check {
+
+enum class SizeClass { tiny, small, near_power, any, whole };
+inline constexpr int kSizeClasses = 5;
+inline constexpr std::array<std::size_t, 6> kAlignments = {1, 2, 4, 8, 64, 4096};
+
+enum class Overlap { read_after_write, write_after_read, write_after_write };
+inline constexpr int kOverlaps = 3;
+
+// What a step is to be like.
+struct Traits {
+  SizeClass size = SizeClass::any;
+  std::size_t alignment = 8;
+  HostKind host = HostKind::pinned;
+  libsmm_acc_data_t type = dbcsr_type_real_8;
+  std::shared_ptr<const KernelWork> work = {};
+};
+
+// A kernel has each operand in a device buffer of its own, which needs this room beyond the operand.
+inline constexpr int kKernelBuffers = 4;
+inline constexpr std::size_t kKernelSlack = 16 * kKiB;
+
+class Drafter {
+ public:
+  Drafter(std::uint64_t seed, std::string name, Interface interface, bool recommended);
+
+  // The operations that it may draw, and those of them that write or read memory.
+  const std::vector<Op>& operations() const { return operations_; }
+  std::vector<Op> data_operations() const;
+  bool has_kernels() const { return interface_ != runtime_of(interface_); }
+  static std::vector<libsmm_acc_data_t> types_for(Op op);
+
+  void add_buffer(Buffer::Kind kind, std::size_t size);
+  // Steps that make every object, and that fill every buffer. With kPriorities, each stream draws its own.
+  void make_objects(int priority = kDefaultPriority);
+  void fill_buffers();
+
+  Step draw(Op op, const Traits& traits);
+  // The operands through which the later step could conflict with the earlier in that way.
+  static std::vector<std::pair<int, int>> meeting_points(Op earlier, Op later, Overlap overlap);
+  // Moves one of the two onto the other, if they can meet.
+  void make_conflict(Step& earlier, Step& later, Overlap overlap);
+  // Moves an operand into another buffer of its kind.
+  void change_buffer(Step& step, std::size_t operand);
+  // Keeps the operands within their buffers, equally long, and apart where they have to be.
+  void fit(Step& step);
+
+  // New data, written by the host and if need be uploaded.
+  void refresh(Step::Place place, const Step& like);
+  void download(Step::Place place, const Step& like);
+  bool is_transit(int buffer) const { return buffer == transit_; }
+  void add(const Step& step);
+
+  // In bytes moved, with a term of a product as one.
+  double cost() const { return cost_; }
+
+  Random random;
+  Program program;
+  int streams = 1;
+  int events = 1;
+
+ private:
+  int draw_buffer(Buffer::Kind kind);
+  std::size_t draw_size(SizeClass kind, std::size_t room);
+  void place_kernel_operands(Step& step, const Traits& traits);
+  void aim(Step& step, int operand, Step::Place target);
+  Step::Place transit(std::size_t size);
+
+  Interface interface_;
+  std::vector<Op> operations_;
+  std::array<std::vector<int>, 3> buffers_of_kind_;
+  int transit_ = -1;
+  std::size_t transit_used_ = 0;
+  double cost_ = 0;
+};
+
+}  // namespace accord::check

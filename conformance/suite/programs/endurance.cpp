@@ -1,0 +1,87 @@
+#include "programs/endurance.hpp"
+
+namespace accord::check {
+
+Program draw_crowd(Drafter drafter, int count) {
+  Random& random = drafter.random;
+  // Most are of one size class, which then needs several slabs.
+  const std::size_t usual = 256 << random.below(4);
+  for (int buffer = 0; buffer < count; ++buffer) {
+    const Buffer::Kind kind = buffer % 2 == 0 ? Buffer::Kind::pinned : Buffer::Kind::device;
+    drafter.add_buffer(kind, random.chance(60)
+                                 ? usual - random.below(usual / 4)
+                                 : 1 + random.below(random.among<std::size_t>({64, 4 * kKiB, 40 * kKiB})));
+  }
+  drafter.make_objects();
+  drafter.fill_buffers();
+  std::vector<int> replaced;
+  for (int buffer = 0; buffer < count; ++buffer) {
+    if (random.chance(50)) replaced.push_back(buffer);
+  }
+  random.shuffle(replaced);
+  for (const int buffer : replaced)
+    drafter.add({.op = drafter.program.buffers[buffer].release(), .operands = {{{buffer}}}});
+  random.shuffle(replaced);
+  for (const int buffer : replaced) drafter.refresh({buffer, 0, drafter.program.buffers[buffer].size}, {});
+  return std::move(drafter.program);
+}
+
+Program draw_far_blocks(Drafter drafter, Op multiply) {
+  // Past 21 bits, and so past what any three offsets in one word can have.
+  constexpr int kShift = 1 << 21;
+  Random& random = drafter.random;
+  for (int buffer = 0; buffer < kKernelBuffers; ++buffer)
+    drafter.add_buffer(Buffer::Kind::device, kShift * sizeof(double) + kLargestDrawnOperand + kKernelSlack);
+  for (const int entries : {70, 8, 3, 1}) {
+    for (int Product::*offset : {&Product::a, &Product::b, &Product::c}) {
+      std::vector<Product> products =
+          draw_work(random, {multiply, dbcsr_type_real_8, {draw_shape(random, ShapeClass::common)}, entries})
+              ->products();
+      for (Product& product : products) product.*offset += kShift;
+      Step launch = drafter.draw(
+          multiply, {.alignment = 64, .work = std::make_shared<const KernelWork>(products, true)});
+      launch.value = 1;
+      for (int operand = 0; operand < kKernelBuffers; ++operand) launch.operands[operand].buffer = operand;
+      if (drafter.program.steps.empty()) drafter.fill_buffers();
+      drafter.add(launch);
+    }
+  }
+  return std::move(drafter.program);
+}
+
+Program draw_turnover(Drafter drafter, Op destroy, int rounds) {
+  Random& random = drafter.random;
+  const Operation& row = operation(destroy);
+  // Buffer 0, stream 0 and event 0 are the ones that may come and go.
+  drafter.add_buffer(destroy == Op::release_pinned ? Buffer::Kind::pinned : Buffer::Kind::device, kSmall);
+  drafter.add_buffer(Buffer::Kind::device, kSmall);
+  drafter.streams = drafter.events = 2;
+  drafter.make_objects();
+  std::array<int, 3> threads{};
+  for (int round = 0; round < rounds; ++round) {
+    // A thread that hands over at every step would spend its time waiting for a core.
+    if (round % 16 == 0)
+      threads = {random.between(0, kTeamSize - 1), random.between(0, kTeamSize - 1),
+                 random.between(0, kTeamSize - 1)};
+    const std::size_t more = random.below(round % 16 == 0 ? kMiB : kSmall);
+    if (row.frees())
+      drafter.add({.op = drafter.program.buffers[0].allocation(),
+                   .operands = {{{0, 0, more}}},
+                   .thread = threads[0]});
+    const Step::Place own = {0, random.below(kSmall / 64) * 64, 64}, lasting = {1, own.offset, own.size};
+    if (row.frees() || round % 8 == 0) {
+      const Op op = destroy == Op::release_pinned ? Op::download : random.among({Op::zero, Op::copy});
+      drafter.add({.op = op, .operands = {own, lasting}, .thread = threads[0]});
+    }
+    drafter.add({.op = Op::record, .thread = threads[0]});
+    if (random.chance(30)) drafter.add({.op = Op::wait, .stream = 1, .thread = threads[0]});
+    if (random.chance(10))
+      drafter.add({.op = random.among({Op::query, Op::event_sync}), .thread = threads[1]});
+    drafter.add({.op = destroy,
+                 .thread = threads[row.frees() ? 2 : 0],
+                 .wait = random.among({WaitKind::stream_sync, WaitKind::event_sync})});
+  }
+  return std::move(drafter.program);
+}
+
+}  // namespace accord::check

@@ -1,0 +1,18 @@
+// Programs in which thousands of objects live at once, or come and go, or offsets are large, so that tables
+// fill, slots leak and fields overflow.
+#pragma once
+
+#include "programs/drafter.hpp"
+
+namespace accord::check {
+
+// Small allocations of many sizes, of which half are then replaced.
+Program draw_crowd(Drafter drafter, int count);
+
+// Lists of any length whose blocks lie far into one of the matrices.
+Program draw_far_blocks(Drafter drafter, Op multiply);
+
+// One kind of object is made, used beside lasting ones of the other kinds, and destroyed, by any thread.
+Program draw_turnover(Drafter drafter, Op destroy, int rounds);
+
+}  // namespace accord::check
