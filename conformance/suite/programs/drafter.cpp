@@ -199,6 +199,8 @@ void Drafter::make_conflict(Step& earlier, Step& later, Overlap overlap) {
     const std::size_t part = std::min(target.size, 8 + random.below(target.size + 1) / 8 * 8);
     target = {target.buffer, random.below(2) == 0 ? target.offset : target.end() - part, part};
   }
+  // Or from before its start.
+  if (random.below(5) == 0) target.offset -= std::min(target.offset, target.size / 2) / 16 * 16;
   earlier_moves ? aim(earlier, i, target) : aim(later, j, target);
 }
 

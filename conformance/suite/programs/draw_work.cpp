@@ -62,7 +62,8 @@ Shape draw_shape(Random& random, ShapeClass kind) {
   };
   std::array<int, 3> edges = {edge(), edge(), edge()};
   if (kind != ShapeClass::large && random.below(4) == 0) edges.fill(edges[0]);
-  if (kind == ShapeClass::large) edges[random.below(3)] = random.among({81, 128, random.between(81, 300)});
+  if (kind == ShapeClass::large)
+    edges[random.below(3)] = random.among({81, 128, random.between(81, 300), random.between(300, 1100)});
   return {edges[0], edges[1], edges[2]};
 }
 
@@ -141,12 +142,13 @@ std::shared_ptr<const KernelWork> draw_work(Random& random, Op op, libsmm_acc_da
     for (int tries = 0; tries < 3 && work->one_shape(); ++tries) work = near_copy_of(*work, op, random);
     return work;
   }
+  const int widest = random.between(1, 3);
   const auto any_shape = [&] {
-    return draw_shape(random, static_cast<ShapeClass>(random.among({0, 1, 1, 1, 2, 3})));
+    return draw_shape(random, static_cast<ShapeClass>(random.among({0, 1, 1, widest})));
   };
   std::vector<Shape> shapes = {any_shape()};
   for (int more = random.among({1, 1, 2, 5, 20, 90}); more > 0; --more)
-    shapes.push_back(random.below(2) == 0 ? sibling_of(shapes[0], random) : any_shape());
+    shapes.push_back(widest > 1 && random.below(2) == 0 ? sibling_of(shapes[0], random) : any_shape());
   return draw_work(random, {op, type, shapes});
 }
 

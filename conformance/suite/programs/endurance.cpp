@@ -32,7 +32,7 @@ Program draw_far_blocks(Drafter drafter, Op multiply) {
   Random& random = drafter.random;
   for (int buffer = 0; buffer < kKernelBuffers; ++buffer)
     drafter.add_buffer(Buffer::Kind::device, kShift * sizeof(double) + kLargestDrawnOperand + kKernelSlack);
-  for (const int entries : {70, 8, 3, 1}) {
+  for (const int entries : {300, 40, 3, 1}) {
     for (int Product::*offset : {&Product::a, &Product::b, &Product::c}) {
       std::vector<Product> products =
           draw_work(random, {multiply, dbcsr_type_real_8, {draw_shape(random, ShapeClass::common)}, entries})

@@ -81,7 +81,7 @@ class Episodes {
     if (random_.chance(15)) return add_command(stray.stream, random_.chance(25));
     if (random_.chance(50)) stray.op = random_.among(strays_);
     if (random_.chance(50)) stray.event = any_event();
-    if (random_.chance(20)) stray.stream = any_stream();
+    if (random_.chance(stray.op == Op::destroy_stream ? 80 : 20)) stray.stream = any_stream();
     stray.thread = thread();
     // A call that costs little may come many times over, as from a caller that polls.
     const bool cheap = stray.op == Op::query || stray.op == Op::record || stray.op == Op::wait;
@@ -103,10 +103,19 @@ class Episodes {
 
   void add_episode() {
     using Team = std::vector<int>;
-    threads_ = random_.among({Team{kSerial}, Team{kSerial}, Team{2, 3}, Team{0, 1, 2, 3}, Team{kSerial, 3}});
-    const int held = any_stream(), strays = random_.among({0, 30, 50});
+    if (!overlaps_)
+      threads_ =
+          random_.among({Team{kSerial}, Team{kSerial}, Team{2, 3}, Team{0, 1, 2, 3}, Team{kSerial, 3}});
+    const int held = overlaps_ && random_.chance(70) ? held_ : any_stream(),
+              strays = random_.among({0, 30, 50});
+    held_ = held;
+    // So that any stream may be the newest.
+    if (!overlaps_ && std::ranges::count(strays_, Op::destroy_stream) > 0 && random_.chance(25)) {
+      const int renewed = random_.among({held, held, observer_});
+      for (const Op op : {Op::destroy_stream, Op::create_stream}) drafter_.add({.op = op, .stream = renewed});
+    }
     const std::vector<Step> chain = draw_chain(held);
-    if (random_.chance(60)) rehearse(chain);
+    if (!overlaps_ && random_.chance(60)) rehearse(chain);
     // Records that are older than the held command, and that nothing has looked at.
     for (int event = 0; event < drafter_.events; ++event) {
       if (random_.chance(25))
@@ -128,6 +137,8 @@ class Episodes {
       drafter_.download(
           result,
           {.stream = on_host ? observer_ : last.stream, .thread = last.thread, .only_if_ordered = true});
+    overlaps_ = random_.chance(20);
+    if (overlaps_) return;
     if (random_.chance(40)) return drafter_.add({.op = Op::device_sync});
     for (int stream = observer_; stream >= 0; --stream)
       drafter_.add({.op = Op::stream_sync, .stream = stream, .thread = last.thread});
@@ -139,7 +150,10 @@ class Episodes {
   int observer_ = 0;
   std::vector<Op> commands_, host_waits_, strays_;
   std::map<Op, std::shared_ptr<const KernelWork>> work_;
+  // The next episode starts at once, so that a thread feeds a stream for which another still waits.
+  bool overlaps_ = false;
   // Of the episode.
+  int held_ = 0;
   std::vector<int> threads_;
   std::vector<Step::Place> results_;
 };

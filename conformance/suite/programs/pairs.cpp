@@ -116,6 +116,13 @@ PairCases::PairCases(Drafter drafter) {
       for (const int pair : pairs) covered[pair] = true, possible_.insert(pair);
     }
   }
+  // Backends merge, defer and drop neighbours on a stream, so there every two operations meet in every way.
+  std::set<std::array<int, 3>> neighbours;
+  for (const auto& [conditions, pairs] : candidates) {
+    if (conditions[kWait] == kSameStream &&
+        neighbours.insert({conditions[kEarlier], conditions[kLater], conditions[kOverlap]}).second)
+      cases_.push_back(conditions);
+  }
 }
 
 int PairCases::programs() const {

@@ -311,6 +311,8 @@ class Swarm {
     refresh_source(step);
     step.holds = random_.chance(held_ / 10) ? 1 : 0;
     add(step);
+    // Its continuation.
+    if (operation(step.op).moves_data() && random_.chance(echoes_ / 2)) vary(step, 4, 0), add(step);
   }
 
   Drafter drafter_;
