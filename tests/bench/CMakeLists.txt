@@ -6,6 +6,9 @@ target_link_libraries(bench_faulty_backend PRIVATE accord::accord ${CMAKE_DL_LIB
 # The test loads a copy from another folder, where a path relative to the library would lead nowhere.
 set_target_properties(bench_faulty_backend PROPERTIES BUILD_RPATH_USE_ORIGIN OFF)
 
-add_test(NAME bench COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/bench_test.py $<TARGET_FILE:accord-bench>
-                            $<TARGET_FILE:bench_faulty_backend>)
-set_tests_properties(bench PROPERTIES ENVIRONMENT ACCORD_CACHE=off TIMEOUT 900)
+set(run ${CMAKE_CURRENT_SOURCE_DIR}/bench_test.py $<TARGET_FILE:accord-bench> $<TARGET_FILE:bench_faulty_backend>)
+add_test(NAME bench COMMAND Python3::Interpreter ${run} BenchTest)
+# It compiles the grids' kernels for minutes.
+add_test(NAME bench.grids COMMAND Python3::Interpreter ${run} GridTest)
+set_tests_properties(bench bench.grids PROPERTIES ENVIRONMENT ACCORD_CACHE=off TIMEOUT 900)
+set_tests_properties(bench.grids PROPERTIES LABELS full)

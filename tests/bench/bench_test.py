@@ -1,4 +1,4 @@
-"""accord-bench as a user runs it. Arguments: the program, and a backend with planted faults."""
+"""accord-bench as a user runs it. Arguments: the program, a backend with planted faults, and a class."""
 
 import json
 import math
@@ -16,7 +16,7 @@ BENCH, FAULTY = sys.argv[1:3]
 REFERENCE = "opencl_cpu_pocl"
 
 
-class BenchTest(unittest.TestCase):
+class BenchRuns(unittest.TestCase):
     def setUp(self):
         self.folder = Path(self.enterContext(tempfile.TemporaryDirectory()))
 
@@ -28,6 +28,19 @@ class BenchTest(unittest.TestCase):
         report = json.loads((self.folder / "out.json").read_text())
         return report, {row["id"]: row for row in report["rows"]}
 
+
+class GridTest(BenchRuns):
+    def test_grids_and_transforms_give_checked_figures(self):
+        run = self.bench("--backend", REFERENCE, "--only", "pw/[fb][oa]*",
+                         "grid/list 1 SR", "grid/forces 1 SR")
+        self.assertEqual(run.returncode, 0, run.stdout + run.stderr)
+        _, rows = self.report()
+        self.assertEqual([row["unit"] for row in rows.values()], ["ms"] * 6)
+        result = rows["pw/forward 16"]["results"][0]
+        self.assertAlmostEqual(result["value"], 1e3 * statistics.median(result["seconds"]))
+
+
+class BenchTest(BenchRuns):
     def test_every_kind_of_workload_gives_a_checked_figure(self):
         run = self.bench("--backend", REFERENCE, "--only", "calls", "hot/13x5*", "DBM/mix", "first")
         self.assertEqual(run.returncode, 0, run.stdout + run.stderr)
@@ -42,15 +55,6 @@ class BenchTest(unittest.TestCase):
         self.assertAlmostEqual(result["value"], 64 * operations / statistics.median(result["seconds"]) / 1e9)
         copy = rows["calls/device copy"]["results"][0]["value"]
         self.assertAlmostEqual(stack["bound"], 2 * copy * operations / (8 * (13 + 5) * 13))
-
-    def test_grids_and_transforms_give_checked_figures(self):
-        run = self.bench("--backend", REFERENCE, "--only", "pw/[fb][oa]*",
-                         "grid/list 1 SR", "grid/forces 1 SR")
-        self.assertEqual(run.returncode, 0, run.stdout + run.stderr)
-        _, rows = self.report()
-        self.assertEqual([row["unit"] for row in rows.values()], ["ms"] * 6)
-        result = rows["pw/forward 16"]["results"][0]
-        self.assertAlmostEqual(result["value"], 1e3 * statistics.median(result["seconds"]))
 
     def test_a_recording_is_checked_and_timed(self):
         recording = Path(__file__).parents[2] / "conformance/suite/recordings/dbm-mixed-blocks.recording"
@@ -127,4 +131,4 @@ class BenchTest(unittest.TestCase):
 
 
 if __name__ == "__main__":
-    unittest.main(argv=sys.argv[:1])
+    unittest.main(argv=[sys.argv[0], *sys.argv[3:]])
