@@ -54,6 +54,7 @@ struct DriverSettings {
   bool stage_blocking_writes = false;
   bool read_sources_late = false;
   bool allocate_lazily = false;
+  bool pin_in_device_memory = false;
   std::uint64_t fill_limit = 0;
   int backlog = 16384;
 };
@@ -62,6 +63,7 @@ struct TimingSettings {
   Nanoseconds call = 100;
   Nanoseconds wake = 3000;
   Nanoseconds handover = 3000;
+  Nanoseconds flush_stall = 0;
   Nanoseconds build = 200'000'000;
   double duplex = 1;
   Cost upload{.rate = 25e9};

@@ -65,6 +65,8 @@ void Simulator::accept(const CommandPtr& pointer) {
   ++queue.unfinished;
   ++ledger_.devices[queue.device][ACCORD_MOCK_COMMANDS];
   ++ledger_.devices[queue.device][ACCORD_MOCK_PENDING_COMMANDS];
+  if (std::exchange(queue.stalled_by_flush, false) && queue.fence && !queue.fence->timed)
+    command.pause = settings_.timing.flush_stall;
   order_in_queue(pointer);
   for (const Command::Dependency& dependency : command.dependencies) {
     Command& before = *dependency.command;
@@ -161,7 +163,7 @@ void Simulator::submit(Command& command) {
 
 void Simulator::place_on_timeline(Command& command) {
   if (command.stall == kForever) return;
-  command.earliest = std::max(command.earliest, now()) + command.stall;
+  command.earliest = std::max(command.earliest, now()) + command.stall + command.pause;
   timeline_.add(command);
 }
 

@@ -51,7 +51,8 @@ struct Queue {
 
   std::shared_ptr<void> checker_state;  // the hazard checkers'
   std::uint64_t accepted = 0;
-  std::uint64_t flushed = 0;  // how many of those a flush has covered
+  std::uint64_t flushed = 0;      // how many of those a flush has covered
+  bool stalled_by_flush = false;  // the program has flushed since the latest command
   std::vector<CommandPtr> unsubmitted;
   CommandPtr fence;                  // unfinished, and before every later command
   std::vector<CommandPtr> unfenced;  // out of order: those after the fence, some of them finished
@@ -104,7 +105,8 @@ struct Command {
   int failure = 0;
   int unrunnable_dependencies = 0;
   int untimed_dependencies = 0;
-  Nanoseconds stall = 0;
+  Nanoseconds stall = 0;  // a fault's
+  Nanoseconds pause = 0;  // the driver's, which holds back its time and not its effect
   Nanoseconds work = 0;
   Nanoseconds queued_at = 0, submitted_at = 0, earliest = 0, started_at = 0, ended_at = 0;
   std::uint64_t end_rank = 0;  // in the order in which their time was over

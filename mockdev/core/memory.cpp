@@ -22,6 +22,7 @@ std::shared_ptr<Allocation> Memory::allocate(Storage::Kind kind, int device, std
                                              void* borrowed) {
   auto storage = std::make_shared<Storage>();
   storage->kind = kind;
+  storage->takes_device_memory = kind != Storage::Kind::pinned;
   storage->device = device;
   storage->id = ++allocations_;
   storage->size = storage->extent = size;
@@ -42,7 +43,7 @@ bool Memory::commit(Storage& storage) {
     total += storage.size;
     total_peak = std::max(total_peak, total);
   };
-  if (storage.kind == Storage::Kind::pinned) {
+  if (!storage.takes_device_memory) {
     if (pinned_bytes_ + storage.size > settings_.device.pinned_memory) return false;
     charge(ACCORD_MOCK_HOST_BYTES, ACCORD_MOCK_PEAK_HOST_BYTES, pinned_bytes_, ledger_.peak_host_bytes);
   } else {
@@ -57,7 +58,7 @@ void Memory::release(Storage& storage) {
   for (Observer* observer : observers_) observer->freed(storage);
   storage.freed = true;
   if (storage.committed) {
-    const bool pinned = storage.kind == Storage::Kind::pinned;
+    const bool pinned = !storage.takes_device_memory;
     ledger_.devices[storage.device][pinned ? ACCORD_MOCK_HOST_BYTES : ACCORD_MOCK_DEVICE_BYTES] -=
         storage.size;
     (pinned ? pinned_bytes_ : device_bytes_) -= storage.size;

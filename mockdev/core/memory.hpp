@@ -25,6 +25,7 @@ struct Storage {
   std::size_t size = 0;
   std::size_t extent = 0;      // the size, or less where a pool has handed out fewer bytes; poison follows it
   std::optional<Pages> pages;  // none if the program lent its own memory
+  bool takes_device_memory = true;  // pinned storage does only on some drivers
   bool committed = false;
   bool initialised = false;  // at its creation
   bool freed = false;

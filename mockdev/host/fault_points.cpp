@@ -39,7 +39,7 @@ void inject_call_fault(std::size_t call, std::uint64_t size) {
 }
 
 std::shared_ptr<Allocation> allocate_on(int device, Storage::Kind kind, std::size_t size, void* borrowed,
-                                        bool used_at_once) {
+                                        bool used_at_once, bool pin_on_device) {
   Machine& m = machine();
   const bool pinned = kind == Storage::Kind::pinned;
   const auto subject = static_cast<size_t>(pinned ? MemoryKind::pinned : MemoryKind::device);
@@ -47,6 +47,7 @@ std::shared_ptr<Allocation> allocate_on(int device, Storage::Kind kind, std::siz
     throw OutOfMemory{"an injected fault"};
   std::shared_ptr<Allocation> allocation = m.memory.allocate(kind, device, size, borrowed);
   Storage& storage = *allocation->storage();
+  if (pin_on_device) storage.takes_device_memory = true;
   const bool may_defer = !used_at_once && !pinned;
   storage.cannot_commit =
       may_defer && m.faults.strike({FaultKind::late_oom, subject, size, device}) != nullptr;

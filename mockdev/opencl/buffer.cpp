@@ -22,7 +22,9 @@ void require_flags(cl_mem_flags flags, cl_mem_flags allowed) {
 cl_mem create_buffer(cl_context handle, cl_mem_flags flags, size_t size, void* host, cl_int*) {
   Context& context = Context::from(handle);
   const DeviceSettings& device = machine().settings.device;
-  require_flags(flags, kKernelAccess | kHostAccess | kHostPointer);
+  const bool pins_on_device = machine().settings.driver.pin_in_device_memory;
+  const cl_mem_flags forces_host = pins_on_device ? CL_MEM_FORCE_HOST_MEMORY_INTEL : 0;
+  require_flags(flags, kKernelAccess | kHostAccess | kHostPointer | forces_host);
   require(size > 0, CL_INVALID_BUFFER_SIZE, "the size is 0");
   require(size <= std::min(device.max_allocation, device.memory), CL_INVALID_BUFFER_SIZE,
           "the size is above CL_DEVICE_MAX_MEM_ALLOC_SIZE");
@@ -42,7 +44,8 @@ cl_mem create_buffer(cl_context handle, cl_mem_flags flags, size_t size, void* h
   buffer->flags = (flags & kKernelAccess) != 0 ? flags : flags | CL_MEM_READ_WRITE;
   buffer->host_pointer = borrows ? host : nullptr;
   BufferBody& body = *buffer->body;
-  body.allocation = allocate_in(context, kind, size, buffer->host_pointer, copies);
+  body.allocation = allocate_in(context, kind, size, buffer->host_pointer, copies,
+                                pins_on_device && (flags & forces_host) == 0);
   body.data = body.storage().data;
   body.size = size;
   if (copies) copy_bytes(body.data, static_cast<const std::byte*>(host), size);
@@ -139,9 +142,9 @@ void on_buffer_end(cl_mem handle, void(CL_CALLBACK* notify)(cl_mem, void*), void
 }  // namespace
 
 std::shared_ptr<Allocation> allocate_in(const Context& context, Storage::Kind kind, std::size_t size,
-                                        void* borrowed, bool used_at_once) {
+                                        void* borrowed, bool used_at_once, bool pin_on_device) {
   context.require_present();
-  return allocate_on(context.home(), kind, size, borrowed, used_at_once);
+  return allocate_on(context.home(), kind, size, borrowed, used_at_once, pin_on_device);
 }
 
 void Buffer::require_range(std::size_t start, std::size_t size) const {

@@ -52,6 +52,6 @@ struct Buffer : ObjectOf<Buffer, cl_mem> {
 
 // A new allocation, with the faults and limits that apply to it. It is committed unless the driver is lazy.
 std::shared_ptr<Allocation> allocate_in(const Context& context, Storage::Kind kind, std::size_t size,
-                                        void* borrowed, bool used_at_once);
+                                        void* borrowed, bool used_at_once, bool pin_on_device = false);
 
 }  // namespace accord::mock

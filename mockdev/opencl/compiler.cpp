@@ -228,7 +228,8 @@ std::string line_of(const std::string& source, unsigned number) {
 
 }  // namespace
 
-std::vector<std::string> device_extensions(const DeviceSettings& device) {
+std::vector<std::string> device_extensions(const Settings& settings) {
+  const DeviceSettings& device = settings.device;
   std::vector<std::string> names = {"cl_khr_byte_addressable_store", "cl_khr_global_int32_base_atomics",
                                     "cl_khr_global_int32_extended_atomics", "cl_khr_local_int32_base_atomics",
                                     "cl_khr_local_int32_extended_atomics"};
@@ -236,6 +237,7 @@ std::vector<std::string> device_extensions(const DeviceSettings& device) {
   if (device.int64_atomics)
     names.insert(names.end(), {"cl_khr_int64_base_atomics", "cl_khr_int64_extended_atomics"});
   if (device.compute_capability > 0) names.emplace_back("cl_nv_device_attribute_query");
+  if (settings.driver.pin_in_device_memory) names.emplace_back("cl_intel_mem_force_host_memory");
   return names;
 }
 

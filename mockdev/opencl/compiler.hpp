@@ -11,7 +11,7 @@
 
 namespace accord::mock {
 
-std::vector<std::string> device_extensions(const DeviceSettings& device);
+std::vector<std::string> device_extensions(const Settings& settings);
 
 inline std::size_t preferred_group_multiple(const DeviceSettings& device) {
   return std::min(device.max_work_group_size, 32);

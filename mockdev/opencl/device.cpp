@@ -127,7 +127,7 @@ void modern_device_info(const DeviceSettings& d, cl_device_info name, const Answ
     case CL_DEVICE_BUILT_IN_KERNELS_WITH_VERSION:
       return answer.nothing();
     case CL_DEVICE_EXTENSIONS_WITH_VERSION:
-      return answer.list(with_versions(device_extensions(d), CL_MAKE_VERSION(1, 0, 0)));
+      return answer.list(with_versions(device_extensions(machine().settings), CL_MAKE_VERSION(1, 0, 0)));
     case CL_DEVICE_OPENCL_C_ALL_VERSIONS:
       return answer.list(languages);
     case CL_DEVICE_OPENCL_C_FEATURES:
@@ -163,7 +163,7 @@ void device_info(cl_device_id handle, cl_device_info name, size_t capacity, void
     case CL_DEVICE_OPENCL_C_VERSION:
       return answer.text("OpenCL C 1.2 Accord");
     case CL_DEVICE_EXTENSIONS:
-      return answer.text(support::join(device_extensions(d), " "));
+      return answer.text(support::join(device_extensions(machine().settings), " "));
     case CL_DEVICE_BUILT_IN_KERNELS:
       return answer.text("");
     case CL_DEVICE_PLATFORM:

@@ -61,6 +61,7 @@ void release_queue(cl_command_queue handle) {
 void flush_queue(cl_command_queue handle) {
   const CommandQueue& queue = CommandQueue::usable(handle);
   machine().simulator.flush(*queue.core);
+  queue.core->stalled_by_flush = true;
   queue.device.require_present();
 }
 

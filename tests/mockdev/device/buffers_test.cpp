@@ -176,7 +176,9 @@ TEST_F(AnyBuffers, CountersFollowObjectsAndBytes) {
   const std::uint64_t host_bytes = counter(ACCORD_MOCK_HOST_BYTES);
   cl_mem memory = clCreateBuffer(context, 0, 4096, nullptr, nullptr);
   ok(clEnqueueMigrateMemObjects(queue, 1, &memory, 0, 0, nullptr, nullptr));
-  pinned(512);
+  const bool can_force =
+      text_info(clGetDeviceInfo, device, CL_DEVICE_EXTENSIONS).find("force_host") != std::string::npos;
+  keep_mapped(buffer(512, CL_MEM_ALLOC_HOST_PTR | (can_force ? CL_MEM_FORCE_HOST_MEMORY_INTEL : 0)), 512);
   EXPECT_EQ(counter(ACCORD_MOCK_BUFFERS), buffers + 2);
   EXPECT_EQ(counter(ACCORD_MOCK_DEVICE_BYTES), bytes + 4096);
   EXPECT_EQ(counter(ACCORD_MOCK_HOST_BYTES), host_bytes + 512);

@@ -1,6 +1,7 @@
 // Suites whose names start with "Any" run on every profile. The others run where CMakeLists.txt says.
 #pragma once
 
+#include <CL/cl_ext.h>
 #include <gmock/gmock.h>
 
 #include "../rig.hpp"

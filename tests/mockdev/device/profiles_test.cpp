@@ -172,6 +172,47 @@ TEST_F(Awkward, RunsOutOfMemoryAtFirstUseAndFailsHugeFills) {
   EXPECT_EQ(clear(buffers[4], 4), CL_MEM_OBJECT_ALLOCATION_FAILURE);
 }
 
+using Mi250x = OnMock;
+
+TEST_F(Mi250x, AFlushStallsOnlyABusyQueue) {
+  cl_mem memory = buffer(256 * kMiB);
+  const auto time_of_ten = [&](bool flushes, bool waits) {
+    const std::uint64_t start = mock->now_ns();
+    for (int i = 0; i < 10; ++i) {
+      ok(clEnqueueFillBuffer(queue, memory, &kNew, 4, 0, 64 * kMiB, 0, nullptr, nullptr));
+      if (flushes) ok(clFlush(queue));
+      if (waits) ok(clFinish(queue));
+    }
+    ok(clFinish(queue));
+    return static_cast<double>(mock->now_ns() - start);
+  };
+  EXPECT_NEAR(time_of_ten(true, false) - time_of_ten(false, false), 9 * 10'000, 5'000);
+  EXPECT_NEAR(time_of_ten(true, true) - time_of_ten(false, true), 0, 5'000);
+}
+
+using Max1550 = OnMock;
+
+TEST_F(Max1550, PinnedMemoryTakesTheDevicesUnlessForcedToTheHost) {
+  EXPECT_THAT(text_info(clGetDeviceInfo, device, CL_DEVICE_EXTENSIONS),
+              HasSubstr("cl_intel_mem_force_host_memory"));
+  const std::uint64_t on_device = counter(ACCORD_MOCK_DEVICE_BYTES),
+                      on_host = counter(ACCORD_MOCK_HOST_BYTES);
+  cl_mem plain = clCreateBuffer(context, CL_MEM_ALLOC_HOST_PTR, kMiB, nullptr, &error);
+  cl_mem forced = clCreateBuffer(context, CL_MEM_ALLOC_HOST_PTR | CL_MEM_FORCE_HOST_MEMORY_INTEL, 2 * kMiB,
+                                 nullptr, &error);
+  EXPECT_EQ(counter(ACCORD_MOCK_DEVICE_BYTES), on_device + kMiB);
+  EXPECT_EQ(counter(ACCORD_MOCK_HOST_BYTES), on_host + 2 * kMiB);
+  ok(clReleaseMemObject(plain));
+  ok(clReleaseMemObject(forced));
+  EXPECT_EQ(counter(ACCORD_MOCK_DEVICE_BYTES), on_device);
+  EXPECT_EQ(counter(ACCORD_MOCK_HOST_BYTES), on_host);
+}
+
+TEST_F(H100, KnowsNoFlagOfIntels) {
+  EXPECT_EQ(clCreateBuffer(context, CL_MEM_FORCE_HOST_MEMORY_INTEL, 4, nullptr, &error), nullptr);
+  EXPECT_EQ(error, CL_INVALID_VALUE);
+}
+
 using Minimal = OnMock;
 
 TEST_F(Minimal, RejectsDoublesAndWideAtomics) {

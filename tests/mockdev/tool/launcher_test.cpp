@@ -127,7 +127,7 @@ TEST_F(Tool, BadUsageNamesItsCauseAndRunsNothing) {
 
 TEST_F(Tool, ListsItsProfilesAndTakesACopyOfOne) {
   EXPECT_EQ(mock({"--list-profiles"}), 0);
-  EXPECT_EQ(outcome.output, "awkward\nh100\nintegrated\nmi250x\nminimal\nno-device\ntwo-gpus\n");
+  EXPECT_EQ(outcome.output, "awkward\nh100\nintegrated\nmax1550\nmi250x\nminimal\nno-device\ntwo-gpus\n");
   ASSERT_EQ(mock({"--profile", "awkward", "--print-scenario"}), 0);
   const std::string printed = outcome.output;
   ASSERT_EQ(mock({"--profile", scenario(printed), "--print-scenario"}), 0);
