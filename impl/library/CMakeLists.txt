@@ -42,6 +42,7 @@ add_library(
   runtime/settings.cpp
   runtime/state.cpp
   runtime/stream.cpp
+  runtime/svm.cpp
   runtime/transfer.cpp)
 target_include_directories(accord_objects PRIVATE . include ${CMAKE_CURRENT_BINARY_DIR}/generated)
 target_compile_definitions(accord_objects PRIVATE ACCORD_VERSION="${PROJECT_VERSION}")

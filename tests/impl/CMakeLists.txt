@@ -33,7 +33,9 @@ add_executable(
   opencl_test.cpp
   process_test.cpp
   scarcity_test.cpp
-  streams_test.cpp)
+  streams_test.cpp
+  svm_test.cpp
+  vendors_test.cpp)
 target_include_directories(impl_tests PRIVATE ${library_folder})
 target_link_libraries(impl_tests PRIVATE accord::accord accord_common accord_support GTest::gmock_main)
 target_compile_definitions(
@@ -57,6 +59,9 @@ add_library_test(plain InFlight.*:Memory.*:Recycling.* ACCORD_PLAIN=1)
 add_library_test(process Backends.*:Settings.*:Fallback.*:Cache.*:Exit.*)
 add_library_test(checked Mock*)
 add_library_test(habits Habits.*)
+add_library_test(svm Svm.*:Brief.*:Blocks.*:OpenCl.*:Heap.* ACCORD_SVM=1)
+add_test(NAME impl.svm.suite COMMAND accord-check --strict --backend opencl_cpu_pocl --only memory,errors,!*4GIB)
+set_tests_properties(impl.svm.suite PROPERTIES ENVIRONMENT ACCORD_SVM=1 LABELS full TIMEOUT 1800)
 add_library_test(streams Streams.*)
 add_library_test(streams.plain Streams.One* ACCORD_PLAIN=1)
 add_library_test(streams.nvidia Streams.One* ACCORD_HABITS=nvidia)
@@ -79,10 +84,19 @@ endfunction()
 
 add_library_mock_test(no_doubles WithoutDoubles.* PROFILE minimal)
 add_library_mock_test(no_long_atomics WithoutLongAtomics.* SCENARIO no_long_atomics.toml)
+add_library_mock_test(no_svm WithoutSvm.* PROFILE minimal)
+add_library_mock_test(svm Svm.* FAIL_ON leak)
+set_tests_properties(impl.mock.no_svm impl.mock.svm PROPERTIES ENVIRONMENT ACCORD_SVM=1)
 add_library_mock_test(failed_command FailedCommand.* FAULTS command:on=fill)
 add_library_mock_test(failed_build FailedBuild.* FAULTS build)
 set_tests_properties(impl.mock.failed_build PROPERTIES ENVIRONMENT ACCORD_SPECIALIZE=always)
 add_library_mock_test(awkward InFlight.*:Memory.L*:Brief.* PROFILE awkward)
+
+add_library_mock_test(amd AmdsDriver.* PROFILE mi250x)
+add_library_mock_test(intel IntelsDriver.* PROFILE max1550)
+foreach(row amd intel)
+  set_tests_properties(impl.mock.${row} PROPERTIES ENVIRONMENT ACCORD_HABITS=${row})
+endforeach()
 
 add_executable(impl_sweep_client sweep_client.c)
 target_link_libraries(impl_sweep_client PRIVATE accord::accord OpenCL::OpenCL)
@@ -95,10 +109,13 @@ set(brief_suite PINNED-FREE-WAITS-FOR-WORK,EVENT-*-MAKES-PROGRESS)
 string(JOIN "," long_suite life-cycle threads errors streams order events memory programs mock PAGEABLE-IN-STREAM-ORDER
        KERNEL-IN-STREAM-ORDER KERNEL-KEEPS-FREED-INPUTS KERNEL-THREADS SMM-TWO-STREAMS
        !ORDER-AFTER-LONG-USE !FREE-RETURNS-MEMORY !ALLOCATIONS-UNLIMITED !*4GIB)
+set(profile_of_nvidia h100)
+set(profile_of_amd mi250x)
+set(profile_of_intel max1550)
 foreach(row IN LISTS habits)
   set(fitting_profile awkward)
-  if(row MATCHES "nvidia|amd") # They do not flush, and so nothing would overlap.
-    set(fitting_profile h100)
+  if(DEFINED profile_of_${row})
+    set(fitting_profile ${profile_of_${row}})
   endif()
   foreach(plain 0 1)
     set(name impl.${row})

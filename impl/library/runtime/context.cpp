@@ -5,6 +5,7 @@
 
 #include "runtime/counters.hpp"
 #include "runtime/host_pages.hpp"
+#include "runtime/settings.hpp"
 
 namespace accord::impl {
 namespace {
@@ -66,12 +67,16 @@ cl_mem_flags Context::buffer_flags(Place place) const {
 DriverBuffer Context::new_buffer(Place place, size_t size) {
   const bool own_pages =
       place == Place::pinned && size >= kMinOwnPages && (info_.habits.pins_any_pages || info_.is_cpu);
-  DriverBuffer memory{own_pages ? buffer_on_own_pages(handle(), size) : cl::Buffer(), size};
+  DriverBuffer memory;
+  memory.size = size;
+  if (own_pages) memory.buffer = buffer_on_own_pages(handle(), size);
+  if (place == Place::device && settings().svm) memory.svm = allocate_svm(handle(), info_, size);
   const std::lock_guard lock(service_mutex_);
   const OwnWaits own;
   if (!own_pages) {
+    const cl_mem_flags flags = buffer_flags(place) | (memory.svm ? CL_MEM_USE_HOST_PTR : 0);
     memory.buffer =
-        create<cl::Buffer>("clCreateBuffer", clCreateBuffer, handle(), buffer_flags(place), size, nullptr);
+        create<cl::Buffer>("clCreateBuffer", clCreateBuffer, handle(), flags, size, memory.svm.get());
   }
   cl_mem buffer = memory.buffer.get();
   if (place == Place::pinned) {
@@ -147,6 +152,7 @@ void Context::release(DriverBuffer memory) {
     if (!unmap(memory)) unmap(memory);
   }
   memory.buffer = nullptr;  // Before the totals say so: an allocation may be waiting for them.
+  memory.svm.reset();
   if (memory.host == nullptr) held_bytes_ -= memory.size;
   ++releases_;
   surplus_bytes_ -= memory.size;

@@ -10,6 +10,7 @@
 #include "runtime/annotations.hpp"
 #include "runtime/device_groups.hpp"
 #include "runtime/programs.hpp"
+#include "runtime/svm.hpp"
 
 namespace accord::impl {
 
@@ -22,6 +23,7 @@ inline constexpr int kLeastPriority = 3;
 
 /// One buffer of the driver's. A pinned one stays mapped for its whole life.
 struct DriverBuffer {
+  SvmBlock svm;  ///< What the buffer wraps, if anything. It comes first, so as to end last.
   cl::Buffer buffer;
   size_t size = 0;
   void* host = nullptr;
@@ -106,6 +108,8 @@ class Storage {
   const Context& context() const { return *context_; }
   cl_mem buffer() const { return memory_.buffer.get(); }
   void* host() const { return memory_.host; }
+  /// Null unless it lies in shared virtual memory.
+  void* svm_address() const { return memory_.svm.get(); }
 
   /// The caller's own commands hold no share, so from now on only the driver knows when the buffer is idle.
   cl_mem expose() {

@@ -140,6 +140,11 @@ void Device::synchronize() {
   deferred_.throw_if_stored();
 }
 
+void Device::drain() {
+  const OwnWaits own;
+  for (const std::shared_ptr<Stream>& stream : streams()) stream->report_later([&] { stream->drain(); });
+}
+
 std::shared_ptr<Storage> Device::allocate(Place place, size_t size, Owner owner) {
   const char* const kind = place == Place::pinned ? "pinned" : "device";
   if (size > info_.max_allocation) {
@@ -217,10 +222,9 @@ std::uint64_t Device::releases_for(Place place) {
 bool Device::reclaim() {
   const std::shared_ptr<Context> context = context_if_open();
   if (!context) return false;
-  const OwnWaits own;
   const auto deadline = std::chrono::steady_clock::now() + kReclaimPatience;
   for (;; std::this_thread::sleep_for(std::chrono::milliseconds(1))) {
-    for (const std::shared_ptr<Stream>& stream : streams()) stream->report_later([&] { stream->drain(); });
+    drain();
     context->release_spares();
     if (context->surplus_bytes() == 0 || std::chrono::steady_clock::now() > deadline) break;
   }

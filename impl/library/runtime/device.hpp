@@ -34,6 +34,8 @@ class Device {
   void close_stream(const std::shared_ptr<Stream>& stream);
   std::vector<std::shared_ptr<Stream>> streams();
   void synchronize();
+  /// The same wait for the library's own ends. It leaves failures for the caller's next wait to report.
+  void drain();
 
   /// Runs work(stream) as CUDA's default stream would: after all earlier work and before all later work.
   template <class Work>

@@ -4,6 +4,8 @@
 
 #include <algorithm>
 
+#include "runtime/settings.hpp"
+
 namespace accord::impl {
 namespace {
 
@@ -26,15 +28,16 @@ void* Memory::allocate(Device& device, Place place, size_t size, Owner owner) {
   if (size == 0) return nullptr;
   const std::shared_ptr<Storage> storage = device.allocate(place, size, owner);
   const std::unique_lock lock(mutex_);
-  const bool on_device = place == Place::device;
-  const std::uintptr_t address = on_device ? next_address(size) : address_of(storage->host());
+  const void* const real = place == Place::device ? storage->svm_address() : storage->host();
+  const std::uintptr_t address = real != nullptr ? address_of(real) : next_address(size);
   if (address == 0) {
     device.deduct_freed(size);
     storage->retire();
     throw Error(CL_OUT_OF_HOST_MEMORY,
                 text("cannot reserve ", size, " bytes of address space (see ulimit -v)"));
   }
-  allocations_.emplace(address, Allocation{&device, place, size, storage, on_device ? region_ : nullptr});
+  allocations_.emplace(address,
+                       Allocation{&device, place, size, storage, real != nullptr ? nullptr : region_});
   return reinterpret_cast<void*>(address);
 }
 
@@ -56,8 +59,20 @@ std::uintptr_t Memory::next_address(size_t size) {
   return address_of(region_.get()) + region_used_ - needed;
 }
 
+/// The driver keeps a buffer for the commands that use it, but not the memory at an address that the caller
+/// gave to a kernel.
+void Memory::await_users(const void* pointer) const {
+  std::shared_lock lock(mutex_);
+  const auto found = allocations_.find(address_of(pointer));
+  if (found == allocations_.end()) return;
+  Device& device = *found->second.device;
+  lock.unlock();
+  device.drain();
+}
+
 void Memory::free(Place place, void* pointer) {
   if (pointer == nullptr) return;
+  if (place == Place::device && settings().svm) await_users(pointer);
   Allocations::node_type freed;  // Goes after the lock, since releasing storage calls the driver.
   const std::unique_lock lock(mutex_);
   const auto* found = containing(pointer);
@@ -111,6 +126,9 @@ std::shared_ptr<Storage> Memory::pinned(const void* pointer, size_t size, const 
     throw Error(CL_INVALID_HOST_PTR, text("the ", role, " of ", size, " bytes is NULL"));
   const std::shared_lock lock(mutex_);
   const auto* found = containing(pointer);
+  // The program's own memory may begin just where shared virtual memory ends.
+  if (found != nullptr && !found->second.region && address_of(pointer) - found->first == found->second.size)
+    return nullptr;
   const bool reserved = address_of(pointer) - address_of(region_.get()) < region_size_;
   if (reserved || (found != nullptr && found->second.place == Place::device)) {
     throw Error(CL_INVALID_HOST_PTR,

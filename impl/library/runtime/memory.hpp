@@ -21,11 +21,12 @@ struct Location {
 
 /// OpenCL 1.2 has no device addresses, but callers do arithmetic on their pointers. So each allocation gets
 /// a stretch of reserved, inaccessible host addresses, which also makes a host access to it fault at once.
+/// With ACCORD_SVM it has its real address.
 class Memory {
  public:
   /// Null for a size of 0. Owner::library is for memory that may never be freed.
   void* allocate(Device& device, Place place, size_t size, Owner owner = Owner::caller);
-  /// Accepts null, and does not wait for queued work.
+  /// Accepts null. Waits for queued work only with ACCORD_SVM.
   void free(Place place, void* pointer);
 
   /// Throws unless size bytes from the pointer lie in one allocation. role names it in the message.
@@ -46,6 +47,7 @@ class Memory {
   using Allocations = std::map<std::uintptr_t, Allocation>;
 
   std::uintptr_t next_address(size_t size);
+  void await_users(const void* pointer) const;
   const Allocations::value_type* containing(const void* pointer) const;
 
   mutable std::shared_mutex mutex_;

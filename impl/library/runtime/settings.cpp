@@ -41,8 +41,13 @@ constexpr accord_setting_t kGrid = {
 constexpr accord_setting_t kPlaneWaves = {"ACCORD_PW", "auto, device, host", "auto",
                                           "The same for its plane waves."};
 
-constexpr accord_setting_t kSettings[] = {kBackend,    kPlain, kTidyExit,     kVerbose, kKernels,
-                                          kSpecialize, kCache, kDriverHabits, kGrid,    kPlaneWaves};
+constexpr accord_setting_t kSvm = {
+    "ACCORD_SVM", "0, 1", "0",
+    "With 1, device pointers are real addresses in shared virtual memory, and a free waits for the device."};
+
+constexpr accord_setting_t kSettings[] = {kBackend, kPlain,      kTidyExit, kVerbose,
+                                          kKernels, kSpecialize, kCache,    kDriverHabits,
+                                          kGrid,    kPlaneWaves, kSvm};
 
 std::string trimmed_variable(const char* name) {
   const char* raw = std::getenv(name);
@@ -134,7 +139,8 @@ Settings read_settings() {
           .cache = cache_folder(plain),
           .habits = own_habits ? "" : lower_case(setting_text(kDriverHabits)),
           .grid = static_cast<Placement>(setting_choice(kGrid)),
-          .plane_waves = static_cast<Placement>(setting_choice(kPlaneWaves))};
+          .plane_waves = static_cast<Placement>(setting_choice(kPlaneWaves)),
+          .svm = setting_switch(kSvm)};
 }
 
 }  // namespace

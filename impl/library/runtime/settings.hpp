@@ -23,6 +23,7 @@ struct Settings {
   std::string habits;  ///< Empty for the driver's own.
   Placement grid = Placement::automatic;
   Placement plane_waves = Placement::automatic;
+  bool svm = false;
 
   /// How much work or memory may pile up before the library polls, where `usual` may by default.
   size_t poll_threshold(size_t usual) const { return plain ? 8 * usual : usual; }
