@@ -43,7 +43,7 @@ TEST(Scarce, WhatWasJustFreedServesEveryThread) {
       thread = std::jthread([pinned] {
         const Stream stream;
         const DeviceArray<int> word({0});
-        for (int i = 0; i < 20; ++i) churn(stream, pinned, word.get());
+        for (int i = 0; i < 200; ++i) churn(stream, pinned, word.get());
       });
     }
   }

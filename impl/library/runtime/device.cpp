@@ -15,6 +15,9 @@ namespace {
 constexpr size_t kLingeringShare = 16;
 // How long an allocation that found no room waits for other threads to finish giving memory back.
 constexpr auto kReclaimPatience = std::chrono::seconds(1);
+// Other threads may take and free again what was just reclaimed, so an allocation tries for as long as memory
+// comes back. The limit ends one that can never fit while they go on.
+constexpr int kAllocationAttempts = 64;
 
 }  // namespace
 
@@ -188,18 +191,20 @@ DriverBuffer Device::obtain(Context& context, Place place, size_t size) {
   } else if (context.surplus_bytes() > settings().poll_threshold(info_.memory / kLingeringShare)) {
     for (const std::shared_ptr<Stream>& stream : streams()) stream->report_later([&] { stream->poll(); });
   }
-  const std::uint64_t releases = releases_for(place);
-  try {
-    return context.new_buffer(place, size);
-  } catch (const Error&) {
-    bool exposed = false;
-    for (Device& device : all_) {
-      if (!shares_memory_with(device, place)) continue;
-      exposed = device.reclaim() || exposed;
+  for (int attempt = 1;; ++attempt) {
+    const std::uint64_t releases = releases_for(place);
+    try {
+      return context.new_buffer(place, size);
+    } catch (const Error&) {
+      if (attempt == kAllocationAttempts) throw;
+      bool exposed = false;
+      for (Device& device : all_) {
+        if (!shares_memory_with(device, place)) continue;
+        exposed = device.reclaim() || exposed;
+      }
+      if (!exposed && releases_for(place) == releases) throw;
     }
-    if (!exposed && releases_for(place) == releases) throw;
   }
-  return context.new_buffer(place, size);
 }
 
 std::shared_ptr<Context> Device::context_if_open() {
