@@ -2,14 +2,17 @@
 
 set(starter_folder ${PROJECT_SOURCE_DIR}/docs/examples/starter)
 add_subdirectory(${starter_folder} starter)
-# The example's own test is the whole suite. Its sweeps of order take longest, since each stream is a thread.
+# The example's own test is the whole suite. Its sweeps of order and its programs take longest, since each stream is a
+# thread.
 set_property(DIRECTORY ${starter_folder} PROPERTY LABELS full)
 add_test(NAME conform.starter.brief
          COMMAND accord-check --backend $<TARGET_FILE:starter> --strict --require offload,acc,libsmm,dbm --only
-                 !ORDER-*,!*FREE-WAITS-FOR-WORK,!EVENT-WAITS-ACCUMULATE,!EVENT-RECORD-REPLACES,!KERNEL-COVERED-BY-WAITS)
+                 !ORDER-*,!*FREE-WAITS-FOR-WORK,!EVENT-WAITS-ACCUMULATE,!EVENT-RECORD-REPLACES,!KERNEL-COVERED-BY-WAITS
+                 --only !RANDOM-*,!*4GIB)
+add_test(NAME conform.starter.quick COMMAND accord-check --backend $<TARGET_FILE:starter> --strict --quick)
 
 # The starter backend with a few of its functions replaced.
-foreach(name fragile slow_compiler slow_missing_wait slow_waits)
+foreach(name fragile slow_compiler slow_missing_wait slow_waits varied_sizes)
   add_library(${name} MODULE ${name}.c)
   target_compile_definitions(${name} PRIVATE _GNU_SOURCE)
   target_link_options(${name} PRIVATE LINKER:--no-as-needed)
@@ -31,7 +34,7 @@ target_compile_definitions(
                         C_COMPILER="${CMAKE_C_COMPILER}" C_FLAGS="${CMAKE_C_FLAGS}")
 target_compile_options(harness_tests PRIVATE -O0)
 add_dependencies(harness_tests accord-check fragile mutant_last_error_sticks no_device_calls slow_missing_wait
-                 slow_waits)
+                 slow_waits varied_sizes)
 add_test(NAME suite.harness COMMAND harness_tests)
 
 add_executable(mutants_under_load mutants_under_load.cpp)

@@ -22,6 +22,11 @@ TEST_F(Evidence, SearchThatRunsOutOfTimeBlamesNoBackend) {
   EXPECT_EQ(outcome.exit_code, 4);
 }
 
+TEST_F(Evidence, FreedBlocksThatTheAllocatorKeepsAreNoLeak) {
+  const auto outcome = check({"--backend", backend("varied_sizes"), "--strict", "--only", "NO-GROWTH"});
+  EXPECT_EQ(verdict("NO-GROWTH"), "pass") << outcome.output;
+}
+
 TEST_F(Evidence, BlockingPageableCopiesAreNotCalledSynchronous) {
   const auto outcome =
       check({"--backend", backend("starter"), "--strict", "--only", "PAGEABLE-IN-STREAM-ORDER"});

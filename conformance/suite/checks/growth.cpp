@@ -100,7 +100,7 @@ using Growth = CheckTest;
 CHECKS_OF(Growth);
 
 TEST_P(Growth, CyclesLeaveNothingBehind) {
-  COVERS("NO-GROWTH", .own_process = true, .alone = true, .time_factor = 4);
+  COVERS("NO-GROWTH", .own_process = true, .alone = true, .measures_heap = true, .time_factor = 4);
   const bool kernels = job().interface != backend.interface();
   if (kernels && job().on_mock && !mock_has_fp64(job()))
     not_applicable("needs a device with double precision");

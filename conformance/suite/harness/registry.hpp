@@ -13,6 +13,9 @@ struct CheckOptions {
   bool own_process = false;
   // It needs most of the memory, or measures it, so no other check runs meanwhile.
   bool alone = false;
+  // It reads the heap's size, so its process runs without glibc's caches of freed blocks, which count as in
+  // use and fill slowly.
+  bool measures_heap = false;
   // Each variant runs in a process of its own, and finds its name in job().variant.
   std::vector<std::string> (*variants)(bool full) = nullptr;
   // Multiplies the time limit, for checks that compile many kernels or start workers of their own.

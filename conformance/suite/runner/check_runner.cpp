@@ -108,6 +108,7 @@ JobResult CheckRunner::run_job(const Requirement& requirement, const Check& chec
     console_.print_progress(title + ": " + progress);
   };
   if (requirement.needs_capability("no-device") && !options_.mock) hide_devices(setup, empty_folder_);
+  if (check.options.measures_heap) setup.environment["GLIBC_TUNABLES"] = "glibc.malloc.tcache_count=0";
   job.hanging_functions = hangs_.repeated();
   JobResult result = run_in_turn(job, setup, check.options.alone);
   hangs_.add(result.hung_in);
