@@ -9,7 +9,6 @@
 namespace accord::bench {
 namespace {
 
-constexpr int kProductsPerBlock = 16;
 constexpr int kCheckedBlocks = 64;
 constexpr int kMaxKernelDim = 80;
 
@@ -30,7 +29,7 @@ class DeviceProducts {
  public:
   DeviceProducts(const TimedBackend& backend, const Lane& lane, const Row& row,
                  const std::vector<Shape>& shapes)
-      : lane_(lane), blocks_(std::max(row.products / kProductsPerBlock, 1)) {
+      : lane_(lane), blocks_(row.c_blocks()) {
     for (const Shape& s : shapes)
       most_ = {std::max(most_.m, s.m), std::max(most_.n, s.n), std::max(most_.k, s.k)};
     draw_tasks(row, shapes);

@@ -34,7 +34,7 @@ std::optional<double> Results::bandwidth_bound(const Row& row) const {
     const std::optional<double> seconds = best_seconds(line.cells, 0);
     // A copy both reads and writes each byte.
     if (line.row.kind == Kind::copy && seconds)
-      return 2 * line.row.figure(*seconds) * row.operations() / row.operand_bytes();
+      return 2 * line.row.figure(*seconds) * row.operations() / row.least_traffic();
   }
   return std::nullopt;
 }

@@ -36,8 +36,7 @@ struct Results {
   std::vector<std::string> backends;
   std::vector<Line> lines;
 
-  /// The GFLOP/s at which A and B would stream from memory as fast as the best device copy, with no cache
-  /// hit.
+  /// The GFLOP/s at which the row's least traffic would move as fast as the best device copy.
   std::optional<double> bandwidth_bound(const Row& row) const;
   std::vector<Summary> summaries() const;
 };

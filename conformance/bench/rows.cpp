@@ -9,6 +9,8 @@
 namespace accord::bench {
 namespace {
 
+constexpr int kProductsPerBlock = 16;
+
 std::string shape_name(const Shape& shape) { return fmt::format("{}x{}x{}", shape.m, shape.n, shape.k); }
 
 std::vector<Shape> distinct_shapes(std::mt19937& random, std::size_t size, int least, int most) {
@@ -79,16 +81,20 @@ void add_transform_rows(std::vector<Row>& rows, int edge, bool also_cold) {
 
 }  // namespace
 
+int Row::c_blocks() const { return std::max(products / kProductsPerBlock, 1); }
+
 double Row::operations() const {
   double sum = 0;
   for (const Shape& s : shapes) sum += 2.0 * s.m * s.n * s.k;
   return sum * products / static_cast<double>(shapes.size());
 }
 
-double Row::operand_bytes() const {
-  double sum = 0;
-  for (const Shape& s : shapes) sum += 8.0 * (s.m + s.n) * s.k;
-  return sum * products / static_cast<double>(shapes.size());
+double Row::least_traffic() const {
+  const auto drawn_of = [&](double blocks) { return blocks * (1 - std::pow(1 - 1 / blocks, products)); };
+  double elements = 0;
+  for (const Shape& s : shapes)
+    elements += drawn_of(operand_blocks) * (s.m + s.n) * s.k + 2 * drawn_of(c_blocks()) * s.m * s.n;
+  return sizeof(double) * elements / static_cast<double>(shapes.size());
 }
 
 const char* Row::unit() const {

@@ -61,9 +61,11 @@ struct Row {
   /// A backend may lack the interfaces grid and pw, so their rows run only when asked for.
   bool is_optional() const { return kind >= Kind::make_list; }
   std::string id() const { return group + "/" + name; }
-  /// The means over the shapes, for all products of one launch.
+  int c_blocks() const;
+  /// The mean over the shapes, for all products of one launch.
   double operations() const;
-  double operand_bytes() const;
+  /// The bytes that a launch moves if it reads each block that it uses once, and writes each of C once.
+  double least_traffic() const;
   /// "GFLOP/s", "GB/s", "us", "ms" or "s".
   const char* unit() const;
   /// The figure in that unit, if one launch or call takes this long.

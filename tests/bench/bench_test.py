@@ -54,7 +54,9 @@ class BenchTest(BenchRuns):
         operations = 2 * 13 * 5 * 13
         self.assertAlmostEqual(result["value"], 64 * operations / statistics.median(result["seconds"]) / 1e9)
         copy = rows["calls/device copy"]["results"][0]["value"]
-        self.assertAlmostEqual(stack["bound"], 2 * copy * operations / (8 * (13 + 5) * 13))
+        # 64 products draw both blocks of A and of B, and all four of C, which is read and written.
+        traffic = 8 * (2 * 13 * 13 + 2 * 5 * 13 + 2 * 4 * 13 * 5)
+        self.assertAlmostEqual(stack["bound"] / (2 * copy * 64 * operations / traffic), 1)
 
     def test_a_recording_is_checked_and_timed(self):
         recording = Path(__file__).parents[2] / "conformance/suite/recordings/dbm-mixed-blocks.recording"
