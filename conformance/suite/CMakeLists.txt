@@ -16,7 +16,7 @@ set_target_properties(accord_checks PROPERTIES UNITY_BUILD_MODE GROUP)
 set_source_files_properties(${check_sources} PROPERTIES UNITY_GROUP checks)
 set_source_files_properties(${harness_sources} PROPERTIES UNITY_GROUP harness)
 # A run waits for the backend. More optimisation would lengthen the build by more than it shortens a run.
-target_compile_options(accord_checks PRIVATE -O1)
+target_compile_options(accord_checks PRIVATE $<$<CONFIG:Release>:-O1>)
 target_link_libraries(accord_checks PUBLIC accord_check_base accord_grid_problems PRIVATE Boost::headers)
 if(NOT CMAKE_UNITY_BUILD)
   target_precompile_headers(accord_checks PRIVATE <fmt/format.h> <gmock/gmock.h>)

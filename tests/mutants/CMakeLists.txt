@@ -82,6 +82,10 @@ foreach(source IN LISTS mutants)
   endif()
 endforeach()
 
+# Each takes up to a minute.
+set_property(TEST mutant.kernel_on_side_queue mutant.memset_on_side_queue mutant.transpose_on_side_queue APPEND
+             PROPERTY LABELS full)
+
 add_claim_test(claims.unstated_crash mutant_name_must_exist "Breaks STREAM-NAME-OPTIONAL.")
 add_claim_test(claims.crash_elsewhere mutant_name_must_exist
                "Breaks STREAM-NAME-OPTIONAL by crashing in c_dbcsr_acc_stream_sync.")

@@ -13,7 +13,7 @@ list(FILTER sources EXCLUDE REGEX "/main.cpp$")
 add_library(accord_runner OBJECT ${sources} ${CMAKE_CURRENT_BINARY_DIR}/embedded_files.cpp)
 target_link_libraries(accord_runner PUBLIC accord_check_base)
 # It only starts processes and writes reports, and builds twice as fast so.
-target_compile_options(accord_runner PRIVATE -Og)
+target_compile_options(accord_runner PRIVATE $<$<CONFIG:Release>:-Og>)
 target_compile_definitions(accord_runner PUBLIC ACCORD_VERSION="${PROJECT_VERSION}"
                            PRIVATE ACCORD_REFERENCE_LIBRARY="$<TARGET_FILE_NAME:accord_all>"
                                    ACCORD_REFERENCE_LABEL="$<TARGET_SONAME_FILE_NAME:accord>")
@@ -21,7 +21,7 @@ target_compile_definitions(accord_runner PUBLIC ACCORD_VERSION="${PROJECT_VERSIO
 add_executable(accord-check main.cpp)
 add_executable(accord::accord-check ALIAS accord-check)
 target_link_libraries(accord-check PRIVATE accord_checks accord_runner CLI11::CLI11)
-target_compile_options(accord-check PRIVATE -Og)
+target_compile_options(accord-check PRIVATE $<$<CONFIG:Release>:-Og>)
 add_dependencies(accord-check accord_all)
 install(TARGETS accord-check EXPORT accord-targets)
 
