@@ -125,23 +125,39 @@ TEST_P(Products, SharedBlocksGetEverything) {
 TEST_P(Products, QueuedLaunchesAddUp) {
   COVERS("KERNEL-REPEATED-LAUNCHES", .time_factor = kCompileTime);
   backend.start_kernels();
-  // Enough work for a backend that changes to a faster kernel once a shape has proved common.
   const int rounds = job().full ? 400 : 40;
+  // A backend may change to a faster kernel once a shape has proved common, and compile it meanwhile. So one
+  // shape first gets a million products, and the rounds go on for a compiler's time. The mock is too slow for
+  // that.
+  const double seconds = job().on_mock ? 0 : std::min(3.0, job().budget() / 2);
+  const Stream stream(backend);
+  if (!job().on_mock) {
+    const Stack common(backend, {{{5, 5, 5}}, kLongestStack});
+    int launches = 0;
+    while (launches * kLongestStack <= 1000000 && common.launch(stream)) ++launches;
+    stream.sync();
+    common.expect_result(launches);
+  }
   const std::vector<WorkloadPlan> plans = {
       {{{5, 5, 5}}, 500}, {{{23, 23, 23}}, 200}, {{{5, 5, 5}}, 3}, {{{81, 5, 7}}, 5}};
   std::vector<Stack> stacks;
   stacks.reserve(plans.size());
   for (const WorkloadPlan& plan : plans)
     stacks.emplace_back(backend, Workload(job().seed, plan, stacks.size()));
-  std::vector<int> accepted(stacks.size());
-  const Stream stream(backend);
-  for (int round = 0; round < rounds; ++round) {
-    for (std::size_t i = 0; i < stacks.size(); ++i) accepted[i] += stacks[i].launch(stream) ? 1 : 0;
-  }
-  stream.sync();
-  for (std::size_t i = 0; i < stacks.size(); ++i) stacks[i].expect_result(accepted[i]);
-  if (accepted == std::vector<int>(stacks.size()))
-    not_applicable("every stack was declined, with C untouched");
+  const Stopwatch stopwatch;
+  do {
+    std::vector<int> accepted(stacks.size());
+    for (int round = 0; round < rounds; ++round) {
+      for (std::size_t i = 0; i < stacks.size(); ++i) accepted[i] += stacks[i].launch(stream) ? 1 : 0;
+    }
+    stream.sync();
+    for (std::size_t i = 0; i < stacks.size(); ++i) {
+      stacks[i].expect_result(accepted[i]);
+      stacks[i].c.restore();  // Sums that went on growing would stop being exact.
+    }
+    if (accepted == std::vector<int>(stacks.size()))
+      not_applicable("every stack was declined, with C untouched");
+  } while (stopwatch.seconds() < seconds && !HasFailure());
 }
 
 TEST_P(Products, OldShapesStillWork) {
