@@ -27,6 +27,12 @@ class Operations : public Tool, public ::testing::WithParamInterface<Interface> 
   Job job;
 };
 
+TEST(NewNumbers, FillARangeThatEndsWithinANumber) {
+  Bytes bytes(16, 0xEE);
+  operation(Op::host_numbers).effect.apply({bytes.data()}, {.size = 12});
+  EXPECT_EQ(Bytes(bytes.begin() + 8, bytes.end()), (Bytes{0, 0, 0, 0, 0xEE, 0xEE, 0xEE, 0xEE}));
+}
+
 TEST_P(Operations, ProgramsUseEveryOperationThatTheirLevelAllows) {
   for (const bool recommended : {false, true}) {
     std::set<Op> used;

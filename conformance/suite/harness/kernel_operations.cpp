@@ -65,6 +65,8 @@ void write_parts(Part* parts, const Arguments& a) {
     const auto drawn = static_cast<int>((mixed ^ mixed >> 15) * 2246822519U >> 16);
     parts[i] = static_cast<Part>((drawn & (2 * largest - 1)) - largest + 1);
   }
+  // The whole range counts as written, also if it ends within a number.
+  std::memset(parts + a.size / sizeof(Part), 0, a.size % sizeof(Part));
 }
 
 void write_numbers(const ModelBytes& model, const Arguments& a) {
