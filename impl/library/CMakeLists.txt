@@ -18,6 +18,7 @@ add_library(
   api/offload.cpp
   api/opencl.cpp
   kernels/blocks.cpp
+  kernels/grouping.cpp
   kernels/multiply.cpp
   kernels/path_cpu.cpp
   kernels/path_portable.cpp

@@ -26,6 +26,7 @@ add_executable(
   checked_test.cpp
   device_features_test.cpp
   errors_test.cpp
+  grouping_test.cpp
   habits_test.cpp
   launch_test.cpp
   memory_test.cpp
@@ -69,6 +70,8 @@ set_tests_properties(impl.streams.plain PROPERTIES LABELS full)
 add_library_test(blocks Blocks.*:LargeBlocks.*)
 add_library_test(growth Growth.* ACCORD_SPECIALIZE=never POCL_MAX_PTHREAD_COUNT=4)
 add_library_test(specialization Specialization.*)
+set(grouping ACCORD_KERNELS=portable ACCORD_SPECIALIZE=always)
+add_library_test(grouping Grouping.* ${grouping})
 add_library_test(like_shapes LikeShapes.* ACCORD_KERNELS=portable)
 foreach(path cpu portable simple)
   set(forced ACCORD_KERNELS=${path} EXPECTED_PATH=${path})
@@ -90,6 +93,8 @@ set_tests_properties(impl.mock.no_svm impl.mock.svm PROPERTIES ENVIRONMENT ACCOR
 add_library_mock_test(failed_command FailedCommand.* FAULTS command:on=fill)
 add_library_mock_test(failed_build FailedBuild.* FAULTS build)
 set_tests_properties(impl.mock.failed_build PROPERTIES ENVIRONMENT ACCORD_SPECIALIZE=always)
+add_library_mock_test(grouping Grouping.Keeps* FAIL_ON leak)
+set_tests_properties(impl.mock.grouping PROPERTIES ENVIRONMENT "${grouping}" LABELS full)
 add_library_mock_test(awkward InFlight.*:Memory.L*:Brief.* PROFILE awkward)
 
 add_library_mock_test(amd AmdsDriver.* PROFILE mi250x)

@@ -3,18 +3,13 @@
 #include <algorithm>
 
 #include "kernels/argument.hpp"
+#include "kernels/earning.hpp"
+#include "kernels/grouping.hpp"
 #include "kernels/proof.hpp"
-#include "runtime/background.hpp"
 #include "runtime/counters.hpp"
-#include "runtime/messages.hpp"
 
 namespace accord::impl {
 namespace {
-
-// A kernel of its own is compiled once a workload has come to this many products or operations: about
-// thirty full stacks. A test that touches each of many shapes briefly never gets there.
-constexpr double kProductsToSpecialize = 1e6;
-constexpr double kOperationsToSpecialize = 2e10;
 
 struct ChosenKernel {
   Variant variant;
@@ -22,49 +17,20 @@ struct ChosenKernel {
   bool special = false;
 };
 
-Kernel& build(Context& context, KernelSlot& slot, const Variant& variant) {
-  return slot.require([&] { return recipe_of(context.info(), variant); },
-                      [&](Kernel& kernel) {
-                        if (needs_proof(context.info(), variant.path)) prove(context, variant, kernel);
-                      });
-}
-
-/// Builds a kernel that another can stand in for. A failure is said once, and never tried again.
-Kernel* try_build(Context& context, KernelSlot& slot, const Variant& variant, const char* stand_in) {
-  if (slot.abandoned) return nullptr;
-  try {
-    return &build(context, slot, variant);
-  } catch (const std::exception& error) {
-    if (!slot.abandoned.exchange(true))
-      say(text("using the ", stand_in, " kernel instead, because ", error.what()));
-    return nullptr;
-  }
-}
-
-/// Null until the workload has earned the kernel and it has been compiled.
-Kernel* special_kernel(Context& context, KernelSlot& slot, const Variant& variant, const Workload& work) {
-  if (Kernel* kernel = slot.ready()) return kernel;
-  if (settings().specialize == Specialize::automatic) {
-    const double operations = 2.0 * work.shape.m * work.shape.n * work.shape.k;
-    const double demand = slot.demand +=
-        work.count * std::max(1 / kProductsToSpecialize, operations / kOperationsToSpecialize);
-    if (demand < 1) return nullptr;
-    if (!settings().plain) {
-      if (slot.ordered.exchange(true)) return nullptr;
-      run_in_background([owner = context.shared_from_this(), &slot, variant] {
-        try_build(*owner, slot, variant, "general");
-      });
-      return nullptr;
-    }
-  }
-  return try_build(context, slot, variant, "general");
+auto builder_of(const Variant& variant) {
+  return [variant](Context& context, KernelSlot& slot) -> Kernel& {
+    return slot.require([&] { return recipe_of(context.info(), variant); },
+                        [&](Kernel& kernel) {
+                          if (needs_proof(context.info(), variant.path)) prove(context, variant, kernel);
+                        });
+  };
 }
 
 ChosenKernel choose_special(Context& context, const Variant& general, const Workload& work) {
   const Variant own = special_variant(context.info(), general.path, work);
   if (own == general) return {};
   KernelSlot& slot = context.kernels().slot(own);
-  if (Kernel* kernel = special_kernel(context, slot, own, work)) return {own, kernel, true};
+  if (Kernel* kernel = earned_kernel(context, slot, work, builder_of(own))) return {own, kernel, true};
   if (general.group_size == 0 || own.shape.m == 0 || slot.abandoned) return {};
   // A group that is too large or too small for the block runs at half the speed. So shapes of like size, none
   // of which may ever earn a kernel alone, earn the one for lists of that size together.
@@ -93,8 +59,9 @@ ChosenKernel choose_kernel(Context& context, KernelPath path, const Workload& wo
     const ChosenKernel special = choose_special(context, general, work);
     if (special.kernel != nullptr) return special;
   }
-  if (path == KernelPath::simple) return {general, &build(context, slot, general)};
-  if (Kernel* kernel = try_build(context, slot, general, path_name(stand_in(path)))) return {general, kernel};
+  if (path == KernelPath::simple) return {general, &builder_of(general)(context, slot)};
+  if (Kernel* kernel = try_build(context, slot, path_name(stand_in(path)), builder_of(general)))
+    return {general, kernel};
   return choose_kernel(context, stand_in(path), work);
 }
 
@@ -111,7 +78,7 @@ void count_products(const ChosenKernel& chosen, int products) {
 
 }  // namespace
 
-void multiply(Stream& stream, const Workload& work, const Operands& operands, double alpha) {
+void multiply(Stream& stream, Workload work, const Operands& operands, double alpha) {
   // Offsets in a device stack cannot be checked from here, but each array must hold at least one block.
   const Shape shape = work.uniform ? work.shape : Shape{};
   const size_t real = work.type.real_bytes;
@@ -124,14 +91,20 @@ void multiply(Stream& stream, const Workload& work, const Operands& operands, do
 
   const DeviceInfo& device = stream.context().info();
   const ChosenKernel chosen = choose_kernel(stream.context(), choose_path(device, work.type), work);
+  // DBM keeps the tasks of all threads in one allocation, where a checker that follows pages would see them
+  // race.
+  bool narrows = stack.buffer != a.buffer && stack.buffer != b.buffer && stack.buffer != c.buffer;
+  std::optional<GroupedTasks> grouped;
+  if (work.least_block > 0 && chosen.variant.path != KernelPath::cpu &&
+      chosen.variant.path != KernelPath::simple) {
+    if (std::optional<Argument> list = grouped.emplace(stream, stack, work).list())
+      stack = std::move(*list), work.scattered = narrows = false;
+  }
   const Launch launch = plan_launch(device, chosen.variant, work, chosen.kernel->max_group_size());
   const Buffers buffers = {
       stack.buffer, a.buffer, b.buffer, c.buffer, {{stack.origin, a.origin, b.origin, c.origin}}};
-  // DBM keeps the tasks of all threads in one allocation, where a checker that follows pages would see them
-  // race.
-  if (stack.buffer != a.buffer && stack.buffer != b.buffer && stack.buffer != c.buffer) {
+  if (narrows)
     annotate<&accord_annotations::narrow_launch>(stack.buffer, stack.origin * sizeof(int), stack_bytes);
-  }
   stream.submit(
       {"a multiplication",
        {std::move(stack.storage), std::move(a.storage), std::move(b.storage), std::move(c.storage)}},

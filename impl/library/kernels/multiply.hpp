@@ -14,7 +14,7 @@ struct Operands {
   void* c;
 };
 
-/// Adds alpha * A * B to C for each entry. If it throws, nothing has been queued.
-void multiply(Stream& stream, const Workload& work, const Operands& operands, double alpha);
+/// Adds alpha * A * B to C for each entry. If it throws, nothing that changes C has been queued.
+void multiply(Stream& stream, Workload work, const Operands& operands, double alpha);
 
 }  // namespace accord::impl

@@ -33,6 +33,7 @@ struct Workload {
   bool uniform = false;      ///< Three ints an entry, where a list of tasks has six.
   int transposed_up_to = 0;  ///< The largest n and k at which B is stored transposed.
   bool scattered = false;    ///< Neighbouring entries seldom share a C block, so long chunks save nothing.
+  int least_block = 0;       ///< Elements in the smallest C block seen. 0 unless the tasks are to be grouped.
 
   bool b_transposed() const { return shape.n <= transposed_up_to && shape.k <= transposed_up_to; }
 };

@@ -7,6 +7,7 @@
 
 #include "kernels/argument.hpp"
 #include "kernels/blocks.hpp"
+#include "kernels/grouping.hpp"
 #include "runtime/annotations.hpp"
 #include "runtime/counters.hpp"
 
@@ -137,10 +138,11 @@ void process_batch(void* stream, double alpha, int size, const dbm_task_t* host_
                 false,
                 INT_MAX};
   const long long samples = host_tasks != nullptr ? std::min(size, kSampledTasks) : 0;
-  int repeats = 0;
+  int repeats = 0, least_block = INT_MAX;
   for (long long i = 0; i < samples; ++i) {
     const long long index = i * size / samples;
     widen(work.shape, host_tasks[index]);
+    least_block = std::min(least_block, std::max(host_tasks[index].m * host_tasks[index].n, 1));
     repeats += index > 0 && host_tasks[index - 1].offset_c == host_tasks[index].offset_c ? 1 : 0;
   }
   work.scattered = 4 * repeats < samples;
@@ -148,6 +150,7 @@ void process_batch(void* stream, double alpha, int size, const dbm_task_t* host_
     const DeviceInfo& device = target.context().info();
     if (!device.has_doubles)
       throw Error(CL_INVALID_OPERATION, text(device.name, " has no double precision, which DBM needs"));
+    if (worth_grouping(device, host_tasks, work)) work.least_block = least_block;
     multiply(target, work, operands, alpha);
   });
 }

@@ -19,8 +19,8 @@ constinit Total totals[] = {{"bytes uploaded"},    {"bytes downloaded"},  {"byte
                             {"bytes filled"},      {"peak device bytes"}, {"driver allocations"},
                             {"portable products"}, {"tensor products"},   {"cpu products"},
                             {"matrix products"},   {"simple products"},   {"specialized products"},
-                            {"declined products"}, {"grid tasks"},        {"pw transforms"},
-                            {"kernels compiled"},  {"kernels loaded"}};
+                            {"grouped products"},  {"declined products"}, {"grid tasks"},
+                            {"pw transforms"},     {"kernels compiled"},  {"kernels loaded"}};
 static_assert(std::size(totals) == static_cast<size_t>(Counter::kernels_loaded) + 1);
 
 }  // namespace

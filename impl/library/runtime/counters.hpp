@@ -18,6 +18,7 @@ enum class Counter {
   matrix_products,
   simple_products,
   specialized_products,
+  grouped_products,
   declined_products,
   grid_tasks,
   pw_transforms,

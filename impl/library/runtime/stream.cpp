@@ -146,12 +146,18 @@ void Stream::count_staged(size_t bytes) {
   if (due) poll();
 }
 
+std::shared_ptr<Scratch> Stream::exchange_scratch(std::shared_ptr<Scratch> scratch) {
+  const std::lock_guard lock(mutex_);
+  return std::exchange(scratch_, std::move(scratch));
+}
+
 bool Stream::idle() {
   const std::lock_guard lock(mutex_);
   return pending_.empty();
 }
 
 void Stream::close() {
+  exchange_scratch(nullptr);
   const std::lock_guard lock(mutex_);
   closed_ = true;
   mark_queue_as_own();

@@ -16,6 +16,7 @@
 namespace accord::impl {
 
 class Stream;
+struct Scratch;
 
 /// A point in a stream: all that was submitted to it before.
 struct Record {
@@ -79,6 +80,9 @@ class Stream : public std::enable_shared_from_this<Stream> {
   void poll();
   /// Counts a staged upload, and polls when many bytes have been staged since the last poll.
   void count_staged(size_t bytes);
+  /// Device memory that the library's kernels on this stream use again and again. A call takes it, and puts
+  /// it back.
+  std::shared_ptr<Scratch> exchange_scratch(std::shared_ptr<Scratch> scratch);
   /// Whether nothing is known to be queued.
   bool idle();
   /// The caller is done with the stream. Its commands still run.
@@ -171,6 +175,7 @@ class Stream : public std::enable_shared_from_this<Stream> {
   std::uint64_t polled_at_ = 0;
   size_t staged_bytes_ = 0;
   std::optional<Failure> failure_;
+  std::shared_ptr<Scratch> scratch_;
   bool exposed_ = false;
   bool closed_ = false;
 };
