@@ -131,11 +131,14 @@ TEST_F(Modes, QuickFindsAMissingWaitAndNamesItsRule) {
   EXPECT_THAT(outcome.output, HasSubstr("most likely breaks ORDER-"));
 }
 
-TEST_F(Modes, ASweepSaysWhatFittedItsBudget) {
+TEST_F(Modes, SweepsAndProgramsSayWhatFittedTheirBudget) {
   const support::Outcome outcome =
-      check({"--backend", backend("slow_compiler"), "--only", "KERNEL-MANY-SHAPES,!dbm", "--timeout", "5"});
+      check({"--backend", backend("slow_compiler"), "--only",
+             "KERNEL-BOUNDARY-SHAPES,KERNEL-MANY-SHAPES,!dbm", "--timeout", "5"});
   EXPECT_EQ(outcome.exit_code, 0);
-  EXPECT_THAT(outcome.output, ::testing::ContainsRegex("libsmm: [0-9] of 73 kinds of stack fitted in 0.5 s"));
+  EXPECT_THAT(outcome.output,
+              ::testing::ContainsRegex("libsmm: [0-9] of [0-9]+ kinds of stack fitted in 0.5 s"));
+  EXPECT_THAT(outcome.output, HasSubstr("libsmm: 1 programs of 13 fitted in 0.5 s"));
 }
 
 }  // namespace accord::check

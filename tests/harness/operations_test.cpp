@@ -1,5 +1,6 @@
 #include <set>
 
+#include "programs/company.hpp"
 #include "programs/generator.hpp"
 #include "programs/shrink.hpp"
 #include "runner/contract.hpp"
@@ -17,7 +18,7 @@ class Operations : public Tool, public ::testing::WithParamInterface<Interface> 
   }
 
   std::vector<Program> calls_of(bool recommended, int first, int last) const {
-    const Generator generator(job, recommended);
+    const Generator generator(job, recommended ? Family::recommended : Family::required);
     std::vector<Program> programs;
     for (int number = first; number <= last; ++number)
       programs.push_back(lower(generator.program(number), job.interface, 64));
@@ -43,25 +44,27 @@ TEST_P(Operations, ProgramsUseEveryOperationThatTheirLevelAllows) {
       const bool allowed =
           row.offered_by(GetParam()) && (row.weight == 0 || row.drawn_for(GetParam(), recommended));
       const bool never_restarts = row.op == Op::init && runtime_of(GetParam()) == Interface::offload;
-      EXPECT_EQ(used.contains(row.op), allowed && !never_restarts) << row.name << ", " << recommended;
+      // Only the long programs take turns.
+      EXPECT_EQ(used.contains(row.op), allowed && !never_restarts && row.op != Op::mark)
+          << row.name << ", " << recommended;
     }
   }
 }
 
 TEST_P(Operations, AFewProgramsHaveEveryPairOfConditions) {
-  const Generator generator(job, false);
+  const Generator generator(job, Family::required);
   EXPECT_THAT(generator.coverage(1), ::testing::StartsWith("0 of "));
   const std::vector<std::string> words = support::split(generator.coverage(24), ' ');
   EXPECT_EQ(words.at(0), words.at(2));
   // Another seed draws other cases, and finds the same pairs possible.
   job.seed = 2;
-  EXPECT_EQ(Generator(job, false).coverage(1000), generator.coverage(1000));
+  EXPECT_EQ(Generator(job, Family::required).coverage(1000), generator.coverage(1000));
 }
 
 // A C form that disagreed with its row would give a reproducer that fails on a sound backend.
 TEST_P(Operations, CFormsAgreeWithTheModel) {
   std::vector<Program> programs = calls_of(true, 0, 1);
-  const Generator generator(job, true);
+  const Generator generator(job, Family::recommended);
   programs.push_back(lower(generator.cycle(generator.operations(), 2), job.interface, 0));
   Drafter drafter(1, "", job.interface, false);
   for (int buffer = 0; buffer < kKernelBuffers; ++buffer) drafter.add_buffer(Buffer::Kind::device, 2 * kMiB);
@@ -73,11 +76,45 @@ TEST_P(Operations, CFormsAgreeWithTheModel) {
     }
   }
   programs.push_back(lower(drafter.program, job.interface, 0));
+  if (!drafter.has_kernels())
+    programs.push_back(lower(draw_overlapping_waits({1, "", job.interface, true}), job.interface, 0));
+  if (job.interface == Interface::libsmm)
+    programs.push_back(lower({"", {}, {{.op = Op::finalize, .value = 1}}}, job.interface, 0));
+  if (job.interface == Interface::acc) {
+    // Each round clears what the refusals have stored.
+    const std::vector<Step> refusals = {
+        {.op = Op::allocate_too_much}, {.op = Op::allocate_too_much, .value = 1}, {.op = Op::clear_errors}};
+    programs.push_back(lower({"", {}, refusals}, job.interface, 0));
+  }
   const std::string source = file_with("program.c", as_c_program(programs, job, true));
   const char* script =
       R"("$0" -std=c99 -Wall -Werror -fopenmp $3 -O0 "$1" "$2" -Wl,-rpath,"${2%/*}" -o "$1.out" && OMP_WAIT_POLICY=passive "$1.out")";
   const auto outcome = support::run({{"sh", "-c", script, C_COMPILER, source, job.library, C_FLAGS}});
   EXPECT_THAT(outcome.output, HasSubstr("agrees with the model"));
+}
+
+// The interpreter does not check them, and a step that left its buffer would blame the backend.
+TEST_P(Operations, EveryFamilyStaysWithinItsBuffers) {
+  job.on_mock = false;
+  const bool kernels = job.interface != runtime_of(job.interface);
+  for (const Family family :
+       {Family::required, Family::recommended, Family::repeats, kernels ? Family::shapes : Family::rows}) {
+    const Generator generator(job, family);
+    for (int number = 0; number < std::min(generator.programs(), 70); ++number) {
+      const Program program = generator.program(number);
+      const auto leaves_its_buffer = [&](const Step& step) {
+        const Operation& row = operation(step.op);
+        for (std::size_t i = 0; i < row.operands.size() && row.moves_data(); ++i) {
+          const bool made_by_lowering = row.is_kernel() && row.operands[i].side == Side::host;
+          if (!made_by_lowering && step.operands[i].end() > program.buffers.at(step.operands[i].buffer).size)
+            return true;
+        }
+        return false;
+      };
+      EXPECT_TRUE(std::ranges::none_of(program.steps, leaves_its_buffer))
+          << static_cast<int>(family) << ", " << number;
+    }
+  }
 }
 
 INSTANTIATE_TEST_SUITE_P(All, Operations,
@@ -107,7 +144,7 @@ TEST(Shrinking, KeepsTheStepsThatMatterInAnyProgram) {
     return wanted.empty() && excerpt.with_holds;
   };
   EXPECT_EQ(shrink(Excerpt::whole(source, 0, 4), fails, [] { return true; }).text(),
-            "0 1 0 17 18 4 3 4 4 99 100");
+            "0 1 1 0 17 18 4 3 4 4 99 100");
 }
 
 // Its pending work may have been waited for by another thread, which nothing else orders with this one.
@@ -127,6 +164,20 @@ TEST(Lowering, ANewStreamDoesNotStandForAnOldOneUntilThatIsGone) {
   }
   EXPECT_GE(followed, synchronize);
   EXPECT_GE(synchronize, 0);
+}
+
+TEST(Lowering, ATurnPassesOnBeforeAWaitAndAfterAnyOtherCall) {
+  const Program drawn{"",
+                      {},
+                      {{.op = Op::record, .thread = 0, .in_turn = true},
+                       {.op = Op::event_sync, .thread = 1, .in_turn = true},
+                       {.op = Op::query, .thread = 2, .in_turn = true}}};
+  const std::vector<Step> calls = lower(drawn, Interface::acc, 0).steps;
+  const auto number_of = [&](Op op) { return std::ranges::find(calls, op, &Step::op) - calls.begin(); };
+  const auto wait = number_of(Op::event_sync), query = number_of(Op::query);
+  EXPECT_GT(calls.at(wait - 1).after[0], number_of(Op::record));
+  EXPECT_EQ(calls.at(query - 1).after[1], wait - 1);
+  EXPECT_LT(calls.at(query).after[1], wait);
 }
 
 }  // namespace accord::check

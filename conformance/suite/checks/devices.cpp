@@ -57,6 +57,10 @@ TEST_P(Devices, ActivatingAgainDoesNotWait) {
   const Stream stream(backend);
   expect_no_blocking(backend, backend.name_of(Op::activate),
                      {[&](Filler& filler) { filler.hold_watched(stream); }, [&] { backend.activate(); }});
+  // A thread's first choice is no change of device either.
+  expect_no_blocking(backend, fmt::format("{} on a new thread", backend.name_of(Op::activate)),
+                     {[&](Filler& filler) { filler.hold_watched(stream); },
+                      [&] { in_plain_threads(1, [&](int) { backend.activate(); }); }});
 }
 
 TEST_P(Devices, BadDeviceNumberIsRefused) {

@@ -1,10 +1,9 @@
 #include "checks/common.hpp"
+#include "programs/batch.hpp"
 
 namespace accord::check {
 namespace {
 
-// Beyond any device, and beyond the address space of the host.
-constexpr std::size_t kImpossibleSize = std::size_t{1} << 58;
 constexpr int kMissingDevice = 1 << 20;
 constexpr const char* kNoErrorStored = "an impossible allocation stores no error";
 
@@ -139,7 +138,10 @@ TEST_P(Errors, ClearingDisturbsNothing) {
 
 TEST_P(Errors, EveryCodeHasAName) {
   COVERS("ERROR-NAME-FOR-ANY-CODE");
-  for (const int code : {0, 1, 2, -1, -4, -30, -9999, 123456, INT32_MIN, INT32_MAX}) {
+  // The tables of OpenCL, CUDA and HIP all have holes in this range.
+  std::vector<int> codes = {123456, INT32_MIN, INT32_MAX};
+  for (int code = -10000; code <= 10000; ++code) codes.push_back(code);
+  for (const int code : codes) {
     const char* name = api().offloadGetErrorName(code);
     ASSERT_THAT(name, NotNull()) << "offloadGetErrorName(" << code << ")";
     EXPECT_THAT(strnlen(name, kSmall), Lt(kSmall))
@@ -172,7 +174,7 @@ TEST_P(Errors, AbortSaysWhy) {
 }
 
 TEST_P(Errors, BackendOutlivesARefusal) {
-  COVERS("OUT-OF-MEMORY-RETURNS");
+  COVERS("OUT-OF-MEMORY-RETURNS", .time_factor = 8);
   const DeviceMemory memory(backend, pattern(1));
   for (const bool pinned : {false, true}) {
     EXPECT_THAT(acc_allocate_impossible(backend, pinned), Ne(0))
@@ -183,6 +185,10 @@ TEST_P(Errors, BackendOutlivesARefusal) {
   EXPECT_THAT(info.free, AllOf(Gt(0U), Le(info.total))) << "the free amount after the refusals";
   EXPECT_THAT(memory.bytes(), HasBytes(pattern(1))) << "memory from before the refusals";
   expect_round_trip("after the refusals", Stream(backend));
+  if (HasFailure()) return;
+  Job with_kernels = job();
+  if (api().offers(Interface::libsmm) && !job().on_mock) with_kernels.interface = Interface::libsmm;
+  expect_family_matches(*Backend::of(with_kernels), Family::refusals);
 }
 
 TEST_P(Errors, CodesAreNegative) {

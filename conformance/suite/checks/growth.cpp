@@ -67,7 +67,7 @@ std::vector<Gauge> gauges_of(Backend& backend) {
 // its lowest reading, window after window, by as much as a leak at every fourth call would add. A doubt is
 // settled by windows twice as long.
 std::vector<std::string> growth_in(Backend& backend, const Program& drawn, int doublings) {
-  const Program calls = lower(drawn, backend.job().interface, 0);
+  const Program calls = lower(drawn, backend.job().interface, backend.job().on_mock ? 0 : 256 * kKiB);
   std::vector<Gauge> rising = gauges_of(backend);
   std::map<std::string, std::vector<double>> lows;
   for (int window = 0; window <= kRisesInARow + doublings && !rising.empty(); ++window) {
@@ -94,6 +94,24 @@ std::vector<std::string> growth_in(Backend& backend, const Program& drawn, int d
   return texts;
 }
 
+void expect_no_growth(Backend& backend, const Generator& generator) {
+  const bool kernels = backend.job().interface != backend.interface();
+  std::vector<Op> operations = generator.operations();
+  std::erase_if(operations, [&](Op op) {
+    return op == Op::finalize || op == Op::end_threads || operation(op).with_kernels != kernels;
+  });
+  const std::vector<std::string> growth = growth_in(backend, generator.cycle(operations, kRepeatsInCycle), 5);
+  if (growth.empty()) return;
+  std::vector<std::string> culprits;
+  for (const Op op : operations) {
+    if (operation(op).call != nullptr && !backend.job().is_late() &&
+        !growth_in(backend, generator.cycle({op}, kRepeatsInCycle), 0).empty())
+      culprits.emplace_back(backend.name_of(op));
+  }
+  ADD_FAILURE() << support::join(growth, ", and ") + ", with no end" +
+                       (culprits.empty() ? "" : "; it shows in cycles of " + support::join(culprits, ", "));
+}
+
 }  // namespace
 
 using Growth = CheckTest;
@@ -105,21 +123,10 @@ TEST_P(Growth, CyclesLeaveNothingBehind) {
   if (kernels && job().on_mock && !mock_has_fp64(job()))
     not_applicable("needs a device with double precision");
   if (kernels) backend.start_kernels();
-  const Generator generator(job(), false);
-  std::vector<Op> operations = generator.operations();
-  std::erase_if(operations, [&](Op op) {
-    return op == Op::finalize || op == Op::end_threads || operation(op).with_kernels != kernels;
-  });
-  const std::vector<std::string> growth = growth_in(backend, generator.cycle(operations, kRepeatsInCycle), 5);
-  if (growth.empty()) return;
-  std::vector<std::string> culprits;
-  for (const Op op : operations) {
-    if (operation(op).call != nullptr && !job().is_late() &&
-        !growth_in(backend, generator.cycle({op}, kRepeatsInCycle), 0).empty())
-      culprits.emplace_back(backend.name_of(op));
+  for (const Family family : {Family::required, Family::recommended}) {
+    if (!HasFailure() && (family == Family::required || !kernels))
+      expect_no_growth(backend, Generator(job(), family));
   }
-  ADD_FAILURE() << support::join(growth, ", and ") + ", with no end" +
-                       (culprits.empty() ? "" : "; it shows in cycles of " + support::join(culprits, ", "));
 }
 
 }  // namespace accord::check

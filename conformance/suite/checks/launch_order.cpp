@@ -2,6 +2,7 @@
 #include "checks/common.hpp"
 #include "kernels/kernel_order.hpp"
 #include "kernels/stack.hpp"
+#include "programs/bursts.hpp"
 
 namespace accord::check {
 namespace {
@@ -168,6 +169,8 @@ TEST_P(LaunchOrder, LaunchReturnsEarly) {
   const Stream stream(backend);
   expect_no_blocking(backend, "a launch",
                      {[&](Filler& filler) { filler.hold_watched(stream); }, [&] { stack.launch(stream); }});
+  if (!HasFailure())
+    expect_bursts_do_not_block(backend, {backend.is_acc() ? Op::multiply_stack : Op::multiply_batch});
 }
 
 TEST_P(LaunchOrder, SecondStreamIsOrderedToo) {

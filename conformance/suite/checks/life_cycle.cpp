@@ -145,6 +145,9 @@ TEST_P(LifeCycle, OffloadStandsAlone) {
 TEST_P(LifeCycle, OffloadOutlivesAcc) {
   COVERS("OFFLOAD-SURVIVES-FINALIZE");
   backend.through(Interface::acc).start();
+  // A pool that both interfaces share hands these out next.
+  DeviceMemory(backend.through(Interface::acc)).destroy();
+  HostMemory(backend.through(Interface::acc)).destroy();
   DeviceMemory memory(backend, pattern(1));
   HostMemory pinned(backend, pattern(2));
   const auto expect_kept = [&](const std::string& when) {

@@ -16,6 +16,10 @@ void sweep_shapes(Backend& backend, const std::vector<Shape>& shapes, int entrie
   sweep.finish();
 }
 
+void scale(Values& values, int exponent) {
+  for (double& value : values) value = std::ldexp(value, exponent);
+}
+
 }  // namespace
 
 using Products = CheckTest;
@@ -160,29 +164,6 @@ TEST_P(Products, QueuedLaunchesAddUp) {
   } while (stopwatch.seconds() < seconds && !HasFailure());
 }
 
-TEST_P(Products, OldShapesStillWork) {
-  COVERS("KERNEL-MANY-SHAPES", .time_factor = 3 * kCompileTime);
-  const std::vector<int> sizes = job().full ? std::vector{4, 5, 7, 9, 13, 25, 26} : std::vector{4, 5, 7, 9};
-  std::vector<Stack> stacks;
-  for (const int m : sizes) {
-    for (const int n : sizes) {
-      for (const int k : sizes) stacks.emplace_back(backend, Workload(job().seed, {{{m, n, k}}, 5, 2}));
-    }
-  }
-  // These collide with 5x5x5 in a key that has too few bits for a dimension.
-  for (const int size : {5 + 16, 5 + 64, 5 + 256}) {
-    for (const Shape& shape : {Shape{size, 5, 5}, {5, size, 5}, {5, 5, size}})
-      stacks.emplace_back(backend, Workload(job().seed, {{shape}, 5, 2}));
-  }
-  KernelSweep sweep(backend);
-  for (const Stack& stack : stacks) sweep.multiply(stack);
-  for (const Stack& stack : stacks) {
-    stack.c.restore();
-    sweep.multiply(stack);
-  }
-  sweep.finish();
-}
-
 TEST_P(Products, TeamLaunchesFromCold) {
   COVERS("KERNEL-THREADS", .time_factor = kCompileTime);
   KernelSweep sweep(backend);
@@ -237,7 +218,14 @@ TEST_P(Products, ErrorIsRoundingAlone) {
   COVERS("KERNEL-ROUNDING", .time_factor = kCompileTime);
   KernelSweep sweep(backend);
   for (const Shape& shape : {Shape{5, 5, 5}, {23, 23, 23}, {32, 32, 32}, {81, 5, 7}}) {
-    sweep.multiply({.shapes = {shape}, .alpha = job().interface == Interface::dbm ? 0.7 : 1, .exact = false});
+    // The bound is relative, so it holds at any magnitude.
+    for (const int exponent : {0, -400, 400}) {
+      Workload workload(
+          job().seed,
+          {.shapes = {shape}, .alpha = job().interface == Interface::dbm ? 0.7 : 1, .exact = false});
+      for (Values* values : {&workload.a, &workload.c}) scale(*values, exponent);
+      sweep.multiply(Stack(backend, workload));
+    }
   }
   sweep.finish();
 }
@@ -245,17 +233,26 @@ TEST_P(Products, ErrorIsRoundingAlone) {
 TEST_P(Products, SpecialValuesFollowIeee) {
   COVERS("KERNEL-IEEE-ARITHMETIC", .time_factor = kCompileTime);
   KernelSweep sweep(backend);
-  for (const Shape& shape : {Shape{5, 5, 5}, {23, 23, 23}}) {
-    Workload special(job().seed, {.shapes = {shape}, .entries = 12, .gap = NAN});
-    special.a[special.products.front().a + 1] = NAN;
-    special.b[special.products.back().b + shape.k + 2] = INFINITY;
+  Random random(job().seed);
+  // Each dimension both fills the usual tiles and leaves them padded.
+  std::vector<Shape> shapes = {{5, 5, 5}, {23, 23, 23}, {32, 32, 32}, {4, 4, 4}, {81, 5, 7}, {7, 5, 81}};
+  for (const int m : {13, 16}) {
+    for (const int n : {13, 16}) {
+      for (const int k : {5, 16}) shapes.push_back({m, n, k});
+    }
+  }
+  for (const Shape& shape : shapes) {
+    Workload special(job().seed, {.shapes = {shape}, .entries = 12, .c_blocks = 12, .gap = NAN});
+    // At the ends of a block, where its neighbour's padding reaches, and anywhere.
+    const Product &one = special.products.front(), &other = special.products.back();
+    special.a[one.a] = special.b[one.b + shape.k * shape.n - 1] = NAN;
+    special.b[other.b + shape.k + 2] = special.a[other.a + random.below(shape.m * shape.k)] = INFINITY;
+    std::fill_n(&special.b[one.b], shape.k, 0);
     sweep.multiply(Stack(backend, special));
 
     // Whole multiples of the smallest subnormal number still add up exactly.
     Workload tiny(job().seed, {{shape}});
-    for (Values* values : {&tiny.a, &tiny.c}) {
-      for (double& value : *values) value = std::ldexp(value, -1074);
-    }
+    for (Values* values : {&tiny.a, &tiny.c}) scale(*values, -1074);
     sweep.multiply(Stack(backend, tiny));
   }
   sweep.finish();
@@ -283,13 +280,17 @@ TEST_P(Products, AlphaScalesProducts) {
                                            {{4, 128, 4}},
                                            {{4, 4, 300}},
                                            {{81, 81, 81}},
-                                           {{4, 4, 4}, {32, 32, 32}}}) {
+                                           {{4, 4, 4}, {32, 32, 32}},
+                                           {{4, 4, 4}, {81, 5, 7}, {5, 81, 100}}}) {
     for (const double alpha : {2.0, -0.25, 0.0, 1.0, -1.0, 0x1p-200, 0x1p200}) {
       Workload workload(job().seed, {.shapes = shapes, .entries = 12, .c_blocks = 2, .alpha = alpha});
       // C is of the products' size, so that the sums stay exact.
       for (double& value : workload.c) value *= alpha != 0 ? std::abs(alpha) : 1;
       sweep.multiply(Stack(backend, workload));
     }
+    // These need all their digits.
+    for (const double alpha : {1.0 / 3, 1 + 1e-10, -1 + 1e-10})
+      sweep.multiply({.shapes = shapes, .entries = 12, .c_blocks = 2, .alpha = alpha, .exact = false});
   }
 }
 

@@ -6,6 +6,7 @@
 #include <set>
 
 #include "checks/common.hpp"
+#include "programs/bursts.hpp"
 
 namespace accord::check {
 namespace {
@@ -57,7 +58,7 @@ TEST_P(Streams, AnyNameWillDo) {
   COVERS("STREAM-NAME-OPTIONAL");
   const std::string long_name(5000, 'n');
   for (const char* name : {static_cast<const char*>(nullptr), "", "MemCpy (odd ticks)", "Calc stream   1",
-                           "100%s%s%s%n", long_name.c_str()}) {
+                           "100%s%s%s%n", "\"a\\b\"\n<&>", "Str\xC3\xB6m \xFF", long_name.c_str()}) {
     expect_round_trip(fmt::format("on a stream named {:.20}", name != nullptr ? name : "NULL"),
                       Stream::with(backend, name, -1));
   }
@@ -102,7 +103,8 @@ TEST_P(Streams, MinusOneWorks) {
 
 TEST_P(Streams, OutOfRangeWorks) {
   COVERS("PRIORITY-CLAMPED");
-  for (const int priority : {-1000000, 1000000}) expect_priority_works(backend, priority);
+  for (const int priority : {-1000000, 1000000, INT32_MIN, INT32_MAX})
+    expect_priority_works(backend, priority);
 }
 
 TEST_P(Streams, NullStreamIsDestroyed) {
@@ -173,41 +175,17 @@ TEST_P(Streams, NullStreamTransfers) {
 }
 
 TEST_P(Streams, AsyncCallsReturnEarly) {
-  COVERS("ASYNC-CALLS-DO-NOT-BLOCK");
-  const DeviceMemory first(backend, pattern(1));
-  const DeviceMemory second(backend);
-  const HostMemory pinned(backend, pattern(2));
-  const Event event(backend);
+  COVERS("ASYNC-CALLS-DO-NOT-BLOCK", .time_factor = 2, .judges_order = true);
   const Stream busy(backend);
-  const Stream other(backend);
-  const auto hold = [&](Filler& filler) { filler.hold_watched(busy); };
-  const auto hold_and_record = [&](Filler& filler) {
-    hold(filler);
-    busy.record(event);
-  };
-  if (blocking_of(backend, {hold, [] {}}) != Blocking::returns_early) {
+  if (blocking_of(backend, {[&](Filler& filler) { filler.hold_watched(busy); }, [] {}}) !=
+      Blocking::returns_early) {
     FAIL() << "device copies and a download to pinned memory had finished on return, however long they were";
   }
-  expect_no_blocking(backend, backend.name_of(Op::upload), {hold, [&] { busy.upload(first, pinned); }});
-  expect_no_blocking(backend, backend.name_of(Op::zero), {hold, [&] { busy.zero(second); }});
-  const DeviceMemory large(backend, 8 * kMiB);
-  const HostMemory large_pinned(backend, large.size());
-  expect_no_blocking(backend, fmt::format("{} of 8 MiB", backend.name_of(Op::upload)),
-                     {hold, [&] { busy.upload(large, large_pinned); }});
-  expect_no_blocking(backend, fmt::format("{} of 8 MiB", backend.name_of(Op::download)),
-                     {hold, [&] { busy.download(large_pinned, large); }});
-  expect_no_blocking(backend, "copies and a memset of 7 bytes",
-                     {hold, [&] {
-                        busy.upload(first.part(0, 7), pinned.part(0, 7));
-                        busy.copy(second.part(0, 7), first.part(0, 7));
-                        busy.zero(first.part(0, 7));
-                        busy.download(pinned.part(0, 7), second.part(0, 7));
-                      }});
-  expect_no_blocking(backend, "recording a pending event again",
-                     {hold_and_record, [&] { busy.record(event); }});
-  expect_no_blocking(backend, "recording an event", {hold, [&] { busy.record(event); }});
-  expect_no_blocking(backend, "a stream wait", {hold_and_record, [&] { other.wait(event); }});
-  expect_no_blocking(backend, backend.name_of(Op::poll), {hold_and_record, [&] { event.done(); }});
+  std::vector<Op> operations = {Op::record, Op::wait, Op::query};
+  for (const Operation& row : all_operations()) {
+    if (row.orders == Orders::behind_stream && row.offered_by(job().interface)) operations.push_back(row.op);
+  }
+  expect_bursts_do_not_block(backend, operations);
 }
 
 TEST_P(Streams, DestroyReturnsEarly) {

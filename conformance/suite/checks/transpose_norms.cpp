@@ -1,4 +1,6 @@
 // LIBSMM's two kernels beside the product.
+#include <cmath>
+
 #include "checks/common.hpp"
 #include "kernels/kernel_order.hpp"
 #include "kernels/stack.hpp"
@@ -53,7 +55,7 @@ class Panel {
 // Blocks of whole numbers whose squares add up exactly in double, and not in float.
 class NormBlocks {
  public:
-  NormBlocks(Backend& backend, int count) : backend_(backend) {
+  NormBlocks(Backend& backend, int count, int exponent = 0) : backend_(backend) {
     // Around the sizes of warps and groups, the common blocks, the limit of 80 x 80, and past 16 bits.
     constexpr std::array kSizes = {529, 1,   2,   25,  0,    31,   32,   33,
                                    127, 128, 129, 169, 1025, 6400, 6561, kPast16Bits};
@@ -68,7 +70,7 @@ class NormBlocks {
       sizes.push_back(block < 32 ? kSizes[block % kSizes.size()] : 1 + block % 40);
       sums.push_back(0);
       for (int i = 0; i < sizes.back(); ++i) {
-        values.push_back(static_cast<double>(random.below(200001)) - 100000);
+        values.push_back(std::ldexp(static_cast<double>(random.below(200001)) - 100000, exponent));
         sums.back() += values.back() * values.back();
       }
     }
@@ -156,6 +158,13 @@ TEST_P(TransposeNorms, NormsAreSumsOfSquares) {
     if (blocks.calculate(Stream(backend)) == -1)
       not_applicable(fmt::format("c_calculate_norms returned -1 for {} block(s)", count));
     ASSERT_THAT(blocks.norms->bytes(), HasBytes(blocks.expected)) << "the norms of " << count << " blocks";
+  }
+  // Norms that a float can hardly hold, and ones past its range.
+  for (const int exponent : {-85, -60, 45}) {
+    const NormBlocks blocks(backend, 15, exponent);
+    blocks.calculate(Stream(backend));
+    ASSERT_THAT(blocks.norms->bytes(), HasBytes(blocks.expected))
+        << "the norms of values scaled by 2^" << exponent;
   }
   NormBlocks blocks(backend, 1000);
   blocks.calculate(Stream(backend));

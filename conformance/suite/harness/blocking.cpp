@@ -7,14 +7,7 @@
 namespace accord::check {
 namespace {
 
-struct BusyOutcome {
-  bool busy_before;
-  bool busy_after;
-  double seconds;
-};
-
 BusyOutcome run_once(Filler& filler, const BusyRun& run) {
-  filler.prepare();
   const Stopwatch stopwatch;
   run.prepare(filler);
   const bool busy_before = filler.holding();
@@ -29,13 +22,20 @@ BusyOutcome run_once(Filler& filler, const BusyRun& run) {
 }  // namespace
 
 Blocking blocking_of(Backend& backend, const BusyRun& run) {
+  return blocking_of(
+      backend, [&](Filler& filler) { return run_once(filler, run); }, false);
+}
+
+Blocking blocking_of(Backend& backend, const std::function<BusyOutcome(Filler&)>& run, bool many_calls) {
   if (!backend.job().can_hold_work) not_applicable(kScheduleCannotHold);
   // The host would have to be held up for the whole of the longest filler in each of these.
   constexpr int kLongestRuns = 3;
   Filler filler(backend);
+  if (many_calls) filler.lengthen(0, 5);
   bool ever_busy = false;
   for (int longest = 0; longest < kLongestRuns;) {
-    const BusyOutcome outcome = run_once(filler, run);
+    filler.prepare();
+    const BusyOutcome outcome = run(filler);
     if (outcome.busy_after) return Blocking::returns_early;
     ever_busy = ever_busy || outcome.busy_before;
     // It stops short of filler that would be long, since two steps make it four times as long.
@@ -45,7 +45,10 @@ Blocking blocking_of(Backend& backend, const BusyRun& run) {
 }
 
 void expect_no_blocking(Backend& backend, const std::string& what, const BusyRun& run) {
-  const Blocking blocking = blocking_of(backend, run);
+  expect_no_blocking(what, blocking_of(backend, run));
+}
+
+void expect_no_blocking(const std::string& what, Blocking blocking) {
   if (blocking == Blocking::all_is_synchronous)
     not_applicable("device copies and a download behind them finish in their calls, so no stream stays busy");
   if (blocking == Blocking::waits)

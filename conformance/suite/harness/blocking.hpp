@@ -17,13 +17,23 @@ struct BusyRun {
   std::function<void()> verify = [] {};
 };
 
+// Whether the filler was running before the calls and after them, and how long it took.
+struct BusyOutcome {
+  bool busy_before;
+  bool busy_after;
+  double seconds;
+};
+
 enum class Blocking { returns_early, waits, all_is_synchronous };
 
 // Repeats the run behind ever longer filler, until the call has returned while the filler was running or
 // is seen never to do so.
 Blocking blocking_of(Backend& backend, const BusyRun& run);
+// For a run that queues the filler and settles it itself. With many calls, short filler is not worth a try.
+Blocking blocking_of(Backend& backend, const std::function<BusyOutcome(Filler&)>& run, bool many_calls);
 // Fails if it waits. Does not apply to a backend that is synchronous throughout.
 void expect_no_blocking(Backend& backend, const std::string& what, const BusyRun& run);
+void expect_no_blocking(const std::string& what, Blocking blocking);
 // For a rule about calls that meet pending work: verifies runs until one has, unless none can.
 void verify_while_busy(Backend& backend, const BusyRun& run);
 

@@ -15,13 +15,14 @@ T* as(Byte* bytes) {
 template <class Element>
 void add_products(const ModelBytes& model, const KernelWork& work, Element alpha, bool always_transposed) {
   for (const Product& p : work.products()) {
-    const auto [m, n, k] = p.shape;
+    const int m = p.shape.m, n = p.shape.n, k = p.shape.k;
     const bool transposed = always_transposed || p.shape.transposed_by_dbcsr();
     const Element *a = as<Element>(model[1]) + p.a, *b = as<Element>(model[2]) + p.b;
     Element* c = as<Element>(model[0]) + p.c;
     for (std::ptrdiff_t j = 0; j < n; ++j) {
       for (std::ptrdiff_t l = 0; l < k; ++l) {
         const Element factor = alpha * b[transposed ? j + l * n : l + j * k];
+#pragma omp simd
         for (int i = 0; i < m; ++i) c[i + j * m] += a[i + l * m] * factor;
       }
     }

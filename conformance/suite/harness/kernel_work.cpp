@@ -17,7 +17,7 @@ KernelWork::KernelWork(std::vector<Product> products, bool one_shape, int skippe
     const auto [m, n, k] = p.shape;
     largest_ = {std::max(largest_.m, m), std::max(largest_.n, n), std::max(largest_.k, k)};
     longest_sum_ = std::max(longest_sum_, sums[p.c] += k);
-    terms_ += static_cast<double>(m) * n * k;
+    terms_ += static_cast<double>(m) * std::max(n, 1) * std::max(k, 1);
     const auto reach = [this](int matrix, std::size_t offset, std::size_t rows, std::size_t columns) {
       elements_[matrix] = std::max(elements_[matrix], offset + rows * columns);
     };

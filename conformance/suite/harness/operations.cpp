@@ -71,10 +71,49 @@ void switch_device(Backend& backend, const Arguments& /*arguments*/) {
   backend.activate();
 }
 
+// A library's two interfaces may share the last error.
+void read_last_error(Backend& backend, const Arguments& /*arguments*/) {
+  if (!backend.is_acc() || backend.api().offloadGetLastError.exported())
+    backend.api().offloadGetLastError.must();
+}
+
+void ask_for_memory_info(Backend& backend, const Arguments& /*arguments*/) {
+  const std::optional<MemoryInfo> info = backend.memory_info();
+  if (info && (info->total == 0 || info->free > info->total))
+    throw CallFailed(
+        fmt::format("{} gave {} free of {}", backend.name_of(Op::memory_info), info->free, info->total));
+}
+
+void allocate_nothing(Backend& backend, const Arguments& /*arguments*/) {
+  backend.release(backend.allocate(0));
+  backend.release_pinned(backend.allocate_pinned(0));
+}
+
+void allocate_too_much(Backend& backend, const Arguments& a) {
+  try {
+    a.value % 2 == 0 ? backend.allocate(kImpossibleSize) : backend.allocate_pinned(kImpossibleSize);
+  } catch (const CallFailed&) {
+    return;
+  }
+  throw CallFailed("an allocation that cannot be met reported no failure");
+}
+
+// Half of the restarts also stop and start LIBSMM, as DBCSR's benchmark does.
+void start_again(Backend& backend, const Arguments& a) {
+  backend.start();
+  if (a.value != 0) in_team(only_on(0, [&] { backend.api().libsmm_acc_init.must(); }));
+}
+
+void stop_for_restart(Backend& backend, const Arguments& a) {
+  if (a.value != 0) in_team(only_on(0, [&] { backend.api().libsmm_acc_finalize.must(); }));
+  backend.stop();
+}
+
 #define CALL(statement) []([[maybe_unused]] Backend& b, [[maybe_unused]] const Arguments& a) { statement; }
 
 constexpr Spelling kKeep = {"keep", "{function}({number}, {from}, {size});"};
-constexpr Spelling kMalloc = {"malloc", "{memory_base} = {function}({size});"};
+// It starts on a page, so that the offsets alone decide how a range is aligned.
+constexpr Spelling kMalloc = {"posix_memalign", "OK({function}(&{memory_base}, 4096, {size}));"};
 constexpr Spelling kSmallTeam = {"small_team", "{function}();"};
 constexpr Spelling kFree = {"free", "{function}({memory_base});"};
 
@@ -148,8 +187,17 @@ const std::vector<Operation> kOperations = {
      .acc = {"c_dbcsr_acc_event_query", "{{ int done; OK({function}({event}, &done)); OK(done != 1 && {value}); }}"},
      .weight = 2},
     {.op = Op::last_error, .name = "last-error", .rule = "LAST-ERROR-STAYS-CLEAR",
-     .call = CALL(b.api().offloadGetLastError.must()),
-     .offload = {"offloadGetLastError", "OK({function}());"}, .weight = 1},
+     .call = read_last_error, .offload = {"offloadGetLastError", "OK({function}());"},
+     .acc = {"offloadGetLastError", "OK({function} && {function}());"}, .weight = 1},
+    {.op = Op::memory_info, .name = "memory-info", .rule = "MEM-INFO-CONSISTENT", .call = ask_for_memory_info,
+     .offload = {"libxstream_mem_info", "memory_info();"}, .acc = {"c_dbcsr_acc_dev_mem_info", "memory_info();"}, .weight = 1},
+    {.op = Op::allocate_nothing, .name = "allocate-nothing", .rule = "ALLOCATE-ZERO-BYTES", .call = allocate_nothing,
+     .offload = {"offloadMalloc", "{{ void* none; {function}(&none, 0); offloadFree(none); offloadMallocHost(&none, 0); offloadFreeHost(none); }}"},
+     .acc = {"c_dbcsr_acc_dev_mem_allocate", "allocate_nothing();"}, .weight = 1, .only_recommended = true},
+    {.op = Op::allocate_too_much, .name = "allocate-too-much", .rule = "OUT-OF-MEMORY-RETURNS", .call = allocate_too_much,
+     .acc = {"c_dbcsr_acc_dev_mem_allocate", "allocate_too_much({value} % 2);"}, .weight = 3, .fails = true},
+    // No call. Threads that take turns pass one on here, and a check may put something of its own in.
+    {.op = Op::mark, .name = "mark", .call = CALL(), .offload = {"", ";"}, .acc = {"", ";"}},
     {.op = Op::clear_errors, .name = "clear-errors", .rule = "CLEAR-ERRORS-IS-HARMLESS",
      .call = CALL(b.api().c_dbcsr_acc_clear_errors()),
      .acc = {"c_dbcsr_acc_clear_errors", "{function}();"}, .weight = 1},
@@ -172,7 +220,7 @@ const std::vector<Operation> kOperations = {
      .offload = {"offloadFreeHost", "{function}({memory_base});"},
      .acc = {"c_dbcsr_acc_host_mem_deallocate", "OK({function}({memory_base}, setup_stream));"}, .weight = 1},
     {.op = Op::allocate_pageable, .name = "allocate-pageable", .operands = {{"memory", Side::host, Use::allocates}},
-     .call = CALL(variable(a) = allocated(std::malloc(a.size))), .offload = kMalloc, .acc = kMalloc},
+     .call = CALL(variable(a) = allocated(std::aligned_alloc(kSmall, (a.size / kSmall + 1) * kSmall))), .offload = kMalloc, .acc = kMalloc},
     {.op = Op::release_pageable, .name = "free-pageable", .rule = "PAGEABLE-COPIES", .operands = {{"memory", Side::host, Use::frees}},
      .call = CALL(std::free(variable(a))), .offload = kFree, .acc = kFree, .weight = 1},
     {.op = Op::create_stream, .name = "create-stream", .rule = "STREAM-HANDLES-DISTINCT", .call = create_stream,
@@ -200,10 +248,10 @@ const std::vector<Operation> kOperations = {
     // OpenMP ends the threads that a smaller team leaves over, so the next team has new ones.
     {.op = Op::end_threads, .name = "end-threads", .rule = "ACTIVATE-AGAIN-KEEPS-STATE", .needs = Needs::no_team,
      .call = CALL(in_team({[](int) {}}, 2)), .offload = kSmallTeam, .acc = kSmallTeam, .weight = 1},
-    {.op = Op::init, .name = "init", .rule = "INIT-AFTER-FINALIZE", .needs = Needs::no_team, .call = CALL(b.start()),
-     .offload = {"libxstream_init", "start();"}, .acc = {"c_dbcsr_acc_init", "start();"}},
-    {.op = Op::finalize, .name = "finalize", .rule = "INIT-AFTER-FINALIZE", .needs = Needs::no_objects, .call = CALL(b.stop()),
-     .acc = {"c_dbcsr_acc_finalize", "stop();"}, .weight = 1},
+    {.op = Op::init, .name = "init", .rule = "INIT-AFTER-FINALIZE", .needs = Needs::no_team, .call = start_again,
+     .offload = {"libxstream_init", "start();"}, .acc = {"c_dbcsr_acc_init", "start(); LIBSMM({value}, init);"}},
+    {.op = Op::finalize, .name = "finalize", .rule = "INIT-AFTER-FINALIZE", .needs = Needs::no_objects, .call = stop_for_restart,
+     .acc = {"c_dbcsr_acc_finalize", "LIBSMM({value}, finalize); stop();"}, .weight = 1},
 };
 // clang-format on
 
@@ -218,7 +266,7 @@ bool Operation::offered_by(Interface interface) const {
 bool Operation::drawn_for(Interface interface, bool recommended) const {
   const bool required =
       !only_recommended && !(only_recommended_for_offload && runtime_of(interface) == Interface::offload);
-  return weight > 0 && offered_by(interface) && (required || recommended);
+  return weight > 0 && !fails && offered_by(interface) && (required || recommended);
 }
 
 bool Operation::takes_stream() const {

@@ -49,6 +49,10 @@ enum class Op {
   device_sync,
   last_error,
   clear_errors,
+  memory_info,
+  allocate_nothing,
+  allocate_too_much,
+  mark,
   host_check,
   release,
   release_pinned,
@@ -151,6 +155,8 @@ struct Operation {
   int weight = 0;
   bool only_recommended = false;
   bool only_recommended_for_offload = false;
+  // It has to fail, which ends some backends' process, so only programs that ask for it have it.
+  bool fails = false;
   // Only programs for LIBSMM and DBM have it.
   bool with_kernels = false;
   // Its call may throw Declined, and then has no effect.
@@ -162,6 +168,7 @@ struct Operation {
   bool offered_by(Interface interface) const;
   bool drawn_for(Interface interface, bool recommended) const;
   bool is_kernel() const { return with_kernels && orders == Orders::behind_stream; }
+  bool is_host_wait() const { return orders >= Orders::host_behind_event; }
   bool is_copy() const { return operands.size() == 2 && !is_kernel(); }
   bool moves_data() const { return !operands.empty() && (operands[0].is_written() || op == Op::host_check); }
   bool allocates() const { return !operands.empty() && operands[0].use == Operand::Use::allocates; }

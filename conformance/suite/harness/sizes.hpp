@@ -12,6 +12,9 @@ inline constexpr std::size_t kGiB = kKiB * kMiB;
 // The size of a buffer whose size does not matter.
 inline constexpr std::size_t kSmall = 4 * kKiB;
 
+// Beyond any device, and beyond the address space of the host.
+inline constexpr std::size_t kImpossibleSize = std::size_t{1} << 58;
+
 // The longest stack of DBCSR, and the longest batch of DBM.
 inline constexpr int kLongestStack = 30000;
 // DBCSR's stack buffer has three ints an entry.

@@ -7,8 +7,8 @@
 
 #include "embedded_files.hpp"
 #include "harness/journal.hpp"
+#include "harness/mock.hpp"
 #include "harness/verdict.hpp"
-#include "programs/generator.hpp"
 #include "programs/recording.hpp"
 #include "support/error.hpp"
 #include "support/files.hpp"
@@ -17,15 +17,18 @@
 namespace accord::check {
 namespace {
 
+// A worker's whole history may be part of a failure, and has to be short enough to repeat.
+constexpr int kMostProgramsInWorker = 1000;
+
 // A race need not show each time.
 constexpr int kMostRunsOfAnExcerpt = 20;
 constexpr double kSecondsOfAnExcerpt = 0.3;
 
-ProgramSource source_of(const Job& job, Origin origin) {
-  if (origin == Origin::recorded)
+ProgramSource source_of(const Job& job, Family family) {
+  if (family == Family::recorded)
     return [all = recorded_programs(job)](int number) { return all.at(number); };
-  return [generator = Generator(job, origin == Origin::recommended)](int number) {
-    return generator.program(number);
+  return [generator = std::make_shared<Generator>(job, family)](int number) {
+    return generator->program(number);
   };
 }
 
@@ -64,8 +67,8 @@ class BatchRun {
     return lower(drawn, backend_.job().interface, filler_piece_.value_or(0));
   }
 
-  bool matches(const Program& calls) {
-    const std::optional<std::string> difference = interpret(backend_, calls);
+  bool matches(const Program& calls, const CallObserver& observe = {}) {
+    const std::optional<std::string> difference = interpret(backend_, calls, observe);
     if (difference) ADD_FAILURE() << *difference;
     return !difference;
   }
@@ -85,11 +88,21 @@ class BatchRun {
     Stopwatch stopwatch;
     std::size_t calls_made = 0;
     int done = 0;
+    // A backend that compiles for each shape can take minutes over one program.
+    struct OutOfTime {};
+    const auto watch_time = [&](const Step& call, void* const* /*stream*/) {
+      if (call.work && done > 0 && stopwatch.seconds() > batch.seconds) throw OutOfTime();
+    };
     for (; done < batch.count && (done < 2 || stopwatch.seconds() < batch.seconds); ++done) {
       journal(Entry::fact, fmt::format("program={}", batch.first + done));
       report_progress(fmt::format("{} of {} programs", done, batch.count));
       const Program calls = lowered(source(batch.first + done));
-      if (!matches(calls)) return;
+      try {
+        if (!matches(calls, watch_time)) return;
+      } catch (const OutOfTime&) {
+        backend_.sync_device();
+        break;
+      }
       for (int round = 0; round < backend_.job().rounds; ++round)
         journal(Entry::timed_round, fmt::to_string(time_calls(backend_, calls)));
       calls_made += calls.steps.size();
@@ -107,7 +120,7 @@ class BatchRun {
 JobResult run_batch(const Job& job, const Batch& batch, double timeout) {
   Job inner = job;
   inner.check = kBatchCheck;
-  inner.variant = fmt::format("{} {} {} {} {}", static_cast<int>(batch.origin), batch.first, batch.count,
+  inner.variant = fmt::format("{} {} {} {} {}", static_cast<int>(batch.family), batch.first, batch.count,
                               batch.seconds, batch.excerpt);
   inner.timeout = timeout;
   inner.soak_seconds = 0;
@@ -136,13 +149,13 @@ void shrink_and_report(Backend& backend, const Batch& batch, JobResult failure) 
   const int number = std::stoi(failure.facts.at("program"));
   const std::size_t filler_piece =
       failure.facts.contains("filler") ? std::stoull(failure.facts.at("filler")) : 0;
-  const ProgramSource source = source_of(job, batch.origin);
+  const ProgramSource source = source_of(job, batch.family);
   const double trial_seconds =
       failure.verdict == Verdict::timeout ? job.timeout / 8 : job.timeout / 8 + 2 * failure.seconds;
   const Stopwatch stopwatch;
   bool repeated = false;
   const auto fails = [&](const Excerpt& excerpt) {
-    JobResult result = run_batch(job, {.origin = batch.origin, .excerpt = excerpt.text()}, trial_seconds);
+    JobResult result = run_batch(job, {.family = batch.family, .excerpt = excerpt.text()}, trial_seconds);
     if (result.verdict != failure.verdict) return false;
     failure = std::move(result);
     return repeated = true;
@@ -161,7 +174,8 @@ void shrink_and_report(Backend& backend, const Batch& batch, JobResult failure) 
                : "which was not made any shorter";
   ADD_FAILURE() << fmt::format("{}, {}: {}", source(number).name, shrunk,
                                support::join(failure.messages, "; "));
-  const char* prefix = std::array{"", "recommended-", "recording-"}[static_cast<int>(batch.origin)];
+  const char* prefix = std::array{"",      "recommended-", "recording-", "repeats-",
+                                  "rows-", "shapes-",      "refusals-"}[static_cast<int>(batch.family)];
   ADD_FAILURE() << write_reproducer(backend, calls, fmt::format("{}{}", prefix, number));
 }
 
@@ -183,7 +197,8 @@ std::vector<Program> recorded_programs(const Job& job) {
 
 std::optional<BatchOutcome> expect_batch_matches(Backend& backend, const Batch& batch) {
   const Job& job = backend.job();
-  const JobResult result = run_batch(job, batch, batch.seconds + 3 * job.timeout);
+  const JobResult result = run_batch(
+      job, batch, batch.seconds + (batch.family == Family::recorded || job.on_mock ? 3 : 1) * job.timeout);
   if (result.verdict == Verdict::skip) blocked(result.messages.front());
   if (result.verdict == Verdict::pass) {
     for (const double seconds : result.rounds) journal(Entry::timed_round, fmt::to_string(seconds));
@@ -198,13 +213,43 @@ std::optional<BatchOutcome> expect_batch_matches(Backend& backend, const Batch& 
   return std::nullopt;
 }
 
+// The count makes runs repeat. The time only cuts them short on a slow device.
+void expect_family_matches(Backend& backend, Family family) {
+  const Job& job = backend.job();
+  if (job.interface != runtime_of(job.interface) && job.on_mock && !mock_has_fp64(job))
+    not_applicable("needs a device with double precision");
+  const Generator generator(job, family);
+  const int wanted = job.soak_seconds > 0 ? INT32_MAX : generator.programs() * (job.full ? 5 : 1);
+  const double budget = job.soak_seconds > 0 ? job.soak_seconds
+                                             : (job.quick                       ? 2
+                                                : family == Family::required    ? 4
+                                                : family == Family::recommended ? 3
+                                                                                : 1) *
+                                                   job.budget();
+  const Stopwatch stopwatch;
+  BatchOutcome all;
+  for (bool whole = true; whole && all.programs < wanted && stopwatch.seconds() < budget;) {
+    const int count = std::min(wanted - all.programs, kMostProgramsInWorker);
+    const std::optional<BatchOutcome> batch =
+        expect_batch_matches(backend, {family, all.programs, count, budget - stopwatch.seconds()});
+    if (!batch) return;
+    all.programs += batch->programs, all.calls += batch->calls;
+    whole = batch->programs == count;
+  }
+  const bool cut_short = all.programs < wanted && job.soak_seconds == 0;
+  const std::string pairs = generator.coverage(all.programs);
+  add_note(fmt::format("{}: {} programs{}, with {} calls{}", name_of(job.interface), all.programs,
+                       cut_short ? fmt::format(" of {} fitted in {:.2g} s", wanted, budget) : "", all.calls,
+                       pairs.empty() ? "" : " and " + pairs));
+}
+
 void run_batch_of_job(Backend& backend) {
   Batch batch;
-  int origin = 0;
+  int family = 0;
   std::istringstream words(backend.job().variant);
-  words >> origin >> batch.first >> batch.count >> batch.seconds;
+  words >> family >> batch.first >> batch.count >> batch.seconds;
   std::getline(words >> std::ws, batch.excerpt);
-  const ProgramSource source = source_of(backend.job(), static_cast<Origin>(origin));
+  const ProgramSource source = source_of(backend.job(), static_cast<Family>(family));
   batch.excerpt.empty() ? BatchRun(backend).run(batch, source)
                         : BatchRun(backend).run(Excerpt::parse(batch.excerpt), source);
 }

@@ -59,7 +59,8 @@ void Contents::apply(const Step& call) {
   if (row.operands.empty() || !row.operands[0].is_written()) return;
   if (row.is_copy()) return copy(to, call.operands[1]);
   Known known;
-  if (call.op == Op::zero) known = {Kind::zeros, sizeof(double)};
+  const bool fills = call.op == Op::fill || call.op == Op::sync_memset;
+  if (call.op == Op::zero || (fills && call.value == 0)) known = {Kind::zeros, sizeof(double)};
   if (call.op == Op::host_numbers) known = {Kind::numbers, unit_of(call.type), largest_new_number(call.type)};
   if (call.op == Op::host_list) known = {Kind::list, 1, 0, call.work.get(), call.content, to.offset};
   if (row.operands[0].content == Content::matrix_c)

@@ -25,9 +25,29 @@ std::vector<libsmm_acc_data_t> Drafter::types_for(Op op) {
   return {dbcsr_type_real_8, dbcsr_type_real_4, dbcsr_type_complex_4, dbcsr_type_complex_8};
 }
 
+std::vector<Op> Drafter::commands() const {
+  std::vector<Op> chosen = operations_;
+  std::erase_if(chosen, [](Op op) { return operation(op).orders != Orders::behind_stream; });
+  return chosen;
+}
+
+void Drafter::allow_failures() {
+  program.stores_errors = true;
+  std::erase(operations_, Op::last_error);
+  for (const Operation& row : all_operations()) {
+    if (row.fails && row.offered_by(interface_)) operations_.insert(operations_.begin(), row.op);
+  }
+}
+
 void Drafter::add_buffer(Buffer::Kind kind, std::size_t size) {
   buffers_of_kind_[static_cast<int>(kind)].push_back(static_cast<int>(program.buffers.size()));
   program.buffers.push_back({kind, size});
+}
+
+void Drafter::add_plain_buffers(std::size_t size) {
+  for (int buffer = 0; buffer < kKernelBuffers; ++buffer) add_buffer(Buffer::Kind::device, size);
+  add_buffer(Buffer::Kind::pinned, size);
+  add_buffer(Buffer::Kind::pageable, size);
 }
 
 void Drafter::make_objects(int priority) {
@@ -71,10 +91,36 @@ void Drafter::place_kernel_operands(Step& step, const Traits& traits) {
   for (std::size_t i = 0; i < operands.size() && operands[i].side == Side::device; ++i) {
     const bool matrix = is_matrix(operands[i].content);
     const std::size_t elements = interior || !matrix ? random.among({0, 0, 0, 1, 2, 3, 1001}) : 0;
-    step.operands[i] = {buffers[i], elements * (matrix ? size_of(step.type) : sizeof(int)),
+    // Short lists of different kernels lie apart.
+    const std::size_t start = matrix                     ? 0
+                              : step.op == Op::transpose ? 4 * kKiB
+                              : step.op == Op::norms     ? 8 * kKiB
+                                                         : 0;
+    step.operands[i] = {buffers[i], start + elements * (matrix ? size_of(step.type) : sizeof(int)),
                         step.work->bytes_of(operands[i].content, step.type)};
   }
   if (step.op == Op::multiply_batch) step.value = random.among({1, 1, 1, -1, 2, -3, 0});
+}
+
+// B is A itself, or lies behind it, and C may lie behind both.
+void Drafter::share_buffers(Step& kernel) {
+  Step::Place &a = kernel.operands[1], &b = kernel.operands[2];
+  const std::size_t room = program.buffers[a.buffer].size;
+  const Step::Place shared_b = {a.buffer, random.chance(30) ? a.offset : a.end(), b.size};
+  if (shared_b.end() > room) return;
+  b = shared_b;
+  const Step::Place shared_c = {a.buffer, std::max(a.end(), b.end()), kernel.operands[0].size};
+  if (shared_c.end() <= room && random.chance(30)) kernel.operands[0] = shared_c;
+}
+
+Step Drafter::draw_plain(Op op, HostKind host) {
+  Traits traits{.size = SizeClass::small, .alignment = 64, .host = host};
+  if (operation(op).is_kernel()) {
+    std::shared_ptr<const KernelWork>& work = plain_work_[op];
+    if (!work) work = draw_work(random, {op, traits.type, {{5, 5, 5}}, 5});
+    traits.work = work;
+  }
+  return draw(op, traits);
 }
 
 Step Drafter::draw(Op op, const Traits& traits) {
@@ -148,6 +194,7 @@ void Drafter::change_buffer(Step& step, std::size_t operand) {
 void Drafter::aim(Step& step, int operand, Step::Place target) {
   const Operation& row = operation(step.op);
   if (row.is_kernel()) {
+    if (shares_buffers(step)) return;
     const int before = step.operands[operand].buffer;
     for (std::size_t i = 0; i < row.operands.size() && row.operands[i].side == Side::device; ++i) {
       if (step.operands[i].buffer == target.buffer) step.operands[i].buffer = before;
@@ -242,8 +289,16 @@ void Drafter::download(Step::Place place, const Step& like) {
        .only_if_ordered = like.only_if_ordered});
 }
 
+void Drafter::prepare(Step step) {
+  step.only_inputs = true, step.only_if_ordered = false, step.holds = 0;
+  if (operation(step.op).is_kernel()) program.steps.push_back(step);
+}
+
 void Drafter::add(const Step& step) {
   program.steps.push_back(step);
+  const bool multiplies = step.op == Op::multiply_stack || step.op == Op::multiply_batch;
+  if (multiplies && program.recommended && !shares_buffers(step) && random.chance(15))
+    share_buffers(program.steps.back());
   cost_ += static_cast<double>(step.operands[0].size) +
            (step.work ? step.work->terms() + 100.0 * step.work->entries() : 0);
 }

@@ -1,6 +1,9 @@
 // Draws the steps of one program, on the objects that it has been given.
 #pragma once
 
+#include <algorithm>
+#include <map>
+
 #include "harness/objects.hpp"
 #include "programs/draw_work.hpp"
 
@@ -33,19 +36,30 @@ class Drafter {
   // The operations that it may draw, and those of them that write or read memory.
   const std::vector<Op>& operations() const { return operations_; }
   std::vector<Op> data_operations() const;
+  std::vector<Op> commands() const;  // those of them that a stream queues
+  bool offers(Op op) const { return std::ranges::count(operations_, op) > 0; }
   bool has_kernels() const { return interface_ != runtime_of(interface_); }
   static std::vector<libsmm_acc_data_t> types_for(Op op);
 
+  // From now on it draws calls that have to fail, and none that reads the last error.
+  void allow_failures();
+
   void add_buffer(Buffer::Kind kind, std::size_t size);
+  // As many device buffers as a kernel needs, and one of each kind on the host.
+  void add_plain_buffers(std::size_t size);
   // Steps that make every object, and that fill every buffer. With kPriorities, each stream draws its own.
   void make_objects(int priority = kDefaultPriority);
   void fill_buffers();
 
   Step draw(Op op, const Traits& traits);
+  // A small one, which for a kernel always has the same few products.
+  Step draw_plain(Op op, HostKind host = HostKind::pinned);
   // The operands through which the later step could conflict with the earlier in that way.
   static std::vector<std::pair<int, int>> meeting_points(Op earlier, Op later, Overlap overlap);
   // Moves one of the two onto the other, if they can meet.
   void make_conflict(Step& earlier, Step& later, Overlap overlap);
+  // Moves an operand onto the place. That of a kernel moves only into its buffer.
+  void aim(Step& step, int operand, Step::Place target);
   // Moves an operand into another buffer of its kind.
   void change_buffer(Step& step, std::size_t operand);
   // Keeps the operands within their buffers, equally long, and apart where they have to be.
@@ -54,8 +68,14 @@ class Drafter {
   // New data, written by the host and if need be uploaded.
   void refresh(Step::Place place, const Step& like);
   void download(Step::Place place, const Step& like);
+  // Its operands then have no room to move or to grow.
+  static bool shares_buffers(const Step& kernel) {
+    return kernel.operands[2].size > 0 && kernel.operands[1].buffer == kernel.operands[2].buffer;
+  }
   bool is_transit(int buffer) const { return buffer == transit_; }
   void add(const Step& step);
+  // Has the inputs of a kernel made fit now.
+  void prepare(Step step);
 
   // In bytes moved, with a term of a product as one.
   double cost() const { return cost_; }
@@ -69,12 +89,13 @@ class Drafter {
   int draw_buffer(Buffer::Kind kind);
   std::size_t draw_size(SizeClass kind, std::size_t room);
   void place_kernel_operands(Step& step, const Traits& traits);
-  void aim(Step& step, int operand, Step::Place target);
+  void share_buffers(Step& kernel);
   Step::Place transit(std::size_t size);
 
   Interface interface_;
   std::vector<Op> operations_;
   std::array<std::vector<int>, 3> buffers_of_kind_;
+  std::map<Op, std::shared_ptr<const KernelWork>> plain_work_;
   int transit_ = -1;
   std::size_t transit_used_ = 0;
   double cost_ = 0;

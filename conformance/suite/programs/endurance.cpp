@@ -84,4 +84,31 @@ Program draw_turnover(Drafter drafter, Op destroy, int rounds) {
   return std::move(drafter.program);
 }
 
+Program draw_passing_threads(Drafter drafter, int threads) {
+  drafter.program.plain_threads = true;
+  for (int thread = 0; thread < kTeamSize; ++thread) {
+    drafter.add_buffer(Buffer::Kind::device, kSmall);
+    drafter.add_buffer(thread % 2 == 0 ? Buffer::Kind::pinned : Buffer::Kind::pageable, kSmall);
+  }
+  for (int count = 0; count < threads; ++count) {
+    const int thread = count % kTeamSize;
+    const Step::Place device = {2 * thread, 0, 64}, host = {2 * thread + 1, 0, 64},
+                      back = {host.buffer, 64, 64};
+    const auto add = [&](Op op, std::array<Step::Place, kMaxOperands> operands = {}) {
+      drafter.add({.op = op,
+                   .stream = thread,
+                   .event = thread,
+                   .operands = operands,
+                   .value = count,
+                   .thread = thread});
+    };
+    add(Op::host_write, {host}), add(Op::upload, {device, host}), add(Op::download, {back, device});
+    for (const Op op : {Op::record, Op::event_sync, Op::destroy_event, Op::destroy_stream}) add(op);
+    add(Op::release, {device});
+    // A serial call ends the threads.
+    if (thread + 1 == kTeamSize) drafter.add({.op = Op::activate});
+  }
+  return std::move(drafter.program);
+}
+
 }  // namespace accord::check

@@ -1,7 +1,8 @@
 #include "programs/episodes.hpp"
 
 #include <algorithm>
-#include <map>
+
+#include "programs/chores.hpp"
 
 namespace accord::check {
 namespace {
@@ -12,13 +13,13 @@ constexpr int kEpisodesOnOneFilling = 50;
 
 class Episodes {
  public:
-  Episodes(Drafter drafter, int episodes, bool lasting) : drafter_(std::move(drafter)) {
+  Episodes(Drafter drafter, int episodes, bool lasting) : drafter_(std::move(drafter)), lasting_(lasting) {
     for (const Op op : drafter_.operations()) {
       const Operation& row = operation(op);
       const bool destroys = op == Op::destroy_event || op == Op::destroy_stream;
       if (row.orders == Orders::behind_stream)
         commands_.insert(commands_.end(), op == Op::download || row.is_kernel() ? 3 : 1, op);
-      if (row.orders >= Orders::host_behind_event) host_waits_.push_back(op);
+      if (row.is_host_wait()) host_waits_.push_back(op);
       if (row.operands.empty() && op != Op::finalize && !(destroys && lasting))
         strays_.insert(strays_.end(), row.needs == Needs::recorded_event || op == Op::record ? 3 : 1, op);
     }
@@ -27,8 +28,10 @@ class Episodes {
     for (int buffer = 0; buffer < kKernelBuffers; ++buffer)
       drafter_.add_buffer(Buffer::Kind::device, kEpisodeBufferSize);
     drafter_.add_buffer(Buffer::Kind::pinned, kEpisodeBufferSize);
-    drafter_.make_objects();
+    drafter_.make_objects(drafter_.program.recommended ? +kPriorities : 0);
     drafter_.add({.op = Op::create_stream, .stream = observer_});
+    spare_buffer_ = static_cast<int>(drafter_.program.buffers.size());
+    drafter_.program.buffers.push_back({Buffer::Kind::device, kSmall});
     for (int episode = 0; episode < episodes; ++episode) {
       if (episode % kEpisodesOnOneFilling == 0) drafter_.fill_buffers();
       add_episode();
@@ -42,17 +45,18 @@ class Episodes {
   int any_stream() { return random_.between(0, drafter_.streams - 1); }
   int any_event() { return random_.between(0, drafter_.events - 1); }
 
-  void add_command(int stream, bool held) {
-    const Op op = random_.among(commands_);
-    Traits traits{.size = SizeClass::small};
-    if (operation(op).is_kernel()) {
-      std::shared_ptr<const KernelWork>& work = work_[op];
-      if (!work) work = draw_work(random_, {op, traits.type, {{5, 5, 5}}, 4});
-      traits.work = work, traits.alignment = 64;
-    }
-    Step command = drafter_.draw(op, traits);
-    command.stream = stream, command.thread = thread(), command.holds = held ? 1 : 0;
-    command.wait = WaitKind::stream_wait;
+  Step draw_command(int stream) {
+    Step command = drafter_.draw_plain(random_.among(commands_));
+    if (!command.work && !drafter_.has_kernels() && random_.chance(40))
+      command =
+          drafter_.draw(command.op, {.size = static_cast<SizeClass>(random_.between(0, kSizeClasses - 1)),
+                                     .alignment = random_.among(kAlignments)});
+    command.stream = stream, command.thread = thread(), command.wait = WaitKind::stream_wait;
+    return command;
+  }
+
+  void add_command(Step command, int holds) {
+    command.holds = holds;
     drafter_.add(command);
     results_.push_back(command.operands[0]);
   }
@@ -61,35 +65,29 @@ class Episodes {
   std::vector<Step> draw_chain(int stream) {
     std::vector<Step> chain;
     int event = 0;
-    const auto add = [&](Op op) {
+    const auto link = [&](Op op) {
       chain.push_back({.op = op, .stream = stream, .event = event, .thread = thread()});
     };
     for (int links = random_.among({0, 1, 1, 1, 2, 3}); links > 0; --links) {
-      event = any_event(), add(Op::record);
-      stream = (stream + random_.between(1, drafter_.streams - 1)) % drafter_.streams, add(Op::wait);
+      event = any_event(), link(Op::record);
+      stream = (stream + random_.between(1, drafter_.streams - 1)) % drafter_.streams, link(Op::wait);
     }
     if (!chain.empty() && random_.chance(40)) return chain;
     const Op op = random_.among(host_waits_);
-    if (operation(op).takes_event()) event = any_event(), add(Op::record);
-    add(op);
+    if (operation(op).takes_event()) event = any_event(), link(Op::record);
+    link(op);
     return chain;
   }
 
   // A call of the chain with something changed, or any call on the same objects.
   void add_stray(const std::vector<Step>& chain) {
     Step stray = random_.among(chain);
-    if (random_.chance(15)) return add_command(stray.stream, random_.chance(25));
+    if (random_.chance(15)) return add_command(draw_command(stray.stream), random_.chance(25) ? 1 : 0);
     if (random_.chance(50)) stray.op = random_.among(strays_);
     if (random_.chance(50)) stray.event = any_event();
     if (random_.chance(stray.op == Op::destroy_stream ? 80 : 20)) stray.stream = any_stream();
     stray.thread = thread();
-    // A call that costs little may come many times over, as from a caller that polls.
-    const bool cheap = stray.op == Op::query || stray.op == Op::record || stray.op == Op::wait;
-    const int times =
-        cheap && random_.chance(8) ? random_.among({10, 70, stray.op == Op::query ? past(1024) : 3}) : 1;
-    for (int time = 0; time < times; ++time) drafter_.add(stray);
-    if (times > 1 && std::ranges::count(strays_, Op::last_error) > 0)
-      drafter_.add({.op = Op::last_error, .thread = stray.thread});
+    drafter_.add(stray);
   }
 
   void rehearse(const std::vector<Step>& chain) {
@@ -101,55 +99,107 @@ class Episodes {
     }
   }
 
+  // The held command, the chain, and then a command that conflicts with the first if the chain has ordered
+  // it.
+  void add_core(const std::vector<Step>& chain, int strays) {
+    Step last = chain.back();
+    const bool on_host = last.op != Op::wait;
+    const int reader = on_host ? observer_ : last.stream;
+    Step earlier = draw_command(held_), later = draw_command(reader);
+    const bool has_later = random_.chance(50);
+    if (has_later)
+      drafter_.make_conflict(earlier, later, static_cast<Overlap>(random_.between(0, kOverlaps - 1)));
+    later.thread = last.thread, later.only_if_ordered = true;
+    if (has_later) drafter_.prepare(later);
+    drafter_.prepare(earlier);
+
+    const Chore* chore = random_.chance(20) ? &chores_[random_.below(chores_.size())] : nullptr;
+    const int rounds = random_.among({2, 6, 10, 20, 40, 70});
+    const std::size_t chore_at =
+        chore == nullptr || chore->drains ? SIZE_MAX : random_.below(chain.size() + (on_host ? 0 : 1));
+    const Scene scene{held_,         last.stream, chain.front().event, observer_ + 1, drafter_.events + 1,
+                      spare_buffer_, last.thread};
+    if (chore != nullptr && chore->drains) chore->add_to(drafter_, scene, rounds);
+    results_.clear();
+    add_command(earlier, 1 + (chore_at == SIZE_MAX ? 0 : chore->holds_for(rounds)));
+    for (std::size_t link = 0; link < chain.size(); ++link) {
+      if (link == chore_at) chore->add_to(drafter_, scene, rounds);
+      while (random_.chance(strays)) add_stray(chain);
+      drafter_.add(chain[link]);
+    }
+    if (chore_at == chain.size()) chore->add_to(drafter_, scene, rounds);
+    while (!on_host && random_.chance(strays)) add_stray({last});
+    // Another thread is in the same wait.
+    if (on_host && random_.chance(30)) last.thread = thread(), drafter_.add(last);
+    if (has_later) add_command(later, 0);
+    for (const Step::Place result : results_)
+      drafter_.download(result, {.stream = reader, .thread = last.thread, .only_if_ordered = true});
+  }
+
+  void drain(int thread) {
+    if (random_.chance(40)) return drafter_.add({.op = Op::device_sync});
+    for (int stream = observer_; stream >= 0; --stream)
+      drafter_.add({.op = Op::stream_sync, .stream = stream, .thread = thread});
+  }
+
+  // New objects may get the handles and the slots of the old ones.
+  void renew(int stream, bool streams, bool events) {
+    for (int event = 0; event < drafter_.events && events; ++event) {
+      for (const Op op : {Op::destroy_event, Op::create_event}) drafter_.add({.op = op, .event = event});
+    }
+    for (const Op op : {Op::destroy_stream, Op::create_stream}) {
+      const int priority = drafter_.program.recommended ? random_.between(0, kPriorities - 1) : 0;
+      if (streams) drafter_.add({.op = op, .stream = stream, .value = priority});
+    }
+  }
+
+  // The same calls in two lives of their objects, so that all counts are equal.
+  void add_twins(const std::vector<Step>& chain) {
+    const int kinds = random_.between(1, 3);
+    renew(held_, kinds != 1, kinds != 2);
+    const std::vector<Step>& steps = drafter_.program.steps;
+    const std::ptrdiff_t begin = std::ssize(steps);
+    add_core(chain, 0);
+    drain(chain.back().thread);
+    const std::vector<Step> twin(steps.begin() + begin, steps.end());
+    for (const Step::Place result : results_) drafter_.refresh(result, {.stream = observer_});
+    drafter_.add({.op = Op::stream_sync, .stream = observer_});
+    renew(held_, kinds != 1, kinds != 2);
+    drafter_.program.steps.insert(steps.end(), twin.begin(), twin.end());
+  }
+
   void add_episode() {
     using Team = std::vector<int>;
     if (!overlaps_)
       threads_ =
           random_.among({Team{kSerial}, Team{kSerial}, Team{2, 3}, Team{0, 1, 2, 3}, Team{kSerial, 3}});
-    const int held = overlaps_ && random_.chance(70) ? held_ : any_stream(),
-              strays = random_.among({0, 30, 50});
-    held_ = held;
+    if (!overlaps_ || random_.chance(30)) held_ = any_stream();
+    const std::vector<Step> chain = draw_chain(held_);
+    if (!overlaps_ && !lasting_ && random_.chance(12)) return add_twins(chain);
     // So that any stream may be the newest.
-    if (!overlaps_ && std::ranges::count(strays_, Op::destroy_stream) > 0 && random_.chance(25)) {
-      const int renewed = random_.among({held, held, observer_});
-      for (const Op op : {Op::destroy_stream, Op::create_stream}) drafter_.add({.op = op, .stream = renewed});
-    }
-    const std::vector<Step> chain = draw_chain(held);
+    if (!overlaps_ && !lasting_ && random_.chance(20))
+      renew(random_.among({held_, held_, observer_}), true, false);
     if (!overlaps_ && random_.chance(60)) rehearse(chain);
     // Records that are older than the held command, and that nothing has looked at.
     for (int event = 0; event < drafter_.events; ++event) {
       if (random_.chance(25))
-        drafter_.add({.op = Op::record, .stream = held, .event = event, .thread = thread()});
+        drafter_.add({.op = Op::record, .stream = held_, .event = event, .thread = thread()});
     }
+    const int strays = random_.among({0, 30, 50});
     while (random_.chance(strays)) add_stray(chain);
-    results_.clear();
-    add_command(held, true);
-    for (const Step& call : chain) {
-      while (random_.chance(strays)) add_stray(chain);
-      drafter_.add(call);
-    }
-    Step last = chain.back();
-    const bool on_host = last.op != Op::wait;
-    while (!on_host && random_.chance(strays)) add_stray({last});
-    // Another thread is in the same wait.
-    if (on_host && random_.chance(30)) last.thread = thread(), drafter_.add(last);
-    for (const Step::Place result : results_)
-      drafter_.download(
-          result,
-          {.stream = on_host ? observer_ : last.stream, .thread = last.thread, .only_if_ordered = true});
+    add_core(chain, strays);
     overlaps_ = random_.chance(20);
-    if (overlaps_) return;
-    if (random_.chance(40)) return drafter_.add({.op = Op::device_sync});
-    for (int stream = observer_; stream >= 0; --stream)
-      drafter_.add({.op = Op::stream_sync, .stream = stream, .thread = last.thread});
+    if (!overlaps_) drain(chain.back().thread);
   }
 
   Drafter drafter_;
   Random& random_ = drafter_.random;
+  bool lasting_;
+  std::vector<Chore> chores_ = chores_of(drafter_);
+  int spare_buffer_ = 0;
   // A stream that never waits, and so is behind only what the host has waited for.
   int observer_ = 0;
   std::vector<Op> commands_, host_waits_, strays_;
-  std::map<Op, std::shared_ptr<const KernelWork>> work_;
   // The next episode starts at once, so that a thread feeds a stream for which another still waits.
   bool overlaps_ = false;
   // Of the episode.

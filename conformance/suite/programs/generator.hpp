@@ -6,10 +6,16 @@
 
 namespace accord::check {
 
+// The programs that one check runs. The first two have every kind, and the others one, for a requirement of
+// its own.
+enum class Family { required, recommended, recorded, repeats, rows, shapes, refusals };
+
 class Generator {
  public:
-  Generator(const Job& job, bool recommended);
+  Generator(const Job& job, Family family);
 
+  // How many make a default run. Later ones are drawn in the same ways.
+  int programs() const;
   Program program(int number) const;
   // What the programs before this number have of the pairs of conditions.
   std::string coverage(int programs) const;
@@ -19,14 +25,23 @@ class Generator {
   std::vector<Op> operations() const { return drafter(0).operations(); }
 
  private:
+  using Maker = std::function<Program(Drafter)>;
+
+  bool has_kernels() const { return job_.interface != runtime_of(job_.interface); }
+  bool is_mixed() const { return family_ <= Family::recommended; }
   Drafter drafter(int number) const;
-  int first_pair_program() const;
-  Program first_calls() const;
+  int first_pair_program() const { return has_kernels() ? 2 : 1; }
+  Program first_calls(int number) const;
   Program hot_shapes() const;
+  Program mixed_program(int number) const;
+  std::vector<Maker> long_programs() const;
+  std::vector<Maker> programs_of_family() const;
 
   const Job& job_;
-  bool recommended_;
-  PairCases pairs_;
+  Family family_;
+  std::optional<PairCases> pairs_;
+  // Those that are designed, and so come once each.
+  std::vector<Maker> designed_;
 };
 
 }  // namespace accord::check

@@ -117,7 +117,7 @@ void History::add_stream_use(const Step& call) {
   use(stream, call.op == Op::create_stream || call.op == Op::destroy_stream || call.op == Op::wait);
   if (row.orders != Orders::behind_stream) follow(after_, stream.fed);
   if (row.orders != Orders::behind_stream && call.op != Op::record && call.op != Op::wait) return;
-  stream.fed[thread_] = number_;
+  stream.fed[thread_] = fed_[thread_] = number_;
   ++stream.last.count;
   stream.clock.advance(stream.last);
   submitted_.advance(stream.last);
@@ -175,7 +175,7 @@ void History::add_order(const Step& call) {
     case Orders::host_behind_stream:
       return learn(streams_.at(call.stream).clock);
     case Orders::host_behind_device:
-      follow(after_, latest_);
+      follow(after_, fed_);
       return learn(submitted_);
     default:
       return;
@@ -212,7 +212,7 @@ CallOfEachThread History::add(const Step& call) {
     buffers_.erase(call.operands[0].buffer);
     std::erase_if(downloads_, [&](const auto& download) { return !has_buffer(download.place.buffer); });
   }
-  latest_[thread_] = number_;
+  if (call.op == Op::mark) follow(after_, marked_), marked_[thread_] = number_;
   after_[thread_] = -1;
   return after_;
 }

@@ -106,7 +106,8 @@ class History {
   // later.
   std::vector<std::pair<int, CallOfEachThread>> free_lanes_;
   std::vector<Download> downloads_;
-  CallOfEachThread latest_ = kNoCalls;
+  CallOfEachThread fed_ = kNoCalls;
+  CallOfEachThread marked_ = kNoCalls;
   // Of the call that is being added.
   int number_ = -1;
   int thread_ = 0;

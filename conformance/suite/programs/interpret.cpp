@@ -2,7 +2,6 @@
 #include <fmt/format.h>
 
 #include <atomic>
-#include <boost/container/vector.hpp>
 #include <climits>
 #include <latch>
 #include <map>
@@ -46,8 +45,12 @@ ModelBytes addresses_of(const Arguments& arguments) {
 
 class Interpreter {
  public:
-  Interpreter(Backend& backend, const Program& calls, bool timed)
-      : backend_(backend), calls_(calls), timed_(timed), outcomes_(calls.steps.size()) {}
+  Interpreter(Backend& backend, const Program& calls, bool timed, CallObserver observe = {})
+      : backend_(backend),
+        calls_(calls),
+        timed_(timed),
+        observe_(std::move(observe)),
+        outcomes_(calls.steps.size()) {}
 
   void make_calls(std::size_t begin, std::size_t end) {
     if (calls_.steps[begin].thread == kSerial) {
@@ -74,18 +77,20 @@ class Interpreter {
         has_returned(thread, static_cast<int>(number));
       }
     };
-    in_team({[&](int) { backend_.activate(); },
-             [&](int thread) {
-               start.arrive_and_wait();
-               try {
-                 make_own_calls(thread);
-               } catch (...) {
-                 failed = true;
-                 has_returned(thread, INT_MAX);
-                 throw;
-               }
-               has_returned(thread, INT_MAX);
-             }});
+    const auto work = [&](int thread) {
+      start.arrive_and_wait();
+      try {
+        if (calls_.plain_threads) backend_.activate();
+        make_own_calls(thread);
+      } catch (...) {
+        failed = true;
+        has_returned(thread, INT_MAX);
+        throw;
+      }
+      has_returned(thread, INT_MAX);
+    };
+    calls_.plain_threads ? in_plain_threads(kTeamSize, work)
+                         : in_team({[&](int) { backend_.activate(); }, work});
   }
 
   std::optional<std::string> follow_in_model(std::size_t begin, std::size_t end) {
@@ -97,8 +102,7 @@ class Interpreter {
         continue;
       if (row.allocates())
         model_.memory[place.buffer] =
-            model_bytes_.try_emplace(place.buffer, place.size, boost::container::default_init)
-                .first->second.data();
+            (model_bytes_[place.buffer] = std::make_unique_for_overwrite<Byte[]>(place.size)).get();
       if (row.frees()) model_bytes_.erase(place.buffer);
       const Arguments arguments = model_.arguments(call);
       const ModelBytes operands = addresses_of(arguments);
@@ -123,6 +127,7 @@ class Interpreter {
     if (timed_ && call.only_for_model) return;
     const Operation& row = operation(call.op);
     const Arguments arguments = real_.arguments(call);
+    if (observe_) observe_(call, arguments.stream);
     if (call.op == Op::host_check) {
       const Byte* first = arguments.operands[0].address();
       return outcomes_[number].read.assign(first, first + arguments.size);
@@ -138,11 +143,12 @@ class Interpreter {
   Backend& backend_;
   const Program& calls_;
   bool timed_;
+  CallObserver observe_;
   std::vector<Outcome> outcomes_;
   Variables real_{calls_};
   Variables model_{calls_};
   // Not cleared, since a program may touch little of a large buffer.
-  std::map<int, boost::container::vector<Byte>> model_bytes_;
+  std::map<int, std::unique_ptr<Byte[]>> model_bytes_;
 };
 
 std::size_t bytes_read_by(const Step& call) { return call.op == Op::host_check ? call.operands[0].size : 0; }
@@ -159,8 +165,8 @@ std::size_t end_of_stretch(const Program& calls, std::size_t begin) {
   return end;
 }
 
-std::optional<std::string> interpret(Backend& backend, const Program& calls) {
-  Interpreter interpreter(backend, calls, false);
+std::optional<std::string> interpret(Backend& backend, const Program& calls, const CallObserver& observe) {
+  Interpreter interpreter(backend, calls, false, observe);
   for (std::size_t made = 0, followed = 0, read = 0; made < calls.steps.size();) {
     const std::size_t end = end_of_stretch(calls, made);
     interpreter.make_calls(made, end);

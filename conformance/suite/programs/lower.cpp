@@ -1,6 +1,7 @@
 // Adds calls until each step's objects exist, its inputs are fit for it, and happens-before orders every pair
 // of conflicting accesses.
 #include <algorithm>
+#include <set>
 
 #include "programs/contents.hpp"
 #include "programs/history.hpp"
@@ -13,12 +14,12 @@ using BufferKind = Buffer::Kind;
 class Lowering {
  public:
   Lowering(const Program& drawn, Interface interface, std::size_t filler_piece)
-      : calls_{drawn.name, drawn.buffers, {}, drawn.recommended},
+      : calls_{drawn.name, drawn.buffers, {}, drawn.recommended, drawn.plain_threads, drawn.stores_errors},
         interface_(interface),
         recommended_(drawn.recommended),
         filler_piece_(filler_piece) {
     plan_scratch(drawn.steps);
-    for (const Step& step : drawn.steps) add_drawn(step);
+    for (const Step& step : drawn.steps) add_in_turn(step);
     check_and_release();
   }
 
@@ -84,28 +85,43 @@ class Lowering {
     return step;
   }
 
+  void add_in_turn(const Step& step) {
+    const bool in_turn = step.in_turn && step.thread != kSerial;
+    if (in_turn) emit({.op = Op::mark, .thread = step.thread});
+    add_drawn(step);
+    if (in_turn && !operation(step.op).is_host_wait()) emit({.op = Op::mark, .thread = step.thread});
+  }
+
   void add_drawn(Step step) {
     const Operation& row = operation(step.op);
     if (row.needs == Needs::no_objects) {
       check_and_release();
-      emit({.op = step.op});
-      return emit({.op = Op::init});
+      const int with_libsmm = interface_ == Interface::libsmm ? step.value % 2 : 0;
+      emit({.op = step.op, .value = with_libsmm});
+      return emit({.op = Op::init, .value = with_libsmm});
     }
     if (step.op == Op::create_stream) priority_ = step.value;
-    if (row.is_kernel()) give_contents(step);
     if (step.only_if_ordered && !is_ordered(step)) return;
+    if (row.is_kernel()) give_contents(step);
+    if (step.only_inputs) return;
     // A recording does not say what the host wrote, but it was not what the device was using.
     if (step.only_for_model && step.op != Op::host_check && is_busy(step)) return;
     add(step);
   }
 
-  bool is_ordered(const Step& download) {
-    const Step::Place from = download.operands[1];
-    return history_.has_buffer(from.buffer) && history_.has_stream(download.stream) &&
-           std::ranges::all_of(history_.conflicts(from, false), [&](Tick command) {
-             return history_.stream_follows(download.stream, command) ||
-                    history_.host_knows(download.thread, command);
-           });
+  bool is_ordered(const Step& step) {
+    const Operation& row = operation(step.op);
+    const auto follows = [&](Tick command) {
+      return history_.stream_follows(step.stream, command) || history_.host_knows(step.thread, command);
+    };
+    bool ordered = history_.has_stream(step.stream);
+    for (std::size_t i = 0; i < row.operands.size() && ordered; ++i) {
+      const Step::Place place = step.operands[i];
+      if (row.operands[i].side == Side::host) continue;
+      ordered = history_.has_buffer(place.buffer) &&
+                std::ranges::all_of(history_.conflicts(place, row.operands[i].is_written()), follows);
+    }
+    return ordered;
   }
 
   bool is_busy(const Step& step) {
@@ -210,8 +226,11 @@ class Lowering {
     if (is_held(step)) hold(step);
     if (step.op == Op::query) {
       const std::optional<Tick> record = history_.record_of(step.event);
-      step.value =
-          (is_acc() || recommended_) && (!record || history_.host_knows(step.thread, *record)) ? 1 : 0;
+      // To hear of it from a thread that is still waiting would mean to wait too.
+      step.value = (is_acc() || recommended_) && !step.in_turn &&
+                           (!record || history_.host_knows(step.thread, *record))
+                       ? 1
+                       : 0;
     }
     emit(step);
   }
@@ -228,8 +247,10 @@ class Lowering {
     // Calls with no stream should follow the work of all streams.
     if (recommended_ && row.orders == Orders::nothing && operand.side == Side::device) return;
     for (const Tick command : history_.conflicts(place, operand.use != Operand::Use::reads)) {
-      // A backend may copy pageable memory during the call, so stream order does not protect it.
-      if (row.orders != Orders::behind_stream || pageable) {
+      // A backend may copy pageable memory during the call, so only a recommendation has stream order protect
+      // it.
+      const bool in_order = recommended_ && row.is_copy() && history_.stream_of(command) == step.stream;
+      if (row.orders != Orders::behind_stream || (pageable && !in_order)) {
         wait_on_host(command, step);
       } else if (!history_.stream_follows(step.stream, command) &&
                  !history_.host_knows(step.thread, command)) {
@@ -282,11 +303,12 @@ class Lowering {
   void emit(Step call) {
     const Operation& row = operation(call.op);
     if (row.needs == Needs::no_team && !(recommended_ && call.op == Op::device_sync)) call.thread = kSerial;
+    if (call.thread != kSerial && !calls_.plain_threads) threads_.insert(call.thread);
     call.after = history_.add(call);
     contents_.apply(call);
     calls_.steps.push_back(call);
     std::vector<Step::Place> arrivals;
-    if (row.orders >= Orders::host_behind_event) arrivals = history_.take_arrivals(call.thread);
+    if (row.is_host_wait()) arrivals = history_.take_arrivals(call.thread);
     if (call.op == Op::sync_download) arrivals = {call.operands[0]};
     for (const Step::Place place : arrivals)
       emit({.op = Op::host_check, .operands = {place}, .thread = call.thread, .only_for_model = true});
@@ -316,6 +338,10 @@ class Lowering {
       add({.op = calls_.buffers[buffer].release(), .operands = {{{buffer}}}});
     for (const int event : history_.events()) add({.op = Op::destroy_event, .event = event});
     for (const int stream : history_.streams()) add({.op = Op::destroy_stream, .stream = stream});
+    // An error stays until it is read, so once for each thread is enough.
+    threads_.insert(kSerial);
+    for (const int thread : calls_.stores_errors ? std::set<int>() : threads_)
+      emit({.op = Op::last_error, .thread = thread, .only_for_model = true});
   }
 
   Program calls_;
@@ -325,6 +351,7 @@ class Lowering {
   bool recommended_;
   std::size_t filler_piece_;
   int priority_ = kDefaultPriority;
+  std::set<int> threads_;
   std::map<int, int> fillers_;
   std::map<int, int> host_lists_;
   Scratch staging_;

@@ -77,6 +77,7 @@ void add_case(Drafter& drafter, const Case& conditions) {
     const Operation& row = operation(step.op);
     for (std::size_t i = 0; i < row.operands.size() && !row.is_kernel(); ++i)
       drafter.refresh(step.operands[i], {});
+    drafter.prepare(step);
   }
   drafter.add({.op = Op::device_sync});
   earlier.holds = 1;

@@ -64,6 +64,10 @@ struct Step {
   int holds = 0;
   // It is left out if it would need a wait, and so relies on the calls before it alone.
   bool only_if_ordered = false;
+  // A kernel's inputs are made fit, and it is not launched, so that a later launch needs no calls before it.
+  bool only_inputs = false;
+  // It starts once the last such step has returned or, if that is a wait of the host, has begun.
+  bool in_turn = false;
   // It is left out when the program is timed.
   bool only_for_model = false;
   // From lowering: the calls of other threads that have to have returned. All others may run at once.
@@ -76,6 +80,10 @@ struct Program {
   std::vector<Step> steps = {};
   // It relies on recommended behaviour too.
   bool recommended = false;
+  // Its threads are no OpenMP team, and end whenever a serial call comes.
+  bool plain_threads = false;
+  // Some of its calls, or of the programs before it, have to fail.
+  bool stores_errors = false;
 };
 
 // One hold is so many pieces of this size. Only the first few streams can be held.
@@ -89,8 +97,13 @@ Program lower(const Program& drawn, Interface interface, std::size_t filler_piec
 // The calls from `begin` on that are all serial, or all in one parallel region. Returns their end.
 std::size_t end_of_stretch(const Program& calls, std::size_t begin);
 
+// Sees each call just before it is made, on its thread, with the variable that holds its stream. It may
+// throw.
+using CallObserver = std::function<void(const Step& call, void* const* stream)>;
+
 // Makes the calls, then runs them in a host model, and returns the first difference.
-std::optional<std::string> interpret(Backend& backend, const Program& calls);
+std::optional<std::string> interpret(Backend& backend, const Program& calls,
+                                     const CallObserver& observe = {});
 
 // The seconds that the calls take with no model.
 double time_calls(Backend& backend, const Program& calls);

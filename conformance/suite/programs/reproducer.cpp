@@ -67,7 +67,8 @@ class CWriter {
           statement = fmt::format("AFTER({}) {}", before, statement);
       }
       if (awaited.contains(static_cast<int>(number))) statement += fmt::format(" RETURNED({})", number);
-      text += fmt::format("    ON({}) {{ {} }}\n", call.thread, statement);
+      text +=
+          fmt::format("    ON({}) {}{{ {} }}\n", call.thread, calls.plain_threads ? "ALONE " : "", statement);
     }
     return calls.steps[begin].thread == kSerial ? text : "  TEAM {\n    activate(DEVICE);\n" + text + "  }\n";
   }
@@ -142,12 +143,12 @@ std::string as_c_program(const std::vector<Program>& programs, const Job& job, b
     for (const Step& call : programs[i].steps)
       streams = std::max(streams, call.stream), events = std::max(events, call.event);
   }
-  const std::string settings = fmt::format(
-      "#define ACC {:d}\n#define DEVICE_CALLS {:d}\n#define ACCORD_NONE void\n"
-      "enum {{ DEVICE = {}, THREADS = {}, STREAMS = {}, EVENTS = {}, BUFFERS = {}, CALLS = {} }};\n\n{}",
-      runtime_of(job.interface) == Interface::acc, device_calls, job.device, kTeamSize, streams + 1,
-      events + 1, buffers, most_calls, c_prototypes(job.interface));
   const bool kernels = job.interface != runtime_of(job.interface);
+  const std::string settings = fmt::format(
+      "#define ACC {:d}\n#define KERNELS {:d}\n#define DEVICE_CALLS {:d}\n#define ACCORD_NONE void\n"
+      "enum {{ DEVICE = {}, THREADS = {}, STREAMS = {}, EVENTS = {}, BUFFERS = {}, CALLS = {} }};\n\n{}",
+      runtime_of(job.interface) == Interface::acc, kernels, device_calls, job.device, kTeamSize, streams + 1,
+      events + 1, buffers, most_calls, c_prototypes(job.interface));
   std::string program(embedded_file("reproducer.c.in"));
   for (const auto& [mark, text] :
        {std::pair{std::string("@settings@"), settings},

@@ -57,13 +57,13 @@ Excerpt Excerpt::whole(const ProgramSource& source, int first, int last) {
 Excerpt Excerpt::parse(const std::string& text) {
   Excerpt excerpt;
   std::istringstream words(text);
-  words >> excerpt.with_threads >> excerpt.with_holds;
+  words >> excerpt.with_threads >> excerpt.with_holds >> excerpt.with_streams;
   for (Run run{}; words >> run.program >> run.begin >> run.end;) excerpt.runs.push_back(run);
   return excerpt;
 }
 
 std::string Excerpt::text() const {
-  std::string text = fmt::format("{:d} {:d}", with_threads, with_holds);
+  std::string text = fmt::format("{:d} {:d} {:d}", with_threads, with_holds, with_streams);
   for (const Run& run : runs) text += fmt::format(" {} {} {}", run.program, run.begin, run.end);
   return text;
 }
@@ -83,6 +83,7 @@ std::vector<Program> Excerpt::programs(const ProgramSource& source) const {
     for (Step step : std::span(all).subspan(run.begin, run.end - run.begin)) {
       if (!with_threads) step.thread = kSerial;
       if (!with_holds) step.holds = 0;
+      if (!with_streams) step.stream = 0;
       programs.back().steps.push_back(step);
     }
   }
@@ -108,6 +109,8 @@ Excerpt shrink(Excerpt excerpt, const std::function<bool(const Excerpt&)>& fails
   }
   if (excerpt.with_threads) take({excerpt.runs, false, excerpt.with_holds});
   if (excerpt.with_holds) take({excerpt.runs, excerpt.with_threads, false});
+  // Work can be pending without a hold, and then only this tells a missing wait from wrong bytes.
+  if (!excerpt.with_holds) take({excerpt.runs, excerpt.with_threads, false, false});
   return excerpt;
 }
 
@@ -128,7 +131,7 @@ std::string likely_rule(const Excerpt& excerpt, const std::vector<Program>& draw
                                : "THREADS-WORK-SIDE-BY-SIDE";
   }
   if (release != nullptr) return operation(release->op).rule;
-  if (excerpt.with_holds) {
+  if (excerpt.with_holds || (excerpt.with_streams && excerpt.steps() > 1 && kernel == nullptr)) {
     const std::optional<Op> wait = deciding_wait(calls.back());
     const bool one_stream = std::ranges::all_of(steps, [&](const Step& step) {
       return !operation(step.op).takes_stream() || step.stream == steps.back().stream;

@@ -19,6 +19,7 @@ struct Excerpt {
   std::vector<Run> runs;
   bool with_threads = true;
   bool with_holds = true;
+  bool with_streams = true;
 
   static Excerpt whole(const ProgramSource& source, int first, int last);
   static Excerpt parse(const std::string& text);

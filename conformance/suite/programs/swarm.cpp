@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "programs/changes.hpp"
+
 namespace accord::check {
 namespace {
 
@@ -48,7 +50,7 @@ class Swarm {
       operations_.clear();
       for (const Op op : drafter_.operations()) {
         const Operation& row = operation(op);
-        if (!random_.chance(op == Op::finalize ? 8 : row.is_kernel() ? 70 : share)) continue;
+        if (!row.fails && !random_.chance(op == Op::finalize ? 8 : row.is_kernel() ? 70 : share)) continue;
         const int weight = row.weight * (op == Op::finalize ? 3 : random_.among({2, 2, 8}));
         operations_.insert(operations_.end(), weight, op);
         if (row.moves_data()) data_operations_.insert(data_operations_.end(), weight, op);
@@ -184,6 +186,7 @@ class Swarm {
     drafter_.make_conflict(earlier, later, static_cast<Overlap>(random_.among({0, 0, 1, 2})));
     if (random_.chance(25)) later.stream = earlier.stream;
     refresh_source(earlier);
+    if (random_.chance(50)) drafter_.prepare(later);
     const int flood =
         random_.chance(floods_) ? static_cast<int>(scale_ * random_.among({9, 20, 70, 300, 1100})) : 0;
     earlier.holds = random_.chance(held_) ? 1 + std::min(flood / 30, 9) : 0;
@@ -222,52 +225,26 @@ class Swarm {
                                [&](const Step::Place& place) { return drafter_.is_transit(place.buffer); });
   }
 
-  // The step with one thing changed or moved on. Backends merge and cache such neighbours.
-  void vary(Step& step, int how, std::size_t gap) {
-    const Operation& row = operation(step.op);
-    const bool has_range = row.moves_data() && !row.is_kernel();
-    if (how == 0) step.stream = (step.stream + 1) % drafter_.streams;
-    if (how == 0 && threads_ == Threads::by_stream) step.thread = thread_for(step);
-    if (how == 1) step.event = (step.event + 1) % drafter_.events;
-    if (how == 2) step.thread = thread_for(step);
-    if (how == 3 && !row.operands.empty() && !uses_transit(step))
-      drafter_.change_buffer(step, random_.below(row.operands.size()));
-    if (how >= 4 && how <= 7 && has_range) {
-      if (how != 7) step.operands[0].offset += step.operands[0].size + (how == 5 ? gap : 0);
-      step.operands[1].offset += step.operands[1].size + (how == 6 ? gap : 0);
-    }
-    if (how == 8 && has_range) {
-      const std::size_t size = random_.among<std::size_t>(
-          {step.operands[0].size / 2, step.operands[0].size + 8, step.operands[0].size * 2});
-      for (Step::Place& place : step.operands) place.size = size;
-    }
-    if (how >= 4 && how <= 8 && row.is_kernel()) vary_kernel(step, how == 4);
-    if (step.op == Op::host_write || step.op == Op::host_numbers || (has_range && random_.chance(30)))
-      step.value += 1;
-    step.holds = 0;
-    drafter_.fit(step);
-  }
+  Change any_change() { return static_cast<Change>(random_.between(0, kChanges - 1)); }
 
-  // The same arrays with another alpha, or another list.
-  void vary_kernel(Step& step, bool only_alpha) {
-    const Step other = draw(step.op);
-    step.value = other.value;
-    if (only_alpha || other.type != step.type) return;
-    step.work = random_.chance(50) ? other.work : near_copy_of(*step.work, step.op, random_);
-    const std::vector<Operand>& operands = operation(step.op).operands;
-    for (std::size_t i = 0; i < operands.size(); ++i)
-      step.operands[i].size = step.work->bytes_of(operands[i].content, step.type);
+  void vary(Step& step, Change how, std::size_t gap) {
+    if (how == Change::buffer && uses_transit(step)) return;
+    const int thread = step.thread;
+    change(drafter_, step, how, gap);
+    const bool moves = how == Change::thread || (how == Change::stream && threads_ == Threads::by_stream);
+    step.thread = moves ? thread_for(step) : thread;
+    if (step.op == Op::host_write || step.op == Op::host_numbers ||
+        (applies(Change::next_ranges, step) && random_.chance(30)))
+      ++step.value;
   }
-
-  static constexpr int kVariations = 11;  // the last ones change nothing
 
   void add_echo() {
     const std::size_t drawn = steps().size() - first_step_;
     Step step = steps()[steps().size() - 1 -
                         random_.below(std::min<std::size_t>(drawn, random_.among({1, 1, 4, 1000})))];
     if (!is_own(step)) return;
-    vary(step, random_.between(0, kVariations - 1), 8 * random_.below(4));
-    if (operation(step.op).is_kernel() && random_.chance(40)) vary_kernel(step, false);
+    vary(step, any_change(), 8 * random_.below(4));
+    if (operation(step.op).is_kernel() && random_.chance(40)) vary(step, Change::list, 0);
     if (random_.chance(30)) refresh_source(step);
     if (operation(step.op).is_kernel() && random_.chance(30))
       drafter_.refresh(step.operands[random_.below(2)], step);
@@ -280,15 +257,17 @@ class Swarm {
         std::min<std::size_t>(steps().size() - first_step_, random_.among({1, 1, 2, 3, 5, 9})));
     std::vector<Step> body(steps().end() - width, steps().end());
     std::erase_if(body, [](const Step& step) { return step.op == Op::finalize; });
-    const std::array<int, 2> ways = {random_.among({4, 5, 5, 6, 0, 1, 3, 10, 10}),
-                                     random_.between(0, 2 * kVariations)};
+    using enum Change;
+    const std::array ways = {random_.among({next_ranges, skip_in_target, skip_in_target, skip_in_source,
+                                            stream, event, buffer, nothing, nothing}),
+                             random_.chance(50) ? any_change() : nothing};
     const std::size_t gap = 8 * random_.below(4);
     const int rounds =
         random_.among({2, 3, 9, 17, 35, 70, 140, 280, is_long_ ? 1100 : 5, is_long_ ? 4400 : 20});
     const std::size_t end = steps().size() + static_cast<std::size_t>(scale_ * (is_long_ ? 5000 : 400));
     for (int round = 0; round < rounds && steps().size() < end && drafter_.cost() < cost_limit_; ++round) {
       for (Step& step : body) {
-        for (const int how : ways) vary(step, how, gap);
+        for (const Change how : ways) vary(step, round > 3 && step.work && how >= size ? nothing : how, gap);
         if (round == 0 && &step == body.data() && held_ > 0) step.holds = std::min(1 + rounds / 60, 8);
         if (round == 0) holds_left_ += step.holds;
         add(step);
@@ -296,8 +275,8 @@ class Swarm {
     }
     // Then the pattern breaks, in what a backend may have stopped looking at.
     for (Step step : body) {
-      for (const int how : {ways[0], random_.between(0, 8)}) vary(step, how, gap + 8);
-      if (operation(step.op).is_kernel()) vary_kernel(step, random_.chance(50));
+      for (const Change how : {ways[0], any_change()}) vary(step, how, gap + 8);
+      if (operation(step.op).is_kernel()) vary(step, random_.among({value, list, size}), 0);
       add(step);
     }
   }
@@ -312,7 +291,8 @@ class Swarm {
     step.holds = random_.chance(held_ / 10) ? 1 : 0;
     add(step);
     // Its continuation.
-    if (operation(step.op).moves_data() && random_.chance(echoes_ / 2)) vary(step, 4, 0), add(step);
+    if (operation(step.op).moves_data() && random_.chance(echoes_ / 2))
+      vary(step, Change::next_ranges, 0), add(step);
   }
 
   Drafter drafter_;

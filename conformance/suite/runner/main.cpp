@@ -92,8 +92,9 @@ void add_run_options(CLI::App& app, Options& options, std::vector<std::string>& 
       app.add_flag("--mock", options.mock, "Run on the mock device, under each profile and schedule");
   add_list(app, "--profile", options.profiles, "NAME", "Only these profiles of the mock")->needs(mock);
   add_list(app, "--schedule", options.schedules, "NAME", "Only these schedules of the mock")->needs(mock);
-  CLI::Option* jobs = add_integer(app, "--jobs", options.jobs, 1, 256,
-                                  "Checks that run at once, sharing the device (default: 1)");
+  CLI::Option* jobs =
+      add_integer(app, "--jobs", options.jobs, 1, 256,
+                  "Checks that run at once, sharing the device (default: one for each core, up to 4)");
   app.add_flag("--in-process", options.in_process, "Run the checks in this process, for a debugger")
       ->excludes(mock)
       ->excludes(jobs);

@@ -18,7 +18,7 @@ struct Options {
   std::vector<std::string> only;
   std::uint64_t seed = 1;
   double timeout = 60;
-  int jobs = 1;
+  int jobs = 0;  // 0 to choose
   bool in_process = false;
   bool full = false;
   bool quick = false;

@@ -1,6 +1,7 @@
 #include "runner/run.hpp"
 
 #include <fmt/format.h>
+#include <sched.h>
 
 #include <algorithm>
 #include <chrono>
@@ -70,6 +71,15 @@ double soak_seconds_each(const Options& options, const std::vector<Selected>& se
   return 60 * options.soak_minutes / std::max(jobs, 1.0);
 }
 
+// A soak divides its time among checks that run in turn.
+int jobs_for(const Options& options) {
+  if (options.jobs > 0) return options.jobs;
+  cpu_set_t cores;
+  if (options.in_process || options.soak_minutes > 0 || sched_getaffinity(0, sizeof cores, &cores) != 0)
+    return 1;
+  return std::min(CPU_COUNT(&cores), 4);
+}
+
 // "Not offered" says all there is to say of them.
 void drop_absent_add_ons(std::vector<Selected>& selection, const Survey& survey) {
   const auto is_absent = [&](Interface interface) {
@@ -127,7 +137,7 @@ int check_backend(const Options& options) {
   const auto check = [&](std::size_t i) {
     rows[i] = runner.check(selection[i], fmt::format("[{}/{}]", i + 1, selection.size()));
   };
-  run_in_order(selection.size(), options.jobs, check, [&](std::size_t i) {
+  run_in_order(selection.size(), jobs_for(options), check, [&](std::size_t i) {
     report.interrupted = support::interrupted() != 0;
     if (report.interrupted) return false;
     const std::vector<std::string> stale = waivers.apply(rows[i]);

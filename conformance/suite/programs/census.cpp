@@ -1,0 +1,111 @@
+#include "programs/census.hpp"
+
+#include <algorithm>
+
+namespace accord::check {
+namespace {
+
+constexpr int kCensusEdge = 16;
+
+void add_kernel_buffers(Drafter& drafter, std::size_t size) {
+  for (int buffer = 0; buffer < kKernelBuffers; ++buffer)
+    drafter.add_buffer(Buffer::Kind::device, size + kKernelSlack);
+  drafter.make_objects();
+  drafter.fill_buffers();
+}
+
+// Each matrix keeps its buffer, so that only the list has to go up. C is read at the end.
+void add_launch(Drafter& drafter, Op op, std::shared_ptr<const KernelWork> work) {
+  if (work->entries() == 0) return;
+  Step launch = drafter.draw(op, {.alignment = 64, .work = std::move(work)});
+  launch.value = 1;
+  for (int operand = 0; operand < kKernelBuffers; ++operand) launch.operands[operand].buffer = operand;
+  if (op == Op::transpose) launch.operands[1].buffer = 3;
+  drafter.add(launch);
+  if (op == Op::norms) drafter.download(launch.operands[0], launch);
+}
+
+void add_launch(Drafter& drafter, Op op, const std::vector<Shape>& shapes, int entries) {
+  add_launch(drafter, op, draw_work(drafter.random, {op, dbcsr_type_real_8, shapes, entries}));
+}
+
+std::vector<Shape> lookalikes_of(Shape shape) {
+  std::vector<Shape> others;
+  std::array<int, 3> edges = {shape.m, shape.n, shape.k};
+  std::ranges::sort(edges);
+  do {
+    others.push_back({edges[0], edges[1], edges[2]});
+  } while (std::ranges::next_permutation(edges).found);
+  for (int Shape::*edge : {&Shape::m, &Shape::n, &Shape::k}) {
+    for (const int more : {-1, 1, 16, 64, 256, 1024}) others.emplace_back(shape).*edge += more;
+  }
+  std::erase(others, shape);
+  return others;
+}
+
+}  // namespace
+
+Program draw_census(Drafter drafter, Op multiply, int part, std::uint64_t seed) {
+  std::vector<Shape> shapes;
+  for (int i = 0; i < kCensusEdge * kCensusEdge * kCensusEdge; ++i)
+    shapes.push_back(
+        {1 + i % kCensusEdge, 1 + i / kCensusEdge % kCensusEdge, 1 + i / kCensusEdge / kCensusEdge});
+  Random(seed).shuffle(shapes);
+  // Those that a backend is least likely to decline come first.
+  for (int i = 0; const int edge : {4, 5, 9, 13})
+    std::swap(shapes[i++], *std::ranges::find(shapes, Shape{edge, edge, edge}));
+  add_kernel_buffers(drafter, 64 * kKiB);
+  const auto add_shape = [&](Shape shape) {
+    add_launch(drafter, multiply, {shape}, 3);
+    if (drafter.offers(Op::transpose) && shape.k <= 2) add_launch(drafter, Op::transpose, {shape}, 3);
+  };
+  const int begin = part == 0 ? 0 : 2 << part;
+  for (int i = begin; i < 4 << part; ++i) add_shape(shapes.at(i));
+  for (int i = 0; i < begin; i += 1 + i / 4) add_shape(shapes[i]);
+  return std::move(drafter.program);
+}
+
+Program draw_lookalikes(Drafter drafter, Op multiply, Shape shape) {
+  Random& random = drafter.random;
+  add_kernel_buffers(drafter, kLargestDrawnOperand);
+  for (const Shape other : lookalikes_of(shape)) {
+    for (const Shape one : {shape, other}) add_launch(drafter, multiply, {one}, 5);
+    const auto mixed = draw_work(random, {multiply, dbcsr_type_real_8, {shape, other}, 40});
+    add_launch(drafter, multiply, mixed);
+    // One stray in a long list, away from where a backend would look.
+    std::vector<Product> usual = mixed->products();
+    const auto strays =
+        std::ranges::stable_partition(usual, [&](const Product& p) { return p.shape == shape; });
+    if (strays.empty() || strays.size() == usual.size()) continue;
+    std::vector<Product> products(300);
+    for (Product& product : products) product = usual[random.below(usual.size() - strays.size())];
+    products[random.between(20, 70) * 2 + 1] = strays.front();
+    add_launch(drafter, multiply, std::make_shared<const KernelWork>(products));
+  }
+  return std::move(drafter.program);
+}
+
+Program draw_lengths(Drafter drafter, Op kernel) {
+  Random& random = drafter.random;
+  add_kernel_buffers(drafter, kLargestDrawnOperand);
+  const auto longest =
+      draw_work(random, {kernel,
+                         dbcsr_type_real_8,
+                         {{kernel == Op::transpose ? 2 : 4, kernel == Op::transpose ? 3 : 4, 4}},
+                         kLongestStack});
+  std::vector<int> lengths;
+  // By then a backend has taken the shape for a common one.
+  for (int launch = 0; launch < past(1024); ++launch) lengths.push_back(1 + launch % 3);
+  for (int length = 1; length <= 130; ++length) lengths.push_back(length);
+  for (int power = 256; power < kLongestStack; power *= 2)
+    lengths.insert(lengths.end(), {power, power + 1, power + random.between(2, power)});
+  for (const int length : lengths) {
+    const std::vector<Product>& all = longest->products();
+    add_launch(drafter, kernel,
+               std::make_shared<const KernelWork>(
+                   std::vector(all.begin(), all.begin() + std::min(length, longest->entries())), true));
+  }
+  return std::move(drafter.program);
+}
+
+}  // namespace accord::check

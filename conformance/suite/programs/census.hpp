@@ -1,0 +1,19 @@
+// Programs that go through the shapes and the lengths of lists one by one.
+#pragma once
+
+#include "programs/drafter.hpp"
+
+namespace accord::check {
+
+// Every small shape once, so that caches fill and keys that can collide do. The parts grow, since a backend
+// may compile for each shape, and each ends with some shapes of the first ones.
+inline constexpr int kCensusParts = 11;
+Program draw_census(Drafter drafter, Op multiply, int part, std::uint64_t seed);
+
+// A shape and each that a careless key or test would take for it: in turn, and mixed in one list.
+Program draw_lookalikes(Drafter drafter, Op multiply, Shape shape);
+
+// Lists of every short length, and of many long ones, behind a thousand launches of their shape.
+Program draw_lengths(Drafter drafter, Op kernel);
+
+}  // namespace accord::check

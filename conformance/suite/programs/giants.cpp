@@ -1,0 +1,133 @@
+#include "programs/giants.hpp"
+
+namespace accord::check {
+namespace {
+
+// Room for a giant to move in, and the length of the ends that are read.
+constexpr std::size_t kMargin = 16 * kKiB;
+
+enum class Meeting { same_stream, stream_wait, event_sync, next_door };
+
+Step draw_giant(Drafter& drafter, Op op, std::size_t size, bool odd) {
+  Random& random = drafter.random;
+  Step giant = drafter.draw_plain(op, random.chance(70) ? HostKind::pinned : HostKind::pageable);
+  // A kernel's operands are near the start, and have to stay numbers.
+  const std::size_t grain = drafter.has_kernels() ? 64 : odd ? 1 : random.among<std::size_t>({1, 1, 8, 4096});
+  size += random.below(kMargin) / grain * grain;
+  for (Step::Place& place : giant.operands)
+    place = {place.buffer, drafter.has_kernels() ? 0 : kMargin - random.below(kMargin / 2) / grain * grain,
+             size};
+  if (odd) giant.operands[0].offset |= 1;
+  if (op == Op::copy) giant.operands[1].buffer = (giant.operands[0].buffer + 1) % kKernelBuffers;
+  if (drafter.has_kernels()) giant.value = 0;
+  return giant;
+}
+
+// A kernel has enough work to stay pending by itself.
+Step draw_slow(Drafter& drafter, Op op, int entries = 800) {
+  if (!operation(op).is_kernel()) return drafter.draw_plain(op);
+  std::vector<Product> products(entries);
+  for (int i = 0; i < std::ssize(products); ++i) {
+    products[i] = op == Op::transpose ? Product{{23, 22, 0}, 0, 0, 506 * i, 0}
+                  : op == Op::norms   ? Product{{46, 0, 46}, i, 0, 0, 0}
+                                      : Product{{23, 23, 23}, i % 7, i % 5, 529 * (i % 3), 0};
+  }
+  Step kernel =
+      drafter.draw(op, {.alignment = 64, .work = std::make_shared<const KernelWork>(products, true)});
+  kernel.value = 1;
+  return kernel;
+}
+
+// With no filler, it is the only new work that the wait could know of.
+void add_lone_kernel(Drafter& drafter, Op op, WaitKind wait) {
+  const Step kernel = draw_slow(drafter, op, 100);
+  const Step::Place result = kernel.operands[0];
+  drafter.refresh(result, kernel);
+  drafter.prepare(kernel);
+  for (const Op idle : {Op::record, Op::event_sync, Op::device_sync, Op::stream_sync})
+    drafter.add({.op = idle, .stream = kernel.stream});
+  for (int launch = 0; launch < 9; ++launch) drafter.add(kernel);
+  const std::size_t tail = std::min(result.size, kMargin);
+  drafter.download({result.buffer, result.end() - tail, tail}, {.stream = 1 - kernel.stream, .wait = wait});
+}
+
+// A small step, and the operands through which the two meet.
+std::optional<std::pair<Step, std::pair<int, int>>> draw_partner(Drafter& drafter, Op giant,
+                                                                 bool both_write) {
+  Random& random = drafter.random;
+  for (int tries = 0; tries < 100; ++tries) {
+    const Op op = random.among(drafter.commands());
+    const auto points = Drafter::meeting_points(
+        giant, op,
+        both_write ? Overlap::write_after_write : static_cast<Overlap>(random.between(0, kOverlaps - 1)));
+    if (!points.empty() && operation(op).is_kernel() == drafter.has_kernels())
+      return std::pair(draw_slow(drafter, op), random.among(points));
+  }
+  return std::nullopt;
+}
+
+void add_case(Drafter& drafter, Op op, std::size_t size, Meeting meeting, bool giant_first) {
+  Random& random = drafter.random;
+  Step giant = draw_giant(drafter, op, size, meeting == Meeting::next_door);
+  const auto drawn = draw_partner(drafter, op, meeting == Meeting::next_door);
+  if (!drawn) return;
+  const Step::Place range = giant.operands[drawn->second.first];
+  const std::size_t width = random.among<std::size_t>({8, 200, 3000});
+  // The second engine of a backend gets the second half.
+  std::vector<Step> small(drafter.has_kernels() ? 1 : 2, drawn->first);
+  for (std::size_t end = 0; end < small.size(); ++end) {
+    const std::size_t inside = end == 0 ? range.offset : range.end() - width;
+    const std::size_t outside = end == 0 ? range.offset - width : range.end();
+    for (Step::Place& place : small[end].operands)
+      place.offset += end * kMargin * (drafter.has_kernels() ? 0 : 1);
+    drafter.aim(small[end], drawn->second.second,
+                {range.buffer, meeting == Meeting::next_door ? outside : inside, width});
+    small[end].stream = meeting == Meeting::same_stream ? giant.stream : 1 - giant.stream;
+    small[end].wait = giant.wait =
+        meeting == Meeting::event_sync ? WaitKind::event_sync : WaitKind::stream_wait;
+    for (std::size_t i = 0; i < operation(small[end].op).operands.size() && !small[end].work; ++i)
+      drafter.refresh(small[end].operands[i], {});
+    drafter.prepare(small[end]);
+  }
+  drafter.add({.op = Op::device_sync});
+  // The hold has to outlast a giant that does not wait for it.
+  (giant_first ? giant : small[0]).holds = meeting == Meeting::next_door ? 0
+                                           : giant_first                 ? random.between(0, 1)
+                                                         : 2 + static_cast<int>(size / (2 * kMiB));
+  if (giant_first) drafter.add(giant);
+  for (const Step& step : small) drafter.add(step);
+  if (!giant_first) drafter.add(giant);
+  // The host takes the end of the source back as soon as it may.
+  if (op == Op::upload && !drafter.has_kernels()) {
+    const Step::Place source = giant.operands[1];
+    drafter.refresh({source.buffer, source.end() - kMargin, kMargin}, {.wait = WaitKind::event_sync});
+  }
+  for (const Step& step : small) drafter.download(step.operands[0], giant);
+  const Step::Place target = giant.operands[0];
+  if (random.chance(20)) drafter.download(target, giant);
+  drafter.download({target.buffer, 0, 2 * kMargin}, giant);
+  drafter.download({target.buffer, target.end() - kMargin, 2 * kMargin}, giant);
+  drafter.add({.op = Op::device_sync});
+}
+
+}  // namespace
+
+Program draw_giants(Drafter drafter, std::size_t size) {
+  drafter.streams = 2;
+  drafter.add_plain_buffers(size + 4 * kMargin);
+  drafter.make_objects();
+  drafter.fill_buffers();
+  for (const Op op : drafter.commands()) {
+    for (int wait = 0; wait < kWaitKinds && operation(op).is_kernel(); ++wait)
+      add_lone_kernel(drafter, op, static_cast<WaitKind>(wait));
+    if (operation(op).is_kernel()) continue;
+    for (const Meeting meeting : {Meeting::same_stream, Meeting::stream_wait, Meeting::event_sync}) {
+      add_case(drafter, op, size, meeting, true);
+      if (meeting != Meeting::event_sync) add_case(drafter, op, size, meeting, false);
+    }
+    if (!drafter.has_kernels()) add_case(drafter, op, size, Meeting::next_door, true);
+  }
+  return std::move(drafter.program);
+}
+
+}  // namespace accord::check

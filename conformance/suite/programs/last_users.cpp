@@ -1,0 +1,87 @@
+#include "programs/last_users.hpp"
+
+namespace accord::check {
+namespace {
+
+enum class Past { none, repeat, quicker_user };
+
+// It only reads, so nothing has to order it with a held reader.
+void add_quicker_user(Drafter& drafter, int buffer) {
+  const bool on_device = drafter.program.buffers[buffer].kind == Buffer::Kind::device;
+  const Step::Place spare = {buffer, drafter.program.buffers[buffer].size - 64, 64};
+  if (on_device) return drafter.download(spare, {.stream = 1});
+  drafter.add({.op = Op::upload, .stream = 1, .operands = {{{kKernelBuffers + 2, 0, 64}, spare}}});
+}
+
+void add_case(Drafter& drafter, Op op, int operand, Op protector, Past past) {
+  Step command = drafter.draw_plain(op);
+  command.stream = 0;
+  if (op == Op::multiply_batch) command.value = 1;
+  const Step::Place place = command.operands[operand];
+  const Buffer buffer = drafter.program.buffers[place.buffer];
+  drafter.add({.op = Op::device_sync});
+  drafter.add({.op = buffer.release(), .operands = {{{place.buffer}}}});
+  drafter.refresh({place.buffer, 0, buffer.size}, {});
+  if (operand != 0) drafter.refresh(command.operands[0], {});
+  drafter.prepare(command);
+  if (past == Past::repeat) drafter.add(command);
+  drafter.add({.op = Op::stream_sync});
+
+  command.holds = 3 + static_cast<int>(buffer.size / (512 * kKiB));
+  drafter.add(command);
+  // A wait may cover the filler and not the kernels, which then have to be slow themselves.
+  command.holds = 0;
+  for (int launch = 0; command.work && launch < 40; ++launch) drafter.add(command);
+  if (past == Past::quicker_user) add_quicker_user(drafter, place.buffer);
+  Step later = drafter.draw_plain(protector);
+  later.stream = 1;
+  if (operation(protector).frees()) {
+    drafter.add({.op = protector, .operands = {{{place.buffer}}}});
+    // Its successor, which a pool would make of the same memory. Zeros are valid in a list too.
+    const Op write = buffer.kind == Buffer::Kind::device ? Op::zero : Op::host_write;
+    drafter.add(
+        {.op = write, .stream = 1, .operands = {{{place.buffer, 0, buffer.size}}}, .value = later.value});
+  } else {
+    later.value = 0;
+    drafter.aim(later, protector == Op::sync_download ? 1 : 0, place);
+    drafter.add(later);
+  }
+  drafter.add({.op = Op::device_sync});
+  for (const Step::Place result : {command.operands[0], place}) {
+    drafter.download(result, {});
+    if (drafter.program.buffers[result.buffer].kind != Buffer::Kind::device)
+      drafter.add({.op = Op::host_check, .operands = {result}});
+  }
+}
+
+}  // namespace
+
+Program draw_last_users(Drafter drafter, std::size_t buffer_size) {
+  drafter.streams = 2;
+  drafter.add_plain_buffers(buffer_size);
+  drafter.program.buffers.push_back({Buffer::Kind::device, kSmall});
+  drafter.make_objects();
+  drafter.fill_buffers();
+  for (const Op op : drafter.commands()) {
+    const std::vector<Operand>& operands = operation(op).operands;
+    for (int i = 0; i < std::ssize(operands) && operation(op).is_kernel() == drafter.has_kernels(); ++i) {
+      const bool on_device = operands[i].side == Side::device;
+      if (!on_device && operation(op).is_kernel()) continue;
+      for (const Op protector :
+           on_device ? std::vector{Op::release, Op::sync_upload, Op::sync_memset, Op::sync_download}
+                     : std::vector{Op::release_pinned}) {
+        if (!drafter.offers(protector) || (protector == Op::sync_download && !operands[i].is_written()))
+          continue;
+        // Of all this, only the offload interface's free is required.
+        if (protector != Op::release && (!drafter.program.recommended || (buffer_size > kMiB && on_device)))
+          continue;
+        if (is_list(operands[i].content) && protector == Op::sync_upload) continue;
+        for (const Past past : {Past::none, Past::repeat, Past::quicker_user})
+          add_case(drafter, op, i, protector, past);
+      }
+    }
+  }
+  return std::move(drafter.program);
+}
+
+}  // namespace accord::check

@@ -1,0 +1,15 @@
+// In a vigil, every kind of wait is made for one held command at once, each by a thread of its own. So one
+// long history, or one long hold, serves them all.
+#pragma once
+
+#include "programs/drafter.hpp"
+
+namespace accord::check {
+
+// A vigil for every `parts`-th chore, which comes so many times before the hold and again before the waits.
+Program draw_vigils(Drafter drafter, int rounds, int part = 0, int parts = 1);
+
+// Behind more than a second of work, for waits that give up.
+Program draw_long_vigil(Drafter drafter);
+
+}  // namespace accord::check
