@@ -141,6 +141,9 @@ TEST_P(Errors, EveryCodeHasAName) {
   // The tables of OpenCL, CUDA and HIP all have holes in this range.
   std::vector<int> codes = {123456, INT32_MIN, INT32_MAX};
   for (int code = -10000; code <= 10000; ++code) codes.push_back(code);
+  // Level Zero and others have classes of codes in the high bits.
+  for (int code = 0; code < 1 << 16; ++code)
+    codes.push_back((code >> 8 << 24) + (code >> 6 & 3) * (1 << 16) + (code & 63));
   for (const int code : codes) {
     const char* name = api().offloadGetErrorName(code);
     ASSERT_THAT(name, NotNull()) << "offloadGetErrorName(" << code << ")";

@@ -145,15 +145,21 @@ TEST_P(LifeCycle, OffloadStandsAlone) {
 TEST_P(LifeCycle, OffloadOutlivesAcc) {
   COVERS("OFFLOAD-SURVIVES-FINALIZE");
   backend.through(Interface::acc).start();
-  // A pool that both interfaces share hands these out next.
-  DeviceMemory(backend.through(Interface::acc)).destroy();
-  HostMemory(backend.through(Interface::acc)).destroy();
-  DeviceMemory memory(backend, pattern(1));
-  HostMemory pinned(backend, pattern(2));
+  std::vector<DeviceMemory> memory;
+  std::vector<HostMemory> pinned;
+  for (const std::size_t size : {std::size_t{100}, kSmall, 2 * kMiB}) {
+    // A pool that both interfaces share hands these out next.
+    DeviceMemory(backend.through(Interface::acc), size).destroy();
+    HostMemory(backend.through(Interface::acc), size).destroy();
+    memory.emplace_back(backend, pattern(1, size));
+    pinned.emplace_back(backend, pattern(2, size));
+  }
   const auto expect_kept = [&](const std::string& when) {
     backend.activate();
-    EXPECT_THAT(memory.bytes(), HasBytes(pattern(1))) << "device memory " << when;
-    EXPECT_THAT(pinned.bytes(), HasBytes(pattern(2))) << "pinned memory " << when;
+    for (const DeviceMemory& one : memory)
+      EXPECT_THAT(one.bytes(), HasBytes(pattern(1, one.size()))) << "device memory " << when;
+    for (const HostMemory& one : pinned)
+      EXPECT_THAT(one.bytes(), HasBytes(pattern(2, one.size()))) << "pinned memory " << when;
   };
   backend.through(Interface::acc).stop();
   expect_kept("after c_dbcsr_acc_finalize");
@@ -162,8 +168,8 @@ TEST_P(LifeCycle, OffloadOutlivesAcc) {
   backend.through(Interface::acc).stop();
 
   backend.activate();
-  memory.destroy();
-  pinned.destroy();
+  for (DeviceMemory& one : memory) one.destroy();
+  for (HostMemory& one : pinned) one.destroy();
   expect_round_trip("after c_dbcsr_acc_finalize", Stream(backend));
 }
 

@@ -161,6 +161,9 @@ TEST_P(Streams, NullStreamCopiesAndClears) {
   backend.sync_device();
   EXPECT_THAT(backend.read(to), HasBytes(patched(pattern(1), 64, Bytes(64))))
       << "a copy and a memset on the NULL stream";
+  in_team(only_on(1, [&] { backend.activate(), backend.zero(to.data(), 0, kSmall, nullptr); }));
+  backend.sync_device();
+  EXPECT_THAT(backend.read(to), HasBytes(Bytes(kSmall))) << "another thread's memset on the NULL stream";
 }
 
 TEST_P(Streams, NullStreamTransfers) {

@@ -67,16 +67,20 @@ TEST_P(Transfers, OrdinaryMemoryWorks) {
   for (const Op op : {Op::upload, Op::download})
     expect_exact(backend, {op, boundary_ranges(job().full), HostKind::pageable});
 
-  void* page = mmap(nullptr, kSmall, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-  if (page == MAP_FAILED) blocked("the host has no room for a page");
-  std::memcpy(page, pattern(1).data(), kSmall);
-  mprotect(page, kSmall, PROT_READ);
-  const DeviceMemory memory(backend, pattern(2));
-  const Stream stream(backend);
-  stream.upload(memory, {static_cast<Byte*>(page), kSmall});
-  stream.sync();
-  EXPECT_THAT(memory.bytes(), HasBytes(pattern(1))) << "an upload from read-only memory";
-  munmap(page, kSmall);
+  // Large sources are pinned where they lie, which may need the right to write.
+  for (const std::size_t size : {kSmall, 256 * kKiB, past(16 * kMiB)}) {
+    void* pages = mmap(nullptr, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    if (pages == MAP_FAILED) blocked("the host has no room for a source");
+    const Bytes data = pattern(1, size);
+    std::memcpy(pages, data.data(), size);
+    mprotect(pages, size, PROT_READ);
+    const DeviceMemory memory(backend, pattern(2, size));
+    const Stream stream(backend);
+    stream.upload(memory, {static_cast<Byte*>(pages), size});
+    stream.sync();
+    EXPECT_THAT(memory.bytes(), HasBytes(data)) << "an upload from read-only memory";
+    munmap(pages, size);
+  }
 }
 
 TEST_P(Transfers, PageableSourceIsFreeOnReturn) {

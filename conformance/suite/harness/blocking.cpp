@@ -30,16 +30,19 @@ Blocking blocking_of(Backend& backend, const std::function<BusyOutcome(Filler&)>
   if (!backend.job().can_hold_work) not_applicable(kScheduleCannotHold);
   // The host would have to be held up for the whole of the longest filler in each of these.
   constexpr int kLongestRuns = 3;
+  constexpr double kLongestSeconds = 0.2;
   Filler filler(backend);
   if (many_calls) filler.lengthen(0, 5);
   bool ever_busy = false;
-  for (int longest = 0; longest < kLongestRuns;) {
+  for (int longest = 0; longest <= kLongestRuns;) {
     filler.prepare();
     const BusyOutcome outcome = run(filler);
     if (outcome.busy_after) return Blocking::returns_early;
     ever_busy = ever_busy || outcome.busy_before;
     // It stops short of filler that would be long, since two steps make it four times as long.
-    if (!filler.lengthen(4 * outcome.seconds, 2)) ++longest;
+    if (longest == 0 && filler.lengthen(4 * outcome.seconds, 2)) continue;
+    // It may have been the host that took the time.
+    if (++longest == 1) filler.make_last(kLongestSeconds);
   }
   return ever_busy ? Blocking::waits : Blocking::all_is_synchronous;
 }

@@ -1,6 +1,7 @@
 #include "harness/filler.hpp"
 
 #include <algorithm>
+#include <cmath>
 
 #include "harness/check.hpp"
 #include "support/units.hpp"
@@ -177,6 +178,23 @@ void Filler::make_long() {
   level_ = std::max(level_, least_level_);
 }
 
+void Filler::make_last(double seconds) {
+  // CUDA's queues end near a thousand commands.
+  constexpr int kTimedPieces = 4, kMostPieces = 600;
+  if (backend_.job().on_mock) return;
+  kind_ = Kind::uploads, level_ = kFirstLongLevel + 1, measured_count_ = kTimedPieces;
+  const Stream stream(backend_);
+  prepare();
+  double shortest = INFINITY;
+  for (int round = 0; round < 3; ++round) {
+    const Stopwatch stopwatch;
+    hold(stream), settle();
+    shortest = std::min(shortest, stopwatch.seconds());
+  }
+  measured_count_ =
+      static_cast<int>(std::clamp<double>(kTimedPieces * seconds / shortest, kTimedPieces, kMostPieces));
+}
+
 void Filler::change_kind() { kind_ = static_cast<Kind>((static_cast<int>(kind_) + 1) % kKinds); }
 
 int Filler::level() const {
@@ -191,6 +209,7 @@ std::size_t Filler::piece_size() {
 }
 
 int Filler::piece_count() const {
+  if (measured_count_) return *measured_count_;
   return std::min(kFillerLevels[level()].count, kind_ == Kind::uploads ? kMaxUploads : INT32_MAX);
 }
 

@@ -44,6 +44,8 @@ class Filler {
   void set_margin(bool wanted) { margin_ = wanted; }
   // From now on a hold outlasts a time slice of a busy host even on the fastest CPU device.
   void make_long();
+  // From now on a hold takes about this long, by measurement, even on a GPU that copies terabytes a second.
+  void make_last(double seconds);
   // Switches to another kind of work, which may occupy another engine.
   void change_kind();
   std::string description() const;
@@ -91,6 +93,7 @@ class Filler {
   std::size_t largest_piece_ = 0;
   int level_ = 0;
   int least_level_ = 0;
+  std::optional<int> measured_count_;
   bool margin_ = false;
   Kind kind_ = Kind::copies;
 };

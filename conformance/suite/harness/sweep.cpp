@@ -63,8 +63,8 @@ std::vector<Range> boundary_sizes(bool full) {
   }
   for (const std::size_t size : {std::size_t{1000}, kStackBufferSize, kBatchBufferSize})
     ranges.push_back({0, 0, size});
-  // Commands that go in pieces end with a full piece, or with a short one.
-  ranges.insert(ranges.end(), {{0, 0, 8 * kMiB}, {0, 0, 16 * kMiB + 24}});
+  // Commands that go in pieces end with a full piece, or with a short one. The second size is a prime.
+  ranges.insert(ranges.end(), {{0, 0, 8 * kMiB}, {0, 0, 32 * kMiB + 35}});
   if (full) ranges.insert(ranges.end(), {{0, 0, 64 * kMiB}, {0, 0, 64 * kMiB + 1}});
   return ranges;
 }

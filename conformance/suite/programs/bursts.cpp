@@ -27,6 +27,8 @@ Program draw_burst(const Job& job, Op op, bool in_company) {
   drafter.add_buffer(Buffer::Kind::pinned, size);
   drafter.make_objects();
   std::vector<Step> burst(in_company ? 20 : has_ranges ? kBurstOfRanges : kBurst, drafter.draw_plain(op));
+  // The mock runs the work for a caller that polls.
+  if (job.on_mock && op == Op::query) burst.resize(1);
   for (std::size_t i = 0; i < burst.size(); ++i) {
     const SizeClass kind = i == 0        ? SizeClass::whole
                            : i % 20 == 1 ? SizeClass::near_power

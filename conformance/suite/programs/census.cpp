@@ -74,12 +74,12 @@ Program draw_lookalikes(Drafter drafter, Op multiply, Shape shape) {
     add_launch(drafter, multiply, mixed);
     // One stray in a long list, away from where a backend would look.
     std::vector<Product> usual = mixed->products();
-    const auto strays =
-        std::ranges::stable_partition(usual, [&](const Product& p) { return p.shape == shape; });
-    if (strays.empty() || strays.size() == usual.size()) continue;
+    const auto stray =
+        std::stable_partition(usual.begin(), usual.end(), [&](const Product& p) { return p.shape == shape; });
+    if (stray == usual.begin() || stray == usual.end()) continue;
     std::vector<Product> products(300);
-    for (Product& product : products) product = usual[random.below(usual.size() - strays.size())];
-    products[random.between(20, 70) * 2 + 1] = strays.front();
+    for (Product& product : products) product = usual[random.below(stray - usual.begin())];
+    products[random.between(20, 70) * 2 + 1] = *stray;
     add_launch(drafter, multiply, std::make_shared<const KernelWork>(products));
   }
   return std::move(drafter.program);

@@ -164,10 +164,12 @@ std::vector<Generator::Maker> Generator::programs_of_family() const {
       makers.emplace_back([=](Drafter d) { return draw_rows(std::move(d), piece); });
   }
   for (const std::size_t piece : std::array<std::size_t, 4>{3900, 60000, 200000, 900000}) {
-    const std::size_t ring = piece < kSmall ? 4 * kMiB : piece == 200000 ? 32 * kMiB : 8 * kMiB;
+    const std::size_t ring = piece == 200000 ? 32 * kMiB : 8 * kMiB;
     if (family_ == Family::rows && !brief)
       makers.emplace_back([=](Drafter d) { return draw_long_rows(std::move(d), piece, ring); });
   }
+  if (family_ == Family::rows && !brief)
+    makers.emplace_back([](Drafter d) { return draw_deep_row(std::move(d), past(4096)); });
   for (int part = 0; family_ == Family::shapes && part < (brief ? 6 : kCensusParts); ++part) {
     makers.emplace_back(
         [=, seed = job_.seed](Drafter d) { return draw_census(std::move(d), multiply, part, seed); });

@@ -127,6 +127,14 @@ Program draw_giants(Drafter drafter, std::size_t size) {
     }
     if (!drafter.has_kernels()) add_case(drafter, op, size, Meeting::next_door, true);
   }
+  // A stream that is made after a call with no stream has to see its result too.
+  for (const Op op : {Op::sync_upload, Op::sync_memset}) {
+    if (!drafter.offers(op) || drafter.has_kernels()) continue;
+    const Step giant = draw_giant(drafter, op, size, false);
+    drafter.add({.op = Op::destroy_stream, .stream = 1});
+    drafter.add(giant);
+    drafter.download({giant.operands[0].buffer, giant.operands[0].end() - kMargin, kMargin}, {.stream = 1});
+  }
   return std::move(drafter.program);
 }
 

@@ -22,6 +22,7 @@ class Repeats {
       }
     }
     if (drafter_.has_kernels() && !operation(op).is_kernel()) return;
+    for (std::size_t i = 0; i < operation(op).operands.size() && !drafter_.has_kernels(); ++i) add_regrown(i);
     for (int how = 0; how < kChanges; ++how) {
       for (int variant = 0; variant < (how == static_cast<int>(Change::buffer) ? 12 : 4); ++variant)
         add_changed(static_cast<Change>(how), variant % 4 == 3);
@@ -92,6 +93,21 @@ class Repeats {
     drafter_.download(other.operands[0], step);
   }
 
+  // The next allocation may have the address of the one that is freed, and is longer.
+  void add_regrown(std::size_t operand) {
+    const Step step = draw(op_, true);
+    const Buffer buffer = drafter_.program.buffers[step.operands[operand].buffer];
+    Step earlier = step;
+    earlier.operands[operand].buffer = static_cast<int>(drafter_.program.buffers.size());
+    drafter_.program.buffers.push_back({buffer.kind, buffer.size / 4 * 3});
+    drafter_.fit(earlier);
+    drafter_.add({.op = buffer.release(), .operands = {step.operands[operand]}});
+    add_habit(earlier);
+    drafter_.add({.op = buffer.release(), .operands = {earlier.operands[operand]}});
+    if (operation(op_).is_copy()) drafter_.refresh(step.operands[1], {.stream = 1 - step.stream});
+    add_and_read(step);
+  }
+
   void add_changed(Change how, bool on_other_thread) {
     Step step = draw(op_, false), other = step;
     if (!applies(how, step)) return;
@@ -121,12 +137,12 @@ void add_row(Drafter& drafter, Step step, int count, std::ptrdiff_t target_step,
                               drafter.program.buffers[step.operands[0].buffer].size};
   drafter.refresh(target, step);
   drafter.add({.op = Op::stream_sync});
-  const bool same_value = drafter.random.chance(30);
+  const int value = step.value, values = count < 10 && drafter.random.chance(30) ? 1 : 251;
   for (int i = 0; i < count; ++i) {
     drafter.add(step);
     step.holds = step.stream = 0;
     step.operands[0].offset += target_step, step.operands[1].offset += source_step;
-    step.value += same_value ? 0 : 1;
+    step.value = value + (i + 1) % values;
   }
   drafter.download(target, step);
   drafter.add({.op = Op::stream_sync});
@@ -160,6 +176,23 @@ Program draw_rows(Drafter drafter, std::size_t piece) {
     const std::size_t start = 2 * kCount * piece;
     add_row(drafter, {.op = Op::copy, .operands = {{{0, start + way, piece}, {0, start, piece}}}}, kCount,
             way, way);
+  }
+  return std::move(drafter.program);
+}
+
+Program draw_deep_row(Drafter drafter, int count) {
+  constexpr std::ptrdiff_t kPiece = 24;
+  const std::size_t size = count * kPiece;
+  for (const Buffer::Kind kind : {Buffer::Kind::device, Buffer::Kind::device, Buffer::Kind::pinned})
+    drafter.add_buffer(kind, size);
+  drafter.make_objects();
+  for (const Op op : drafter.commands()) {
+    Step step = drafter.draw_plain(op);
+    if (op == Op::copy) step.operands[1].buffer = 1 - step.operands[0].buffer;
+    for (Step::Place& place : step.operands) place = {place.buffer, 0, kPiece};
+    if (operation(op).is_copy()) drafter.refresh({step.operands[1].buffer, 0, size}, step);
+    step.holds = count / 60, step.value = 1;
+    add_row(drafter, step, count, kPiece, kPiece);
   }
   return std::move(drafter.program);
 }

@@ -11,6 +11,8 @@ Program draw_repeats(Drafter drafter, Op op, std::size_t buffer_size, int rounds
 
 // Each command several times in a row, on ranges that move on in every way.
 Program draw_rows(Drafter drafter, std::size_t piece);
+// So many small commands of each kind, all pending at once.
+Program draw_deep_row(Drafter drafter, int count);
 // Copies between host and device that move on until they have gone round a staging ring of this size,
 // while the first is still pending.
 Program draw_long_rows(Drafter drafter, std::size_t piece, std::size_t ring);

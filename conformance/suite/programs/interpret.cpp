@@ -43,6 +43,9 @@ ModelBytes addresses_of(const Arguments& arguments) {
   return addresses;
 }
 
+// On the offload interface a thread may use a stream, and memory through it, without choosing a device.
+bool needs_device(const Operation& row) { return row.op == Op::create_stream || !row.takes_stream(); }
+
 class Interpreter {
  public:
   Interpreter(Backend& backend, const Program& calls, bool timed, CallObserver observe = {})
@@ -65,6 +68,7 @@ class Interpreter {
       returned[thread] = number, returned[thread].notify_all();
     };
     const auto make_own_calls = [&](int thread) {
+      bool active = !calls_.plain_threads;
       for (std::size_t number = begin; number < end; ++number) {
         const Step& call = calls_.steps[number];
         if (call.thread != thread) continue;
@@ -73,6 +77,8 @@ class Interpreter {
             returned[other].wait(seen);
         }
         if (failed) return;
+        if (!active && (backend_.is_acc() || needs_device(operation(call.op))))
+          backend_.activate(), active = true;
         make_call(number);
         has_returned(thread, static_cast<int>(number));
       }
@@ -80,7 +86,6 @@ class Interpreter {
     const auto work = [&](int thread) {
       start.arrive_and_wait();
       try {
-        if (calls_.plain_threads) backend_.activate();
         make_own_calls(thread);
       } catch (...) {
         failed = true;

@@ -100,17 +100,18 @@ Excerpt shrink(Excerpt excerpt, const std::function<bool(const Excerpt&)>& fails
   // Most failures owe nothing to the programs before.
   if (excerpt.runs.size() > 1) take({{excerpt.runs.back()}});
   take({excerpt.runs, false, true});
-  take({excerpt.runs, excerpt.with_threads, false});
+  if (take({excerpt.runs, excerpt.with_threads, false}))
+    take({excerpt.runs, excerpt.with_threads, false, false});
   for (int width = excerpt.steps(); width > 1 && has_time();) {
     width = (std::min(width, excerpt.steps()) + 1) / 2;
     // From the end, since all that follows the first wrong call can go.
     for (int end = excerpt.steps(); end > 0 && has_time(); end -= width)
       take(without(excerpt, end - width, end));
   }
-  if (excerpt.with_threads) take({excerpt.runs, false, excerpt.with_holds});
+  if (excerpt.with_threads) take({excerpt.runs, false, excerpt.with_holds, excerpt.with_streams});
   if (excerpt.with_holds) take({excerpt.runs, excerpt.with_threads, false});
   // Work can be pending without a hold, and then only this tells a missing wait from wrong bytes.
-  if (!excerpt.with_holds) take({excerpt.runs, excerpt.with_threads, false, false});
+  if (!excerpt.with_holds && excerpt.with_streams) take({excerpt.runs, excerpt.with_threads, false, false});
   return excerpt;
 }
 

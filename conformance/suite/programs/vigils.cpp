@@ -88,7 +88,7 @@ Program draw_vigils(Drafter drafter, int rounds, int part, int parts) {
     const bool launches = !chore.calls[0].op && chore.calls[0].stream == Chore::On::held;
     if (vigils.drafter().has_kernels() && !launches) continue;
     const int own_rounds = chore.is_light ? 4 * rounds : chore.drains && !launches ? rounds / 4 : rounds;
-    vigils.add(chore, own_rounds, 3 + (chore.drains ? 0 : chore.holds_for(own_rounds)), false);
+    vigils.add(chore, own_rounds, chore.drains ? 20 : 3 + chore.holds_for(own_rounds), false);
     vigils.add(chore, rounds / 4, 2, true);
     for (const Op op : chore.calls.back().op == Op::device_sync ? vigils.commands() : std::vector<Op>())
       vigils.add(chore, rounds / 4, 2, true, op);
