@@ -2,6 +2,7 @@
 
 #include "programs/company.hpp"
 #include "programs/generator.hpp"
+#include "programs/habits.hpp"
 #include "programs/shrink.hpp"
 #include "runner/contract.hpp"
 #include "support/text.hpp"
@@ -164,6 +165,22 @@ TEST(Lowering, ANewStreamDoesNotStandForAnOldOneUntilThatIsGone) {
   }
   EXPECT_GE(followed, synchronize);
   EXPECT_GE(synchronize, 0);
+}
+
+// A wait that lowering had to add would let the held command finish, and leave the ring nothing to overwrite.
+TEST(Lowering, NoWaitInterruptsALongRow) {
+  const Program calls =
+      lower(draw_long_rows({1, "", Interface::acc, false}, 200, 100 * 200), Interface::acc, 64);
+  std::vector<int> commands_behind_holds;
+  bool held = false;
+  for (const Step& call : calls.steps) {
+    const Operation& row = operation(call.op);
+    if (row.is_host_wait()) held = false;
+    if (call.holds > 0) held = true, commands_behind_holds.push_back(0);
+    if (held && row.is_copy()) ++commands_behind_holds.back();
+  }
+  EXPECT_THAT(commands_behind_holds,
+              ::testing::AllOf(::testing::SizeIs(4), ::testing::Each(::testing::Ge(100))));
 }
 
 TEST(Lowering, ATurnPassesOnBeforeAWaitAndAfterAnyOtherCall) {

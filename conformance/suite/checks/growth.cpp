@@ -16,6 +16,7 @@ namespace {
 constexpr int kRepeatsInCycle = 10;
 constexpr int kCyclesInWindow = 5;
 constexpr int kRisesInARow = 4;
+constexpr int kDoublings = 5;
 
 struct Gauge {
   const char* name;
@@ -66,41 +67,97 @@ std::vector<Gauge> gauges_of(Backend& backend) {
 // Pools and caches fill and then stay level, and what is freed late makes peaks. So a gauge has to rise in
 // its lowest reading, window after window, by as much as a leak at every fourth call would add. A doubt is
 // settled by windows twice as long.
-std::vector<std::string> growth_in(Backend& backend, const Program& drawn, int doublings) {
-  const Program calls = lower(drawn, backend.job().interface, backend.job().on_mock ? 0 : 256 * kKiB);
-  std::vector<Gauge> rising = gauges_of(backend);
-  std::map<std::string, std::vector<double>> lows;
-  for (int window = 0; window <= kRisesInARow + doublings && !rising.empty(); ++window) {
-    const int cycles = kCyclesInWindow << std::max(window - kRisesInARow, 0);
-    report_progress(fmt::format("window {}", window + 1));
-    for (const Gauge& gauge : rising) lows[gauge.name].push_back(INFINITY);
-    for (int cycle = 0; cycle < cycles; ++cycle) {
-      if (const auto difference = interpret(backend, calls))
-        blocked("the cycle gives wrong bytes: " + *difference);
-      for (const Gauge& gauge : rising)
-        lows[gauge.name].back() = std::min(lows[gauge.name].back(), gauge.read());
-    }
-    std::erase_if(rising, [&](const Gauge& gauge) {
-      const std::vector<double>& low = lows[gauge.name];
-      return window > 0 &&
-             low[window] - low[window - 1] <= gauge.smallest_leak * kRepeatsInCycle * cycles / 8;
-    });
+class GrowthWatch {
+ public:
+  GrowthWatch(Backend& backend, int doublings) : rising_(gauges_of(backend)), doublings_(doublings) {
+    for (const Gauge& gauge : rising_) lows_[gauge.name].assign(kRisesInARow + doublings + 1, INFINITY);
   }
-  std::vector<std::string> texts;
-  texts.reserve(rising.size());
-  for (const Gauge& gauge : rising)
-    texts.push_back(
-        fmt::format("{} rose from {} to {}", gauge.name, lows[gauge.name].front(), lows[gauge.name].back()));
-  return texts;
+
+  int most_cycles() const { return kCyclesInWindow * (kRisesInARow + (2 << doublings_) - 1); }
+
+  // Returns whether it needs another cycle.
+  bool read_after_cycle() {
+    for (const Gauge& gauge : rising_)
+      lows_[gauge.name][window_] = std::min(lows_[gauge.name][window_], gauge.read());
+    const int cycles = kCyclesInWindow << std::max(window_ - kRisesInARow, 0);
+    if (++cycle_ < cycles) return true;
+    std::erase_if(rising_, [&](const Gauge& gauge) {
+      const std::vector<double>& low = lows_[gauge.name];
+      return window_ > 0 &&
+             low[window_] - low[window_ - 1] <= gauge.smallest_leak * kRepeatsInCycle * cycles / 8;
+    });
+    cycle_ = 0;
+    report_progress(fmt::format("window {}", ++window_));
+    return window_ <= kRisesInARow + doublings_ && !rising_.empty();
+  }
+
+  std::string growth() {
+    std::vector<std::string> texts;
+    texts.reserve(rising_.size());
+    for (const Gauge& gauge : rising_)
+      texts.push_back(fmt::format("{} rose from {} to {}", gauge.name, lows_[gauge.name].front(),
+                                  lows_[gauge.name].back()));
+    return support::join(texts, ", and ");
+  }
+
+ private:
+  std::vector<Gauge> rising_;
+  std::map<std::string, std::vector<double>> lows_;
+  int doublings_;
+  int window_ = 0;
+  int cycle_ = 0;
+};
+
+// Each cycle has objects of its own.
+std::string growth_in(Backend& backend, const Program& drawn, int doublings) {
+  const Program calls = lower(drawn, backend.job().interface, backend.job().on_mock ? 0 : 256 * kKiB);
+  GrowthWatch watch(backend, doublings);
+  do {
+    if (const auto difference = interpret(backend, calls))
+      blocked("the cycle gives wrong bytes: " + *difference);
+  } while (watch.read_after_cycle());
+  return watch.growth();
+}
+
+// The objects last, and the host waits only through events, as DBCSR's threads do for hours.
+std::string growth_of_lasting_objects(Backend& backend, const Generator& generator,
+                                      std::vector<Op> operations) {
+  std::erase_if(operations, [](Op op) {
+    return op >= Op::host_check || operation(op).orders >= Orders::host_behind_stream ||
+           (operation(op).orders == Orders::nothing && operation(op).moves_data());
+  });
+  Program drawn = generator.cycle(operations, kRepeatsInCycle);
+  std::vector<Step> body = std::exchange(drawn.steps, {});
+  for (const int stream : {0, 1})
+    body.insert(body.end(), {{.op = Op::record, .stream = stream}, {.op = Op::event_sync}});
+  for (Step& step : body) step.wait = WaitKind::event_sync;
+  body.push_back({.op = Op::mark});
+  GrowthWatch watch(backend, kDoublings);
+  for (int cycle = 0; cycle < watch.most_cycles(); ++cycle)
+    drawn.steps.insert(drawn.steps.end(), body.begin(), body.end());
+  struct Settled {};
+  try {
+    time_calls(backend, lower(drawn, backend.job().interface, 0),
+               [&](const Step& call, void* const* /*stream*/) {
+                 if (call.op == Op::mark && !watch.read_after_cycle()) throw Settled();
+               });
+  } catch (const Settled&) {
+  }
+  return watch.growth();
+}
+
+std::vector<Op> cycled_operations(const Job& job, const Generator& generator) {
+  std::vector<Op> operations = generator.operations();
+  std::erase_if(operations, [&](Op op) {
+    return op == Op::finalize || op == Op::end_threads ||
+           operation(op).with_kernels != (job.interface != runtime_of(job.interface));
+  });
+  return operations;
 }
 
 void expect_no_growth(Backend& backend, const Generator& generator) {
-  const bool kernels = backend.job().interface != backend.interface();
-  std::vector<Op> operations = generator.operations();
-  std::erase_if(operations, [&](Op op) {
-    return op == Op::finalize || op == Op::end_threads || operation(op).with_kernels != kernels;
-  });
-  const std::vector<std::string> growth = growth_in(backend, generator.cycle(operations, kRepeatsInCycle), 5);
+  const std::vector<Op> operations = cycled_operations(backend.job(), generator);
+  const std::string growth = growth_in(backend, generator.cycle(operations, kRepeatsInCycle), kDoublings);
   if (growth.empty()) return;
   std::vector<std::string> culprits;
   for (const Op op : operations) {
@@ -108,7 +165,7 @@ void expect_no_growth(Backend& backend, const Generator& generator) {
         !growth_in(backend, generator.cycle({op}, kRepeatsInCycle), 0).empty())
       culprits.emplace_back(backend.name_of(op));
   }
-  ADD_FAILURE() << support::join(growth, ", and ") + ", with no end" +
+  ADD_FAILURE() << growth + ", with no end" +
                        (culprits.empty() ? "" : "; it shows in cycles of " + support::join(culprits, ", "));
 }
 
@@ -127,6 +184,12 @@ TEST_P(Growth, CyclesLeaveNothingBehind) {
     if (!HasFailure() && (family == Family::required || !kernels))
       expect_no_growth(backend, Generator(job(), family));
   }
+  if (HasFailure()) return;
+  const Generator generator(job(), Family::required);
+  const std::string growth =
+      growth_of_lasting_objects(backend, generator, cycled_operations(job(), generator));
+  if (!growth.empty())
+    ADD_FAILURE() << growth + ", with no end, on streams that are waited for only through events";
 }
 
 }  // namespace accord::check

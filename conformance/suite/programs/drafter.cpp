@@ -123,6 +123,19 @@ Step Drafter::draw_plain(Op op, HostKind host) {
   return draw(op, traits);
 }
 
+Step Drafter::draw_slow(Op op, int entries) {
+  if (!operation(op).is_kernel()) return draw_plain(op);
+  std::vector<Product> products(entries);
+  for (int i = 0; i < entries; ++i) {
+    products[i] = op == Op::transpose ? Product{{23, 22, 0}, 0, 0, 506 * i, 0}
+                  : op == Op::norms   ? Product{{46, 0, 46}, i, 0, 0, 0}
+                                      : Product{{23, 23, 23}, i % 7, i % 5, 529 * (i % 3), 0};
+  }
+  Step kernel = draw(op, {.alignment = 64, .work = std::make_shared<const KernelWork>(products, true)});
+  kernel.value = 1;
+  return kernel;
+}
+
 Step Drafter::draw(Op op, const Traits& traits) {
   const Operation& row = operation(op);
   Step step{.op = op,

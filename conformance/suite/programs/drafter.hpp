@@ -54,6 +54,8 @@ class Drafter {
   Step draw(Op op, const Traits& traits);
   // A small one, which for a kernel always has the same few products.
   Step draw_plain(Op op, HostKind host = HostKind::pinned);
+  // The same, but a kernel has enough work to stay pending by itself. An entry needs 4 KiB of each buffer.
+  Step draw_slow(Op op, int entries);
   // The operands through which the later step could conflict with the earlier in that way.
   static std::vector<std::pair<int, int>> meeting_points(Op earlier, Op later, Overlap overlap);
   // Moves one of the two onto the other, if they can meet.

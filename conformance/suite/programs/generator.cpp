@@ -105,7 +105,7 @@ std::vector<Generator::Maker> Generator::long_programs() const {
   const auto add_last_users = [&](std::size_t size) {
     makers.emplace_back([=](Drafter d) { return draw_last_users(std::move(d), size); });
   };
-  if (!required) add_last_users(kPlainBufferSize);
+  if (!required || has_kernels()) add_last_users(has_kernels() ? 448 * kKiB : kPlainBufferSize);
   if (!has_kernels() && (!required || job_.interface == Interface::offload)) add_last_users(2 * kMiB);
   add_vigils(required ? past(1024) : past(256), has_kernels() || !required ? 1 : 6);
   if (has_kernels()) {
@@ -163,8 +163,8 @@ std::vector<Generator::Maker> Generator::programs_of_family() const {
     if (family_ == Family::rows && (!brief || piece == 64))
       makers.emplace_back([=](Drafter d) { return draw_rows(std::move(d), piece); });
   }
-  for (const std::size_t piece : std::array<std::size_t, 4>{3900, 60000, 200000, 900000}) {
-    const std::size_t ring = piece == 200000 ? 32 * kMiB : 8 * kMiB;
+  for (const std::size_t piece : std::array<std::size_t, 5>{200, 3900, 60000, 200000, 900000}) {
+    const std::size_t ring = piece == 200 ? past(1024) * piece : piece == 200000 ? 32 * kMiB : 8 * kMiB;
     if (family_ == Family::rows && !brief)
       makers.emplace_back([=](Drafter d) { return draw_long_rows(std::move(d), piece, ring); });
   }

@@ -23,24 +23,9 @@ Step draw_giant(Drafter& drafter, Op op, std::size_t size, bool odd) {
   return giant;
 }
 
-// A kernel has enough work to stay pending by itself.
-Step draw_slow(Drafter& drafter, Op op, int entries = 800) {
-  if (!operation(op).is_kernel()) return drafter.draw_plain(op);
-  std::vector<Product> products(entries);
-  for (int i = 0; i < std::ssize(products); ++i) {
-    products[i] = op == Op::transpose ? Product{{23, 22, 0}, 0, 0, 506 * i, 0}
-                  : op == Op::norms   ? Product{{46, 0, 46}, i, 0, 0, 0}
-                                      : Product{{23, 23, 23}, i % 7, i % 5, 529 * (i % 3), 0};
-  }
-  Step kernel =
-      drafter.draw(op, {.alignment = 64, .work = std::make_shared<const KernelWork>(products, true)});
-  kernel.value = 1;
-  return kernel;
-}
-
 // With no filler, it is the only new work that the wait could know of.
 void add_lone_kernel(Drafter& drafter, Op op, WaitKind wait) {
-  const Step kernel = draw_slow(drafter, op, 100);
+  const Step kernel = drafter.draw_slow(op, 100);
   const Step::Place result = kernel.operands[0];
   drafter.refresh(result, kernel);
   drafter.prepare(kernel);
@@ -61,7 +46,7 @@ std::optional<std::pair<Step, std::pair<int, int>>> draw_partner(Drafter& drafte
         giant, op,
         both_write ? Overlap::write_after_write : static_cast<Overlap>(random.between(0, kOverlaps - 1)));
     if (!points.empty() && operation(op).is_kernel() == drafter.has_kernels())
-      return std::pair(draw_slow(drafter, op), random.among(points));
+      return std::pair(drafter.draw_slow(op, 800), random.among(points));
   }
   return std::nullopt;
 }

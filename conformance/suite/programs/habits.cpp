@@ -136,7 +136,7 @@ void add_row(Drafter& drafter, Step step, int count, std::ptrdiff_t target_step,
   const Step::Place target = {step.operands[0].buffer, 0,
                               drafter.program.buffers[step.operands[0].buffer].size};
   drafter.refresh(target, step);
-  drafter.add({.op = Op::stream_sync});
+  drafter.add({.op = Op::stream_sync, .stream = step.stream});
   const int value = step.value, values = count < 10 && drafter.random.chance(30) ? 1 : 251;
   for (int i = 0; i < count; ++i) {
     drafter.add(step);

@@ -183,8 +183,8 @@ std::optional<std::string> interpret(Backend& backend, const Program& calls, con
   return std::nullopt;
 }
 
-double time_calls(Backend& backend, const Program& calls) {
-  Interpreter interpreter(backend, calls, true);
+double time_calls(Backend& backend, const Program& calls, const CallObserver& observe) {
+  Interpreter interpreter(backend, calls, true, observe);
   const Stopwatch stopwatch;
   for (std::size_t made = 0; made < calls.steps.size();) {
     const std::size_t begin = std::exchange(made, end_of_stretch(calls, made));

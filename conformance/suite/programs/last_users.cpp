@@ -14,9 +14,9 @@ void add_quicker_user(Drafter& drafter, int buffer) {
 }
 
 void add_case(Drafter& drafter, Op op, int operand, Op protector, Past past) {
-  Step command = drafter.draw_plain(op);
+  // A wait may cover the filler and not the kernel, which then has to be slow itself.
+  Step command = drafter.draw_slow(op, op == Op::transpose ? 100 : 200);
   command.stream = 0;
-  if (op == Op::multiply_batch) command.value = 1;
   const Step::Place place = command.operands[operand];
   const Buffer buffer = drafter.program.buffers[place.buffer];
   drafter.add({.op = Op::device_sync});
@@ -29,12 +29,13 @@ void add_case(Drafter& drafter, Op op, int operand, Op protector, Past past) {
 
   command.holds = 3 + static_cast<int>(buffer.size / (512 * kKiB));
   drafter.add(command);
-  // A wait may cover the filler and not the kernels, which then have to be slow themselves.
+  // A CPU device lets other work in only between two kernels.
   command.holds = 0;
-  for (int launch = 0; command.work && launch < 40; ++launch) drafter.add(command);
+  for (int launch = 0; command.work && !operation(protector).takes_stream() && launch < 4; ++launch)
+    drafter.add(command);
   if (past == Past::quicker_user) add_quicker_user(drafter, place.buffer);
   Step later = drafter.draw_plain(protector);
-  later.stream = 1;
+  later.stream = 0;
   if (operation(protector).frees()) {
     drafter.add({.op = protector, .operands = {{{place.buffer}}}});
     // Its successor, which a pool would make of the same memory. Zeros are valid in a list too.
@@ -43,6 +44,7 @@ void add_case(Drafter& drafter, Op op, int operand, Op protector, Past past) {
         {.op = write, .stream = 1, .operands = {{{place.buffer, 0, buffer.size}}}, .value = later.value});
   } else {
     later.value = 0;
+    if (protector == Op::copy) later.operands[1].buffer = (place.buffer + 1) % kKernelBuffers;
     drafter.aim(later, protector == Op::sync_download ? 1 : 0, place);
     drafter.add(later);
   }
@@ -52,6 +54,25 @@ void add_case(Drafter& drafter, Op op, int operand, Op protector, Past past) {
     if (drafter.program.buffers[result.buffer].kind != Buffer::Kind::device)
       drafter.add({.op = Op::host_check, .operands = {result}});
   }
+}
+
+// Frees and calls with no stream, as far as the program's level has them wait. Behind a kernel also the
+// commands of its own stream, which a backend may let start early if it sees no conflict.
+std::vector<Op> protectors_of(const Drafter& drafter, const Operand& operand, std::size_t buffer_size) {
+  const bool recommended = drafter.program.recommended;
+  if (operand.side == Side::host)
+    return recommended && !drafter.has_kernels() ? std::vector{Op::release_pinned} : std::vector<Op>();
+  std::vector<Op> protectors = {Op::release};
+  if (recommended && buffer_size <= kMiB)
+    protectors.insert(protectors.end(), {Op::sync_upload, Op::sync_memset, Op::sync_download});
+  if (!recommended && drafter.has_kernels())
+    protectors.insert(protectors.end(), {Op::zero, Op::upload, Op::copy});
+  std::erase_if(protectors, [&](Op op) {
+    // Only zeros are valid in a list.
+    return !drafter.offers(op) || (op == Op::sync_download && !operand.is_written()) ||
+           (is_list(operand.content) && operation(op).is_copy());
+  });
+  return protectors;
 }
 
 }  // namespace
@@ -65,19 +86,11 @@ Program draw_last_users(Drafter drafter, std::size_t buffer_size) {
   for (const Op op : drafter.commands()) {
     const std::vector<Operand>& operands = operation(op).operands;
     for (int i = 0; i < std::ssize(operands) && operation(op).is_kernel() == drafter.has_kernels(); ++i) {
-      const bool on_device = operands[i].side == Side::device;
-      if (!on_device && operation(op).is_kernel()) continue;
-      for (const Op protector :
-           on_device ? std::vector{Op::release, Op::sync_upload, Op::sync_memset, Op::sync_download}
-                     : std::vector{Op::release_pinned}) {
-        if (!drafter.offers(protector) || (protector == Op::sync_download && !operands[i].is_written()))
-          continue;
-        // Of all this, only the offload interface's free is required.
-        if (protector != Op::release && (!drafter.program.recommended || (buffer_size > kMiB && on_device)))
-          continue;
-        if (is_list(operands[i].content) && protector == Op::sync_upload) continue;
-        for (const Past past : {Past::none, Past::repeat, Past::quicker_user})
-          add_case(drafter, op, i, protector, past);
+      for (const Op protector : protectors_of(drafter, operands[i], buffer_size)) {
+        for (const Past past : {Past::none, Past::repeat, Past::quicker_user}) {
+          if (past == Past::none || !operation(protector).takes_stream())
+            add_case(drafter, op, i, protector, past);
+        }
       }
     }
   }

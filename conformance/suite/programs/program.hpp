@@ -106,7 +106,7 @@ std::optional<std::string> interpret(Backend& backend, const Program& calls,
                                      const CallObserver& observe = {});
 
 // The seconds that the calls take with no model.
-double time_calls(Backend& backend, const Program& calls);
+double time_calls(Backend& backend, const Program& calls, const CallObserver& observe = {});
 
 // A C99 program that does the same as interpret, and needs nothing but the backend.
 std::string as_c_program(const std::vector<Program>& programs, const Job& job, bool device_calls);

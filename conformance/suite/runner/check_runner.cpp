@@ -108,6 +108,9 @@ JobResult CheckRunner::run_job(const Requirement& requirement, const Check& chec
     console_.print_progress(title + ": " + progress);
   };
   if (requirement.needs_capability("no-device") && !options_.mock) hide_devices(setup, empty_folder_);
+  // Huge pages spare a CPU device most of its page faults. The mock guards single pages.
+  if (!options_.mock && std::getenv("GLIBC_TUNABLES") == nullptr)
+    setup.environment["GLIBC_TUNABLES"] = "glibc.malloc.hugetlb=1";
   if (check.options.measures_heap) setup.environment["GLIBC_TUNABLES"] = "glibc.malloc.tcache_count=0";
   job.hanging_functions = hangs_.repeated();
   JobResult result = run_in_turn(job, setup, check.options.alone);
