@@ -34,6 +34,10 @@ Cell replay_on(const WorkerSetup& setup, const std::string& recording, int round
     if (!result.at("applies").get<bool>()) continue;
     if (result.at("verdict") != "pass")
       return {{}, support::one_line(result.at("messages").at(0).get<std::string>())};
+    // It would have done less work than the others.
+    for (const nlohmann::json& note : result.value("notes", nlohmann::json::array())) {
+      if (note.get<std::string>().starts_with("declined")) return {{}, note.get<std::string>()};
+    }
     for (int round = 0; round < rounds; ++round)
       cell.seconds[round] += result.at("rounds").at(round).get<double>();
     timed = true;

@@ -70,6 +70,13 @@ class BenchTest(BenchRuns):
         self.assertEqual(run.returncode, 2)
         self.assertIn("bench_test.py:1: this is not a recording", run.stderr)
 
+    def test_a_replay_with_declined_stacks_has_no_time(self):
+        recording = Path(__file__).parents[2] / "conformance/suite/recordings/dbcsr-mixed-blocks.recording"
+        run = self.bench("--backend", FAULTY, "--replay", recording)
+        self.assertEqual(run.returncode, 1, run.stdout + run.stderr)
+        _, rows = self.report()
+        self.assertRegex(rows["replay/" + recording.name]["results"][0]["failure"], r"^declined \d+ launches$")
+
     def test_a_fault_costs_one_figure_and_ratios_follow_the_times(self):
         odd_name = shutil.copy(FAULTY, self.folder / "<a&b>.so")
         plot = self.folder / "out.svg"

@@ -111,6 +111,10 @@ TEST_P(Errors, ErrorStaysOnItsThread) {
   call_that_stores_an_error(backend)();
   in_plain_threads(1, [&](int) { expect_no_error(backend, "on a thread that made no call"); });
   EXPECT_THAT(api().offloadGetLastError(), Ne(0)) << "offloadGetLastError on the thread that failed";
+  const std::function<void()> fail = call_that_stores_an_error(backend);
+  in_plain_threads(1, [&](int) { fail(); });
+  in_plain_threads(
+      1, [&](int) { expect_no_error(backend, "on a new thread, after one that failed has ended"); });
 }
 
 TEST_P(Errors, ClearingForgetsTheError) {

@@ -143,6 +143,11 @@ TEST_P(Freeing, MemoryComesAndGoes) {
     DeviceMemory(backend, 64 + round % 1000).destroy();
   const std::size_t total = backend.memory_info().value_or(MemoryInfo{0, 256 * kGiB}).total;
   const std::size_t size = std::min(total / 16, 512 * kMiB);
+  // Just past a huge page, a count that rounds one way only loses the most.
+  const Stopwatch stopwatch;
+  for (std::size_t lost = 0; lost <= total && !job().on_mock && stopwatch.seconds() < job().budget() / 6;
+       lost += 2 * kMiB - kSmall)
+    DeviceMemory(backend, 2 * kMiB + kSmall).destroy();
   const Stream stream(backend);
   // CP2K's pool hands an allocation to whichever thread asks next.
   for (const int freeing_thread : {0, 1}) {

@@ -110,7 +110,7 @@ class GrowthWatch {
 
 // Each cycle has objects of its own.
 std::string growth_in(Backend& backend, const Program& drawn, int doublings) {
-  const Program calls = lower(drawn, backend.job().interface, backend.job().on_mock ? 0 : 256 * kKiB);
+  const Program calls = lower(drawn, backend.job().interface, backend.job().on_mock ? 0 : kMiB);
   GrowthWatch watch(backend, doublings);
   do {
     if (const auto difference = interpret(backend, calls))

@@ -178,7 +178,7 @@ TEST_P(OrderConditions, AgeDoesNotMatter) {
     earlier.upload(memory.part(0, 8), host.part(0, 8));
     earlier.record(event);
     later.wait(event);
-    if (round % 256 == 0) later.sync();
+    if (round % 256 == 0) later.sync(), event.done();
   }
   Ordering ordering(backend);
   expect_every_wait_orders(backend, fmt::format("after {} uploads, records and waits", kPast16Bits), ordering,

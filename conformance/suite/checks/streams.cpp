@@ -57,8 +57,9 @@ TEST_P(Streams, StreamsAreDistinct) {
 TEST_P(Streams, AnyNameWillDo) {
   COVERS("STREAM-NAME-OPTIONAL");
   const std::string long_name(5000, 'n');
-  for (const char* name : {static_cast<const char*>(nullptr), "", "MemCpy (odd ticks)", "Calc stream   1",
-                           "100%s%s%s%n", "\"a\\b\"\n<&>", "Str\xC3\xB6m \xFF", long_name.c_str()}) {
+  for (const char* name :
+       {static_cast<const char*>(nullptr), "", "MemCpy (odd ticks)", "Calc stream   1", "h2d/d2h",
+        "100%s%s%s%n", "\"a\\b\"\n<&>", "Str\xC3\xB6m \xFF", long_name.c_str()}) {
     expect_round_trip(fmt::format("on a stream named {:.20}", name != nullptr ? name : "NULL"),
                       Stream::with(backend, name, -1));
   }

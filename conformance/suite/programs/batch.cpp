@@ -50,7 +50,10 @@ std::size_t filler_piece_on(Backend& backend) {
       stream.sync(), backend.sync_device();
       shortest = std::min(shortest, stopwatch.seconds());
     }
-    if (shortest > kHoldSeconds || size == 128 * kMiB) return size;
+    if (shortest <= kHoldSeconds && size < 128 * kMiB) continue;
+    // The holds are most of a run's time, so it does not leave them up to twice as long.
+    const double share = std::clamp(kHoldSeconds / shortest, 0.5, 1.0);
+    return static_cast<std::size_t>(share * static_cast<double>(size)) / kSmall * kSmall;
   }
 }
 
@@ -103,8 +106,11 @@ class BatchRun {
         backend_.sync_device();
         break;
       }
-      for (int round = 0; round < backend_.job().rounds; ++round)
-        journal(Entry::timed_round, fmt::to_string(time_calls(backend_, calls)));
+      for (int round = 0; round < backend_.job().rounds; ++round) {
+        const TimedCalls timed = time_calls(backend_, calls);
+        journal(Entry::timed_round, fmt::to_string(timed.seconds));
+        if (timed.declined > 0) journal(Entry::fact, fmt::format("declined={}", timed.declined));
+      }
       calls_made += calls.steps.size();
       if (done == 0) stopwatch = {};
     }
@@ -202,6 +208,8 @@ std::optional<BatchOutcome> expect_batch_matches(Backend& backend, const Batch& 
   if (result.verdict == Verdict::skip) blocked(result.messages.front());
   if (result.verdict == Verdict::pass) {
     for (const double seconds : result.rounds) journal(Entry::timed_round, fmt::to_string(seconds));
+    // accord-bench reads this note.
+    if (result.facts.contains("declined")) add_note("declined " + result.facts.at("declined") + " launches");
     return BatchOutcome{std::stoi(result.facts.at("done")), std::stoull(result.facts.at("calls"))};
   }
   if (!is_failure(result.verdict)) return std::nullopt;

@@ -1,6 +1,7 @@
 #include "programs/census.hpp"
 
 #include <algorithm>
+#include <numeric>
 
 namespace accord::check {
 namespace {
@@ -15,13 +16,14 @@ void add_kernel_buffers(Drafter& drafter, std::size_t size) {
 }
 
 // Each matrix keeps its buffer, so that only the list has to go up. C is read at the end.
-void add_launch(Drafter& drafter, Op op, std::shared_ptr<const KernelWork> work) {
+void add_launch(Drafter& drafter, Op op, std::shared_ptr<const KernelWork> work, int thread = kSerial,
+                int times = 1) {
   if (work->entries() == 0) return;
   Step launch = drafter.draw(op, {.alignment = 64, .work = std::move(work)});
-  launch.value = 1;
+  launch.value = 1, launch.thread = thread, launch.wait = WaitKind::event_sync;
   for (int operand = 0; operand < kKernelBuffers; ++operand) launch.operands[operand].buffer = operand;
   if (op == Op::transpose) launch.operands[1].buffer = 3;
-  drafter.add(launch);
+  for (int time = 0; time < times; ++time) drafter.add(launch);
   if (op == Op::norms) drafter.download(launch.operands[0], launch);
 }
 
@@ -46,10 +48,9 @@ std::vector<Shape> lookalikes_of(Shape shape) {
 }  // namespace
 
 Program draw_census(Drafter drafter, Op multiply, int part, std::uint64_t seed) {
-  std::vector<Shape> shapes;
-  for (int i = 0; i < kCensusEdge * kCensusEdge * kCensusEdge; ++i)
-    shapes.push_back(
-        {1 + i % kCensusEdge, 1 + i / kCensusEdge % kCensusEdge, 1 + i / kCensusEdge / kCensusEdge});
+  std::vector<Shape> shapes(std::size_t{kCensusEdge} * kCensusEdge * kCensusEdge);
+  for (int i = 0; i < std::ssize(shapes); ++i)
+    shapes[i] = {1 + i % kCensusEdge, 1 + i / kCensusEdge % kCensusEdge, 1 + i / kCensusEdge / kCensusEdge};
   Random(seed).shuffle(shapes);
   // Those that a backend is least likely to decline come first.
   for (int i = 0; const int edge : {4, 5, 9, 13})
@@ -62,6 +63,9 @@ Program draw_census(Drafter drafter, Op multiply, int part, std::uint64_t seed) 
   const int begin = part == 0 ? 0 : 2 << part;
   for (int i = begin; i < 4 << part; ++i) add_shape(shapes.at(i));
   for (int i = 0; i < begin; i += 1 + i / 4) add_shape(shapes[i]);
+  // Another thread has only one shape, which the rest push out of any cache.
+  add_launch(drafter, multiply, draw_work(drafter.random, {multiply, dbcsr_type_real_8, {{23, 23, 23}}, 3}),
+             1);
   return std::move(drafter.program);
 }
 
@@ -93,10 +97,12 @@ Program draw_lengths(Drafter drafter, Op kernel) {
                          dbcsr_type_real_8,
                          {{kernel == Op::transpose ? 2 : 4, kernel == Op::transpose ? 3 : 4, 4}},
                          kLongestStack});
-  std::vector<int> lengths;
   // By then a backend has taken the shape for a common one.
-  for (int launch = 0; launch < past(1024); ++launch) lengths.push_back(1 + launch % 3);
-  for (int length = 1; length <= 130; ++length) lengths.push_back(length);
+  add_launch(drafter, kernel,
+             std::make_shared<const KernelWork>(std::vector{longest->products().front()}, true), kSerial,
+             past(4096));
+  std::vector<int> lengths(130);
+  std::iota(lengths.begin(), lengths.end(), 1);
   for (int power = 256; power < kLongestStack; power *= 2)
     lengths.insert(lengths.end(), {power, power + 1, power + random.between(2, power)});
   for (const int length : lengths) {

@@ -13,7 +13,7 @@ Program draw_census(Drafter drafter, Op multiply, int part, std::uint64_t seed);
 // A shape and each that a careless key or test would take for it: in turn, and mixed in one list.
 Program draw_lookalikes(Drafter drafter, Op multiply, Shape shape);
 
-// Lists of every short length, and of many long ones, behind a thousand launches of their shape.
+// Lists of every short length, and of many long ones, behind four thousand launches of their shape.
 Program draw_lengths(Drafter drafter, Op kernel);
 
 }  // namespace accord::check

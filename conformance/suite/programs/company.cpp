@@ -9,7 +9,7 @@ constexpr int kHoldsOfATurn = 8;
 enum class Awaited { same_work, later_work_on_its_stream, later_work_elsewhere, later_work_on_new_stream };
 
 // Each piece of work has the buffer and the event of its number. Stream 2 only reads, and 3 comes and goes.
-void add_overlap(Drafter& drafter, Op first, Op second, Awaited awaited) {
+void add_overlap(Drafter& drafter, Op first, Op second, Awaited awaited, int waiter = 0) {
   const auto add = [&](Step step, int thread) {
     step.thread = thread, step.in_turn = true, drafter.add(step);
   };
@@ -31,9 +31,9 @@ void add_overlap(Drafter& drafter, Op first, Op second, Awaited awaited) {
                      : awaited == Awaited::later_work_on_new_stream ? 3
                                                                     : 0;
   if (work == 1) start(stream, work, 2 * kHoldsOfATurn);
-  add({.op = second, .stream = second == Op::wait ? 2 : stream, .event = work}, 0);
-  drafter.download({work, 0, kSmall}, {.stream = 2, .thread = 0});
-  drafter.add({.op = Op::stream_sync, .stream = 2, .thread = 0});
+  add({.op = second, .stream = second == Op::wait ? 2 : stream, .event = work}, waiter);
+  drafter.download({work, 0, kSmall}, {.stream = 2, .thread = waiter});
+  drafter.add({.op = Op::stream_sync, .stream = 2, .thread = waiter});
 }
 
 }  // namespace
@@ -53,6 +53,8 @@ Program draw_overlapping_waits(Drafter drafter) {
       if (first != second && drafter.random.chance(50)) continue;
       add_overlap(drafter, first, second, Awaited::later_work_on_its_stream);
       add_overlap(drafter, first, second, Awaited::later_work_elsewhere);
+      // The first thread waits again, for what was queued while it waited.
+      if (first == second) add_overlap(drafter, first, second, Awaited::later_work_on_its_stream, 1);
       if (first == second) add_overlap(drafter, first, second, Awaited::later_work_on_new_stream);
     }
   }

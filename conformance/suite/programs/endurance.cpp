@@ -73,9 +73,12 @@ Program draw_turnover(Drafter drafter, Op destroy, int rounds) {
       const Op op = destroy == Op::release_pinned ? Op::download : random.among({Op::zero, Op::copy});
       drafter.add({.op = op, .operands = {own, lasting}, .thread = threads[0]});
     }
-    drafter.add({.op = Op::record, .thread = threads[0]});
+    // A new event is done, whatever its slot stood for. Only by a recommendation may that still be pending.
+    if (destroy == Op::destroy_event) drafter.add({.op = Op::query, .thread = threads[0]});
+    const bool held = drafter.program.recommended && round % 256 == 0 && destroy == Op::destroy_event;
+    drafter.add({.op = Op::record, .thread = threads[0], .holds = held ? 12 : 0});
     if (random.chance(30)) drafter.add({.op = Op::wait, .stream = 1, .thread = threads[0]});
-    if (random.chance(10))
+    if (random.chance(drafter.program.recommended && round % 512 < 256 ? 0 : 10))
       drafter.add({.op = random.among({Op::query, Op::event_sync}), .thread = threads[1]});
     drafter.add({.op = destroy,
                  .thread = threads[row.frees() ? 2 : 0],

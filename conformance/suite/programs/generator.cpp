@@ -4,6 +4,7 @@
 
 #include "programs/census.hpp"
 #include "programs/company.hpp"
+#include "programs/conflicts.hpp"
 #include "programs/endurance.hpp"
 #include "programs/episodes.hpp"
 #include "programs/giants.hpp"
@@ -118,6 +119,12 @@ std::vector<Generator::Maker> Generator::long_programs() const {
     makers.emplace_back([](Drafter d) { return draw_giants(std::move(d), 4 * kMiB); });
     return makers;
   }
+  for (const Op op : drafter(0).commands()) {
+    // What a recommendation adds to a fill, it adds to a memset with zero too.
+    if (required || op != Op::fill)
+      makers.emplace_back([=](Drafter d) { return draw_conflicts(std::move(d), op); });
+  }
+  if (required) makers.emplace_back(draw_full_batches);
   for (const Op destroy : {Op::destroy_stream, Op::destroy_event, Op::release, Op::release_pinned}) {
     const int rounds = operation(destroy).frees() || !required ? past(1024) : past(4096);
     makers.emplace_back([=](Drafter d) { return draw_turnover(std::move(d), destroy, rounds); });
@@ -164,7 +171,7 @@ std::vector<Generator::Maker> Generator::programs_of_family() const {
       makers.emplace_back([=](Drafter d) { return draw_rows(std::move(d), piece); });
   }
   for (const std::size_t piece : std::array<std::size_t, 5>{200, 3900, 60000, 200000, 900000}) {
-    const std::size_t ring = piece == 200 ? past(1024) * piece : piece == 200000 ? 32 * kMiB : 8 * kMiB;
+    const std::size_t ring = piece == 200 ? past(1024) * piece : piece == 200000 ? 64 * kMiB : 8 * kMiB;
     if (family_ == Family::rows && !brief)
       makers.emplace_back([=](Drafter d) { return draw_long_rows(std::move(d), piece, ring); });
   }
@@ -186,7 +193,7 @@ std::vector<Generator::Maker> Generator::programs_of_family() const {
 
 int Generator::programs() const {
   if (!is_mixed()) return static_cast<int>(designed_.size());
-  const int usual = family_ == Family::required ? (has_kernels() ? 120 : 180) : (has_kernels() ? 40 : 80);
+  const int usual = family_ == Family::required ? (has_kernels() ? 100 : 140) : (has_kernels() ? 40 : 84);
   return usual / (job_.on_mock ? 12 : job_.quick ? 15 : 1);
 }
 
@@ -250,7 +257,8 @@ Program Generator::cycle(const std::vector<Op>& operations, int repeats) const {
         cycle.add(use);
       }
       if (operation(op).takes_event()) cycle.add({.op = Op::record, .stream = 1 - step.stream});
-      if (ends && cycle.program.recommended) cycle.program.steps.back().holds = 1;
+      if (ends && cycle.program.recommended)
+        cycle.program.steps.back().holds = op == Op::destroy_stream ? 4 : 1;
       cycle.add(step);
     }
     for (Step& step : std::span(cycle.program.steps).subspan(begin))

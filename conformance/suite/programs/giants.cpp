@@ -8,19 +8,39 @@ constexpr std::size_t kMargin = 16 * kKiB;
 
 enum class Meeting { same_stream, stream_wait, event_sync, next_door };
 
-Step draw_giant(Drafter& drafter, Op op, std::size_t size, bool odd) {
+// How a giant's ends lie. Backends treat whole pages, and a few bytes more than those, in ways of their own.
+enum class Ends { whole_pages, few_bytes_more, odd };
+
+Step draw_giant(Drafter& drafter, Op op, std::size_t size, Ends ends, HostKind host) {
   Random& random = drafter.random;
-  Step giant = drafter.draw_plain(op, random.chance(70) ? HostKind::pinned : HostKind::pageable);
+  Step giant = drafter.draw_plain(op, host);
   // A kernel's operands are near the start, and have to stay numbers.
-  const std::size_t grain = drafter.has_kernels() ? 64 : odd ? 1 : random.among<std::size_t>({1, 1, 8, 4096});
-  size += random.below(kMargin) / grain * grain;
-  for (Step::Place& place : giant.operands)
-    place = {place.buffer, drafter.has_kernels() ? 0 : kMargin - random.below(kMargin / 2) / grain * grain,
-             size};
-  if (odd) giant.operands[0].offset |= 1;
+  if (drafter.has_kernels()) ends = Ends::whole_pages, giant.value = 0;
+  size += ends == Ends::odd ? random.below(kMargin)
+                            : kSmall * random.below(4) + (ends == Ends::few_bytes_more ? 3 : 0);
+  for (Step::Place& place : giant.operands) {
+    const std::size_t offset =
+        ends == Ends::odd ? kMargin / 2 + random.below(kMargin / 2) : kSmall * random.between(1, 4);
+    place = {place.buffer, drafter.has_kernels() ? 0 : offset, size};
+  }
+  if (ends == Ends::odd) giant.operands[0].offset |= 1;
   if (op == Op::copy) giant.operands[1].buffer = (giant.operands[0].buffer + 1) % kKernelBuffers;
-  if (drafter.has_kernels()) giant.value = 0;
   return giant;
+}
+
+void read_ends(Drafter& drafter, Step::Place target, const Step& like) {
+  drafter.download({target.buffer, target.offset - std::min(target.offset, kMargin), 2 * kMargin}, like);
+  drafter.download({target.buffer, target.end() - kMargin, 2 * kMargin}, like);
+}
+
+// The host takes the end of the source back as soon as it may.
+void add_early_reuse(Drafter& drafter, std::size_t size, Ends ends, HostKind host) {
+  Step upload = draw_giant(drafter, Op::upload, size, ends, host);
+  upload.holds = 2;
+  drafter.add(upload);
+  const Step::Place source = upload.operands[1];
+  drafter.refresh({source.buffer, source.end() - kMargin, kMargin}, {.wait = WaitKind::event_sync});
+  read_ends(drafter, upload.operands[0], upload);
 }
 
 // With no filler, it is the only new work that the wait could know of.
@@ -53,7 +73,8 @@ std::optional<std::pair<Step, std::pair<int, int>>> draw_partner(Drafter& drafte
 
 void add_case(Drafter& drafter, Op op, std::size_t size, Meeting meeting, bool giant_first) {
   Random& random = drafter.random;
-  Step giant = draw_giant(drafter, op, size, meeting == Meeting::next_door);
+  Step giant = draw_giant(drafter, op, size, static_cast<Ends>(std::min(static_cast<int>(meeting), 2)),
+                          random.chance(70) ? HostKind::pinned : HostKind::pageable);
   const auto drawn = draw_partner(drafter, op, meeting == Meeting::next_door);
   if (!drawn) return;
   const Step::Place range = giant.operands[drawn->second.first];
@@ -82,16 +103,10 @@ void add_case(Drafter& drafter, Op op, std::size_t size, Meeting meeting, bool g
   if (giant_first) drafter.add(giant);
   for (const Step& step : small) drafter.add(step);
   if (!giant_first) drafter.add(giant);
-  // The host takes the end of the source back as soon as it may.
-  if (op == Op::upload && !drafter.has_kernels()) {
-    const Step::Place source = giant.operands[1];
-    drafter.refresh({source.buffer, source.end() - kMargin, kMargin}, {.wait = WaitKind::event_sync});
-  }
   for (const Step& step : small) drafter.download(step.operands[0], giant);
   const Step::Place target = giant.operands[0];
   if (random.chance(20)) drafter.download(target, giant);
-  drafter.download({target.buffer, 0, 2 * kMargin}, giant);
-  drafter.download({target.buffer, target.end() - kMargin, 2 * kMargin}, giant);
+  read_ends(drafter, target, giant);
   drafter.add({.op = Op::device_sync});
 }
 
@@ -112,10 +127,20 @@ Program draw_giants(Drafter drafter, std::size_t size) {
     }
     if (!drafter.has_kernels()) add_case(drafter, op, size, Meeting::next_door, true);
   }
+  for (const Ends ends : {Ends::whole_pages, Ends::odd}) {
+    if (drafter.has_kernels()) break;
+    for (const HostKind host : kHostKinds) add_early_reuse(drafter, size, ends, host);
+    // Within one allocation.
+    Step copy = draw_giant(drafter, Op::copy, size / 2 - 3 * kMargin, ends, HostKind::pinned);
+    copy.operands[1].buffer = copy.operands[0].buffer;
+    copy.operands[ends == Ends::odd ? 0 : 1].offset += size / 2;
+    drafter.add(copy);
+    read_ends(drafter, copy.operands[0], copy);
+  }
   // A stream that is made after a call with no stream has to see its result too.
   for (const Op op : {Op::sync_upload, Op::sync_memset}) {
     if (!drafter.offers(op) || drafter.has_kernels()) continue;
-    const Step giant = draw_giant(drafter, op, size, false);
+    const Step giant = draw_giant(drafter, op, size, Ends::whole_pages, HostKind::pinned);
     drafter.add({.op = Op::destroy_stream, .stream = 1});
     drafter.add(giant);
     drafter.download({giant.operands[0].buffer, giant.operands[0].end() - kMargin, kMargin}, {.stream = 1});

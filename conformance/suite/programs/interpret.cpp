@@ -121,6 +121,8 @@ class Interpreter {
     return std::nullopt;
   }
 
+  int declined() const { return static_cast<int>(std::ranges::count(outcomes_, true, &Outcome::declined)); }
+
  private:
   struct Outcome {
     bool declined = false;
@@ -183,14 +185,14 @@ std::optional<std::string> interpret(Backend& backend, const Program& calls, con
   return std::nullopt;
 }
 
-double time_calls(Backend& backend, const Program& calls, const CallObserver& observe) {
+TimedCalls time_calls(Backend& backend, const Program& calls, const CallObserver& observe) {
   Interpreter interpreter(backend, calls, true, observe);
   const Stopwatch stopwatch;
   for (std::size_t made = 0; made < calls.steps.size();) {
     const std::size_t begin = std::exchange(made, end_of_stretch(calls, made));
     interpreter.make_calls(begin, made);
   }
-  return stopwatch.seconds();
+  return {stopwatch.seconds(), interpreter.declined()};
 }
 
 }  // namespace accord::check

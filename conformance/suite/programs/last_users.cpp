@@ -3,7 +3,7 @@
 namespace accord::check {
 namespace {
 
-enum class Past { none, repeat, quicker_user };
+enum class Past { none, repeat, quicker_user, other_thread };
 
 // It only reads, so nothing has to order it with a held reader.
 void add_quicker_user(Drafter& drafter, int buffer) {
@@ -28,6 +28,8 @@ void add_case(Drafter& drafter, Op op, int operand, Op protector, Past past) {
   drafter.add({.op = Op::stream_sync});
 
   command.holds = 3 + static_cast<int>(buffer.size / (512 * kKiB));
+  // The thread that queues the command has to hand over, which takes time.
+  if (past == Past::other_thread) command.thread = 1, command.holds += 4;
   drafter.add(command);
   // A CPU device lets other work in only between two kernels.
   command.holds = 0;
@@ -35,13 +37,16 @@ void add_case(Drafter& drafter, Op op, int operand, Op protector, Past past) {
     drafter.add(command);
   if (past == Past::quicker_user) add_quicker_user(drafter, place.buffer);
   Step later = drafter.draw_plain(protector);
-  later.stream = 0;
+  later.stream = 0, later.thread = past == Past::other_thread ? 2 : kSerial;
   if (operation(protector).frees()) {
-    drafter.add({.op = protector, .operands = {{{place.buffer}}}});
+    drafter.add({.op = protector, .operands = {{{place.buffer}}}, .thread = later.thread});
     // Its successor, which a pool would make of the same memory. Zeros are valid in a list too.
     const Op write = buffer.kind == Buffer::Kind::device ? Op::zero : Op::host_write;
-    drafter.add(
-        {.op = write, .stream = 1, .operands = {{{place.buffer, 0, buffer.size}}}, .value = later.value});
+    drafter.add({.op = write,
+                 .stream = 1,
+                 .operands = {{{place.buffer, 0, buffer.size}}},
+                 .value = later.value,
+                 .thread = later.thread});
   } else {
     later.value = 0;
     if (protector == Op::copy) later.operands[1].buffer = (place.buffer + 1) % kKernelBuffers;
@@ -87,7 +92,7 @@ Program draw_last_users(Drafter drafter, std::size_t buffer_size) {
     const std::vector<Operand>& operands = operation(op).operands;
     for (int i = 0; i < std::ssize(operands) && operation(op).is_kernel() == drafter.has_kernels(); ++i) {
       for (const Op protector : protectors_of(drafter, operands[i], buffer_size)) {
-        for (const Past past : {Past::none, Past::repeat, Past::quicker_user}) {
+        for (const Past past : {Past::none, Past::repeat, Past::quicker_user, Past::other_thread}) {
           if (past == Past::none || !operation(protector).takes_stream())
             add_case(drafter, op, i, protector, past);
         }

@@ -117,18 +117,12 @@ PairCases::PairCases(Drafter drafter) {
       for (const int pair : pairs) covered[pair] = true, possible_.insert(pair);
     }
   }
-  // Backends merge, defer and drop neighbours on a stream, so there every two operations meet in every way.
-  // The later one takes another path if it is odd or long, and so does one straight behind a stream wait.
-  std::set<std::array<int, 5>> neighbours;
+  // Backends defer and drop neighbours on a stream, so there a kernel meets every operation in every way.
+  // conflicts.cpp has those without a kernel.
+  std::set<std::array<int, 3>> neighbours;
   for (const auto& [conditions, pairs] : candidates) {
-    const bool same_stream = conditions[kWait] == kSameStream;
-    if (!same_stream && conditions[kWait] != static_cast<int>(WaitKind::stream_wait)) continue;
-    const int path = conditions[kSize] >= static_cast<int>(SizeClass::any) ? 2
-                     : conditions[kAlignment] == 0                         ? 1
-                                                                           : 0;
-    const std::array key = {conditions[kEarlier], conditions[kLater], conditions[kOverlap],
-                            same_stream ? 1 : 0, path};
-    if ((same_stream || !drafter.has_kernels()) && neighbours.insert(key).second)
+    if (drafter.has_kernels() && conditions[kWait] == kSameStream &&
+        neighbours.insert({conditions[kEarlier], conditions[kLater], conditions[kOverlap]}).second)
       cases_.push_back(conditions);
   }
 }

@@ -105,8 +105,13 @@ using CallObserver = std::function<void(const Step& call, void* const* stream)>;
 std::optional<std::string> interpret(Backend& backend, const Program& calls,
                                      const CallObserver& observe = {});
 
-// The seconds that the calls take with no model.
-double time_calls(Backend& backend, const Program& calls, const CallObserver& observe = {});
+struct TimedCalls {
+  double seconds;
+  int declined;
+};
+
+// The same calls with no model.
+TimedCalls time_calls(Backend& backend, const Program& calls, const CallObserver& observe = {});
 
 // A C99 program that does the same as interpret, and needs nothing but the backend.
 std::string as_c_program(const std::vector<Program>& programs, const Job& job, bool device_calls);

@@ -5,7 +5,7 @@
 namespace accord::check {
 namespace {
 
-constexpr int kHoldsOfASecond = 1400;
+constexpr int kHoldsOfASecond = 1600;
 // Past those of any chore.
 constexpr int kOldEvents = 400;
 
