@@ -83,8 +83,9 @@ foreach(source IN LISTS mutants)
 endforeach()
 
 # Each takes up to a minute.
-set_property(TEST mutant.kernel_on_side_queue mutant.memset_on_side_queue mutant.transpose_on_side_queue APPEND
-             PROPERTY LABELS full)
+set_property(TEST mutant.kernel_on_side_queue mutant.memset_on_side_queue mutant.transpose_on_side_queue
+                  mutant.device_syncs_are_merged mutant.event_sync_gives_up mutant.record_slots_come_round
+             APPEND PROPERTY LABELS full)
 
 add_claim_test(claims.unstated_crash mutant_name_must_exist "Breaks STREAM-NAME-OPTIONAL.")
 add_claim_test(claims.crash_elsewhere mutant_name_must_exist

@@ -166,8 +166,8 @@ TEST_P(LifeCycle, OffloadOutlivesAcc) {
   backend.through(Interface::acc).start();
   expect_kept("after the next c_dbcsr_acc_init");
   backend.through(Interface::acc).stop();
+  expect_kept("after the second c_dbcsr_acc_finalize");
 
-  backend.activate();
   for (DeviceMemory& one : memory) one.destroy();
   for (HostMemory& one : pinned) one.destroy();
   expect_round_trip("after c_dbcsr_acc_finalize", Stream(backend));

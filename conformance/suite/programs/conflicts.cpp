@@ -13,8 +13,9 @@ struct Ranges {
   std::ptrdiff_t shift;
 };
 
-constexpr std::array<Ranges, 6> kRanges = {{{64, 64, 0},
+constexpr std::array<Ranges, 7> kRanges = {{{64, 64, 0},
                                             {23, 23, 0},
+                                            {64, 128, -64},
                                             {2048, 128, 1024},
                                             {256, 2048, -1024},
                                             {128 * kKiB, 128 * kKiB, 0},
@@ -71,7 +72,7 @@ void add_conflicts(Drafter& drafter, Op earlier, Op later, std::pair<int, int> o
   if (operation(later).call == nullptr) {
     for (int wait = 0; wait < kWaitKinds; ++wait) {
       for (const HostKind host : kHostKinds)
-        add_conflict(drafter, {earlier, later, operands, kRanges.at(wait % 2 == 0 ? 0 : 2),
+        add_conflict(drafter, {earlier, later, operands, kRanges.at(wait % 2 == 0 ? 0 : 3),
                                static_cast<WaitKind>(wait), host});
     }
     return;

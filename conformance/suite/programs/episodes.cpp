@@ -99,6 +99,14 @@ class Episodes {
     }
   }
 
+  void add_wait_for(Step record) {
+    for (const Op op :
+         {drafter_.offers(Op::poll) && random_.chance(60) ? Op::poll : Op::event_sync, Op::query}) {
+      record.op = op;
+      drafter_.add(record);
+    }
+  }
+
   // The held command, the chain, and then a command that conflicts with the first if the chain has ordered
   // it.
   void add_core(const std::vector<Step>& chain, int strays) {
@@ -121,11 +129,21 @@ class Episodes {
                       spare_buffer_, last.thread};
     if (chore != nullptr && chore->drains) chore->add_to(drafter_, scene, rounds);
     results_.clear();
+    // A wait for a record from just before the hold must not pass for one for what follows it.
+    const bool waits_in_part = random_.chance(20);
+    const Step part = {.op = Op::record, .stream = held_, .event = drafter_.events, .thread = earlier.thread};
+    if (waits_in_part) drafter_.add(part);
     add_command(earlier, 1 + (chore_at == SIZE_MAX ? 0 : chore->holds_for(rounds)));
+    if (waits_in_part) add_wait_for(part);
     for (std::size_t link = 0; link < chain.size(); ++link) {
       if (link == chore_at) chore->add_to(drafter_, scene, rounds);
       while (random_.chance(strays)) add_stray(chain);
       drafter_.add(chain[link]);
+      // The record outlives its stream.
+      if (link == 0 && chain[0].op == Op::record && drafter_.program.recommended && random_.chance(10)) {
+        for (const Op op : {Op::destroy_stream, Op::query})
+          drafter_.add({.op = op, .stream = held_, .event = chain[0].event, .thread = chain[0].thread});
+      }
     }
     if (chore_at == chain.size()) chore->add_to(drafter_, scene, rounds);
     while (!on_host && random_.chance(strays)) add_stray({last});
