@@ -75,7 +75,8 @@ class BenchTest(BenchRuns):
         run = self.bench("--backend", FAULTY, "--replay", recording)
         self.assertEqual(run.returncode, 1, run.stdout + run.stderr)
         _, rows = self.report()
-        self.assertRegex(rows["replay/" + recording.name]["results"][0]["failure"], r"^declined \d+ launches$")
+        failure = rows["replay/" + recording.name]["results"][0]["failure"]
+        self.assertRegex(failure, r"^declined \d+ launches$")
 
     def test_a_fault_costs_one_figure_and_ratios_follow_the_times(self):
         odd_name = shutil.copy(FAULTY, self.folder / "<a&b>.so")

@@ -38,6 +38,7 @@ class Drafter {
   std::vector<Op> data_operations() const;
   std::vector<Op> commands() const;  // those of them that a stream queues
   bool offers(Op op) const { return std::ranges::count(operations_, op) > 0; }
+  Op multiplication() const { return interface_ == Interface::dbm ? Op::multiply_batch : Op::multiply_stack; }
   bool has_kernels() const { return interface_ != runtime_of(interface_); }
   static std::vector<libsmm_acc_data_t> types_for(Op op);
 

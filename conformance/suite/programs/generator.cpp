@@ -2,16 +2,8 @@
 
 #include <fmt/format.h>
 
-#include "programs/census.hpp"
-#include "programs/company.hpp"
-#include "programs/conflicts.hpp"
-#include "programs/endurance.hpp"
 #include "programs/episodes.hpp"
-#include "programs/giants.hpp"
-#include "programs/habits.hpp"
-#include "programs/last_users.hpp"
 #include "programs/swarm.hpp"
-#include "programs/vigils.hpp"
 
 namespace accord::check {
 namespace {
@@ -24,10 +16,6 @@ constexpr int kProgramsPerEndurance = 400;
 
 constexpr std::size_t kPlainBufferSize = 32 * kKiB;
 
-Op multiplication_of(Interface interface) {
-  return interface == Interface::dbm ? Op::multiply_batch : Op::multiply_stack;
-}
-
 // Backwards, so that whatever the first life left behind meets the same calls in another order.
 void repeat_after_restart(std::vector<Step>& steps, int with_libsmm) {
   const std::vector<Step> first_life = steps;
@@ -39,7 +27,7 @@ void repeat_after_restart(std::vector<Step>& steps, int with_libsmm) {
 
 Generator::Generator(const Job& job, Family family) : job_(job), family_(family) {
   if (is_mixed()) pairs_.emplace(drafter(-1));
-  designed_ = is_mixed() ? long_programs() : programs_of_family();
+  designed_ = catalogue();
 }
 
 Drafter Generator::drafter(int number) const {
@@ -82,7 +70,7 @@ Program Generator::hot_shapes() const {
   constexpr int kLaunches = 36;
   Drafter hot = drafter(1);
   hot.add_plain_buffers(kLargestDrawnOperand + kKernelSlack);
-  const Op op = multiplication_of(job_.interface);
+  const Op op = hot.multiplication();
   for (const Shape shape : {Shape{4, 4, 4}, Shape{5, 5, 5}}) {
     const auto work =
         draw_work(hot.random, {op, dbcsr_type_real_8, {shape}, job_.on_mock ? 100 : kLongestStack});
@@ -94,101 +82,18 @@ Program Generator::hot_shapes() const {
   return std::move(hot.program);
 }
 
-std::vector<Generator::Maker> Generator::long_programs() const {
-  if (job_.quick || job_.on_mock) return {};
-  const Op multiply = multiplication_of(job_.interface);
-  const bool required = family_ == Family::required;
-  std::vector<Maker> makers = {[](Drafter d) { return draw_giants(std::move(d), 4 * kMiB); }};
-  const auto add_vigils = [&](int rounds, int parts) {
-    for (int part = 0; part < parts; ++part)
-      makers.emplace_back([=](Drafter d) { return draw_vigils(std::move(d), rounds, part, parts); });
-  };
-  const auto add_last_users = [&](std::size_t size) {
-    makers.emplace_back([=](Drafter d) { return draw_last_users(std::move(d), size); });
-  };
-  if (!required || has_kernels()) add_last_users(has_kernels() ? 448 * kKiB : kPlainBufferSize);
-  if (!has_kernels() && (!required || job_.interface == Interface::offload)) add_last_users(2 * kMiB);
-  add_vigils(required ? past(1024) : past(256), has_kernels() || !required ? 1 : 6);
-  if (has_kernels()) {
-    if (!required) return makers;
-    makers.emplace_back([=](Drafter d) { return draw_far_blocks(std::move(d), multiply); });
-    for (const Op op : drafter(0).commands()) {
-      if (operation(op).is_kernel())
-        makers.emplace_back([=](Drafter d) { return draw_lengths(std::move(d), op); });
-    }
-    makers.emplace_back([](Drafter d) { return draw_giants(std::move(d), 4 * kMiB); });
-    return makers;
+Catalogue Generator::catalogue() const {
+  const Drafter sample = drafter(0);
+  if (is_mixed()) return job_.quick || job_.on_mock ? Catalogue() : long_programs(sample, job_.interface);
+  if (family_ == Family::repeats) return repeat_programs(sample, job_.on_mock);
+  if (family_ == Family::rows) return row_programs(job_.on_mock);
+  if (family_ == Family::shapes) return shape_programs(sample, job_.seed, job_.on_mock);
+  Catalogue refusals;
+  for (int count = 0; count < (job_.on_mock ? 1 : 4); ++count) {
+    refusals.emplace_back([this, count](const Drafter&) { return first_calls(2 * count); });
+    refusals.emplace_back([](Drafter swarm) { return draw_swarm_program(std::move(swarm), kScaleOnMock); });
   }
-  for (const Op op : drafter(0).commands()) {
-    // What a recommendation adds to a fill, it adds to a memset with zero too.
-    if (required || op != Op::fill)
-      makers.emplace_back([=](Drafter d) { return draw_conflicts(std::move(d), op); });
-  }
-  if (required) makers.emplace_back(draw_full_batches);
-  for (const Op destroy : {Op::destroy_stream, Op::destroy_event, Op::release, Op::release_pinned}) {
-    const int rounds = operation(destroy).frees() || !required ? past(1024) : past(4096);
-    makers.emplace_back([=](Drafter d) { return draw_turnover(std::move(d), destroy, rounds); });
-  }
-  makers.emplace_back([](Drafter d) { return draw_giants(std::move(d), 16 * kMiB); });
-  for (const bool second : {false, true}) {
-    makers.emplace_back(draw_overlapping_waits);
-    makers.emplace_back([=](Drafter d) {
-      d.program.plain_threads = !required && second;
-      return draw_rush(std::move(d), 24);
-    });
-  }
-  if (!required) {
-    makers.emplace_back([](Drafter d) { return draw_passing_threads(std::move(d), past(1024)); });
-    return makers;
-  }
-  makers.emplace_back([](Drafter d) { return draw_crowd(std::move(d), past(2048)); });
-  makers.emplace_back(draw_long_vigil);
-  // Its filler alone moves gigabytes on each stream.
-  makers.emplace_back([](Drafter d) { return draw_episodes(std::move(d), 500, true); });
-  return makers;
-}
-
-std::vector<Generator::Maker> Generator::programs_of_family() const {
-  std::vector<Maker> makers;
-  const Op multiply = multiplication_of(job_.interface);
-  // The mock checks every access of a kernel, and follows every command.
-  const bool brief = job_.on_mock;
-  if (family_ == Family::repeats) {
-    std::vector<Op> operations = drafter(0).data_operations();
-    std::erase_if(operations, [](Op op) { return operation(op).call == nullptr; });
-    std::ranges::reverse(operations);
-    const std::vector<std::size_t> sizes = brief           ? std::vector{64 * kKiB}
-                                           : has_kernels() ? std::vector{64 * kKiB, 64 * kKiB}
-                                                           : std::vector{2 * kKiB, 160 * kKiB, kMiB + 64};
-    for (const std::size_t size : sizes) {
-      const int rounds = brief ? 2 : size > kMiB ? 9 : past(16);
-      for (const Op op : operations)
-        makers.emplace_back([=](Drafter d) { return draw_repeats(std::move(d), op, size, rounds); });
-    }
-  }
-  for (const std::size_t piece : std::array<std::size_t, 4>{64, 7, 1000, 64 * kKiB}) {
-    if (family_ == Family::rows && (!brief || piece == 64))
-      makers.emplace_back([=](Drafter d) { return draw_rows(std::move(d), piece); });
-  }
-  for (const std::size_t piece : std::array<std::size_t, 5>{200, 3900, 60000, 200000, 900000}) {
-    const std::size_t ring = piece == 200 ? past(1024) * piece : piece == 200000 ? 64 * kMiB : 8 * kMiB;
-    if (family_ == Family::rows && !brief)
-      makers.emplace_back([=](Drafter d) { return draw_long_rows(std::move(d), piece, ring); });
-  }
-  if (family_ == Family::rows && !brief)
-    makers.emplace_back([](Drafter d) { return draw_deep_row(std::move(d), past(4096)); });
-  for (int part = 0; family_ == Family::shapes && part < (brief ? 6 : kCensusParts); ++part) {
-    makers.emplace_back(
-        [=, seed = job_.seed](Drafter d) { return draw_census(std::move(d), multiply, part, seed); });
-    for (const Shape shape :
-         part == 5 && !brief ? std::vector<Shape>{{5, 13, 5}, {4, 8, 6}} : std::vector<Shape>())
-      makers.emplace_back([=](Drafter d) { return draw_lookalikes(std::move(d), multiply, shape); });
-  }
-  for (int count = 0; family_ == Family::refusals && count < (brief ? 1 : 4); ++count) {
-    makers.emplace_back([this, count](const Drafter&) { return first_calls(2 * count); });
-    makers.emplace_back([](Drafter d) { return draw_swarm_program(std::move(d), kScaleOnMock); });
-  }
-  return makers;
+  return refusals;
 }
 
 int Generator::programs() const {
@@ -245,10 +150,10 @@ Program Generator::cycle(const std::vector<Op>& operations, int repeats) const {
     const std::size_t begin = cycle.program.steps.size();
     for (int round = 0; round < repeats; ++round) {
       const Step& step = steps.at(round % 2);
-      // An object is used before it is destroyed, and an event is recorded before it is waited for.
       if (operation(op).frees() && round % 3 == 0)
         cycle.add({.op = cycle.program.buffers[step.operands[0].buffer].allocation(),
                    .operands = {{{step.operands[0].buffer, 0, past(2 * kMiB)}}}});
+      // An object is used before it is destroyed, and an event is recorded before it is waited for.
       if (operation(op).frees()) cycle.refresh({step.operands[0].buffer, 0, kPlainBufferSize}, step);
       if (op == Op::destroy_stream) {
         Step use = cycle.draw_plain(std::array{Op::zero, Op::upload, Op::download}[round % 3],

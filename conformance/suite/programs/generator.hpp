@@ -2,6 +2,7 @@
 // shapes.
 #pragma once
 
+#include "programs/catalogue.hpp"
 #include "programs/pairs.hpp"
 
 namespace accord::check {
@@ -25,8 +26,6 @@ class Generator {
   std::vector<Op> operations() const { return drafter(0).operations(); }
 
  private:
-  using Maker = std::function<Program(Drafter)>;
-
   bool has_kernels() const { return job_.interface != runtime_of(job_.interface); }
   bool is_mixed() const { return family_ <= Family::recommended; }
   Drafter drafter(int number) const;
@@ -34,14 +33,13 @@ class Generator {
   Program first_calls(int number) const;
   Program hot_shapes() const;
   Program mixed_program(int number) const;
-  std::vector<Maker> long_programs() const;
-  std::vector<Maker> programs_of_family() const;
+  Catalogue catalogue() const;
 
   const Job& job_;
   Family family_;
   std::optional<PairCases> pairs_;
   // Those that are designed, and so come once each.
-  std::vector<Maker> designed_;
+  Catalogue designed_;
 };
 
 }  // namespace accord::check
