@@ -1,7 +1,10 @@
 /* Breaks RANDOM-PROGRAMS.
- * An event synchronize polls for half a second at most, and then takes the work for done. */
+ * An event synchronize polls for 0.4 s at most, and then takes the work for done. */
 #include "mutant.h"
 
+double omp_get_wtime(void);
+
 void offloadEventSynchronize(void* event) {
-  for (int polls = 0; polls < 5000 && !REAL(offloadEventQuery)(event); ++polls) usleep(50);
+  const double deadline = omp_get_wtime() + 0.4;
+  while (!REAL(offloadEventQuery)(event) && omp_get_wtime() < deadline) usleep(50);
 }
