@@ -5,11 +5,8 @@
 namespace accord::check {
 namespace {
 
-// Pools treat small allocations differently from those of a huge page and more, which generated programs free
-// too.
-std::vector<std::size_t> freed_sizes(const Job& job) {
-  return job.full ? std::vector{kSmall, 2 * kMiB} : std::vector{kSmall};
-}
+// Pools treat small allocations differently from those of a huge page and more.
+constexpr std::array kFreedSizes = {kSmall, 2 * kMiB};
 
 // Frees an allocation while a held command uses it, and fills its successors. A control fills the allocation
 // itself, as its next owner would.
@@ -103,10 +100,10 @@ CHECKS_OF(Freeing);
 
 TEST_P(Freeing, FreedMemoryStaysWithItsWork) {
   COVERS("FREE-WAITS-FOR-WORK", .time_factor = 2, .judges_order = true);
-  for (const std::size_t size : freed_sizes(job())) {
+  for (const std::size_t size : kFreedSizes) {
     const HostMemory host(backend, size);
     const DeviceMemory device(backend, size);
-    FreedInUse<DeviceMemory> freed(backend, size, size == kSmall ? 1 : 0);
+    FreedInUse<DeviceMemory> freed(backend, size, size == kSmall ? 0 : 1);
     freed.as_source(
         "a download", [&](auto& on, auto& allocation) { on.download(host, allocation); },
         [&] { return host.bytes(); });
@@ -127,9 +124,9 @@ TEST_P(Freeing, FreedMemoryStaysWithItsWork) {
 
 TEST_P(Freeing, FreedPinnedMemoryStaysWithItsWork) {
   COVERS("PINNED-FREE-WAITS-FOR-WORK", .time_factor = 2, .judges_order = true);
-  for (const std::size_t size : freed_sizes(job())) {
+  for (const std::size_t size : kFreedSizes) {
     const DeviceMemory device{backend, Bytes(size)};
-    FreedInUse<HostMemory> freed(backend, size, size == kSmall ? 1 : 0);
+    FreedInUse<HostMemory> freed(backend, size, size == kSmall ? 0 : 1);
     freed.as_target("a download", [&](auto& on, auto& allocation) { on.download(allocation, device); });
     freed.as_source(
         "an upload", [&](auto& on, auto& allocation) { on.upload(device, allocation); },

@@ -193,9 +193,7 @@ TEST_P(OrderConditions, ThreadDoesNotMatter) {
   const Event event(backend);
   Ordering ordering(backend);
   // The threads that upload, record, wait and download.
-  std::vector<std::array<int, 4>> casts = {{1, 1, 0, 0}, {1, 2, 3, 1}};
-  if (job().full) casts.insert(casts.end(), {{0, 0, 1, 1}, {1, 2, 2, 3}});
-  for (const std::array<int, 4>& on : casts) {
+  for (const std::array<int, 4>& on : {std::array{1, 1, 0, 0}, {0, 0, 1, 1}, {1, 2, 2, 3}, {1, 2, 3, 1}}) {
     for (const Wait& wait : every_wait(backend)) {
       const std::string what =
           fmt::format("an upload on thread {}, then {} on thread {}", on[0], wait.name, on[2]);
