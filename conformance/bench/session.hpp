@@ -10,7 +10,7 @@ namespace accord::bench {
 
 struct Method {
   int rounds = 5;
-  double warm_up_seconds = 1;
+  double warm_up_seconds = 1.5;
 };
 
 class Session {

@@ -129,16 +129,22 @@ TEST_P(Products, SharedBlocksGetEverything) {
 TEST_P(Products, QueuedLaunchesAddUp) {
   COVERS("KERNEL-REPEATED-LAUNCHES", .time_factor = kCompileTime);
   backend.start_kernels();
+  constexpr int kLaunchesOfAMillion = 1000000 / kLongestStack + 1;
   const int rounds = job().full ? 400 : 40;
   // A backend may change to a faster kernel once a shape has proved common, and compile it meanwhile. So one
-  // shape first gets a million products, and the rounds go on for a compiler's time. The mock is too slow for
-  // that.
+  // shape first gets a million products, and on a fast device many more, and the rounds go on for a
+  // compiler's time. The mock is too slow for that.
   const double seconds = job().on_mock ? 0 : std::min(3.0, job().budget() / 2);
   const Stream stream(backend);
   if (!job().on_mock) {
     const Stack common(backend, {{{5, 5, 5}}, kLongestStack});
     int launches = 0;
-    while (launches * kLongestStack <= 1000000 && common.launch(stream)) ++launches;
+    for (const Stopwatch busy; common.launch(stream);) {
+      if (++launches % kLaunchesOfAMillion != 0) continue;
+      stream.sync();
+      if (launches >= 200 * kLaunchesOfAMillion || (launches > kLaunchesOfAMillion && busy.seconds() > 1))
+        break;
+    }
     stream.sync();
     common.expect_result(launches);
   }

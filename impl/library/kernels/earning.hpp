@@ -14,6 +14,10 @@ namespace accord::impl {
 inline constexpr double kProductsToEarn = 1e6;
 inline constexpr double kOperationsToEarn = 2e10;
 
+/// A build takes a core from the caller's threads for a quarter of a second. Tensor cores are through that
+/// much work in a millisecond, and their general kernel is nearly as fast as the others.
+inline constexpr double kPatienceOfTensorCores = 100;
+
 /// Builds a kernel that the library can do without. A failure is said once, and never tried again.
 template <class Build>
 Kernel* try_build(Context& context, KernelSlot& slot, const char* stand_in, const Build& build) {
@@ -29,13 +33,14 @@ Kernel* try_build(Context& context, KernelSlot& slot, const char* stand_in, cons
 
 /// Null until the workload has earned the kernel and it has been compiled.
 template <class Build>
-Kernel* earned_kernel(Context& context, KernelSlot& slot, const Workload& work, const Build& build) {
+Kernel* earned_kernel(Context& context, KernelSlot& slot, KernelPath path, const Workload& work,
+                      const Build& build) {
   if (Kernel* kernel = slot.ready()) return kernel;
   if (settings().specialize == Specialize::automatic) {
     const double operations = 2.0 * work.shape.m * work.shape.n * work.shape.k;
     const double demand = slot.demand +=
         work.count * std::max(1 / kProductsToEarn, operations / kOperationsToEarn);
-    if (demand < 1) return nullptr;
+    if (demand < (path == KernelPath::tensor ? kPatienceOfTensorCores : 1)) return nullptr;
     if (!settings().plain) {
       if (slot.ordered.exchange(true)) return nullptr;
       run_in_background(

@@ -21,13 +21,13 @@ constexpr double kAddsToPay = 3e6;
 constexpr int kMostTasks = 1 << 16;
 constexpr int kSampledBlocks = 128;
 
-Kernel* grouping_kernel(Context& context, const char* name, const Workload& work) {
+Kernel* grouping_kernel(Context& context, const char* name, KernelPath path, const Workload& work) {
   const auto build = [name](Context& /*context*/, KernelSlot& slot) -> Kernel& {
     return slot.require([&] {
       return Recipe{name, sources::kGrouping, text("-DKEYS=", kKeys, " -DGROUP=", kGroupSize)};
     });
   };
-  Kernel* kernel = earned_kernel(context, context.kernels().slot(std::string_view(name)), work, build);
+  Kernel* kernel = earned_kernel(context, context.kernels().slot(std::string_view(name)), path, work, build);
   return kernel != nullptr && kernel->max_group_size() >= kGroupSize ? kernel : nullptr;
 }
 
@@ -64,9 +64,10 @@ bool worth_grouping(const DeviceInfo& device, const dbm_task_t* host_tasks, cons
   return false;
 }
 
-GroupedTasks::GroupedTasks(Stream& stream, const Argument& tasks, const Workload& work) : stream_(stream) {
-  Kernel* const counting = grouping_kernel(stream.context(), "count_tasks", work);
-  Kernel* const placing = grouping_kernel(stream.context(), "place_tasks", work);
+GroupedTasks::GroupedTasks(Stream& stream, const Argument& tasks, KernelPath path, const Workload& work)
+    : stream_(stream) {
+  Kernel* const counting = grouping_kernel(stream.context(), "count_tasks", path, work);
+  Kernel* const placing = grouping_kernel(stream.context(), "place_tasks", path, work);
   if (counting == nullptr || placing == nullptr) return;
 
   // After a failure nobody knows what the tables hold, so the memory then stays here and is freed.

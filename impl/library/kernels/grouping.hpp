@@ -17,7 +17,7 @@ bool worth_grouping(const DeviceInfo& device, const dbm_task_t* host_tasks, cons
 class GroupedTasks {
  public:
   /// Queues the kernels that write the copy, if they have been earned and there is memory for it.
-  GroupedTasks(Stream& stream, const Argument& tasks, const Workload& work);
+  GroupedTasks(Stream& stream, const Argument& tasks, KernelPath path, const Workload& work);
   ~GroupedTasks();
   GroupedTasks(const GroupedTasks&) = delete;
   GroupedTasks& operator=(const GroupedTasks&) = delete;

@@ -30,7 +30,8 @@ ChosenKernel choose_special(Context& context, const Variant& general, const Work
   const Variant own = special_variant(context.info(), general.path, work);
   if (own == general) return {};
   KernelSlot& slot = context.kernels().slot(own);
-  if (Kernel* kernel = earned_kernel(context, slot, work, builder_of(own))) return {own, kernel, true};
+  if (Kernel* kernel = earned_kernel(context, slot, general.path, work, builder_of(own)))
+    return {own, kernel, true};
   if (general.group_size == 0 || own.shape.m == 0 || slot.abandoned) return {};
   // A group that is too large or too small for the block runs at half the speed. So shapes of like size, none
   // of which may ever earn a kernel alone, earn the one for lists of that size together.
@@ -97,7 +98,7 @@ void multiply(Stream& stream, Workload work, const Operands& operands, double al
   std::optional<GroupedTasks> grouped;
   if (work.least_block > 0 && chosen.variant.path != KernelPath::cpu &&
       chosen.variant.path != KernelPath::simple) {
-    if (std::optional<Argument> list = grouped.emplace(stream, stack, work).list())
+    if (std::optional<Argument> list = grouped.emplace(stream, stack, chosen.variant.path, work).list())
       stack = std::move(*list), work.scattered = narrows = false;
   }
   const Launch launch = plan_launch(device, chosen.variant, work, chosen.kernel->max_group_size());

@@ -2,12 +2,31 @@
 
 #include <sys/mman.h>
 
+#include <algorithm>
+#include <future>
 #include <memory>
+#include <vector>
 
 namespace accord::impl {
 namespace {
 
 constexpr size_t kSmallestPage = 4096;
+constexpr size_t kBytesWorthAThread = size_t{8} << 20;
+constexpr size_t kMostThreads = 4;
+
+/// Clearing new pages takes longer than pinning them, and DBM's other threads wait for it in their pool.
+void touch_pages(void* start, size_t size) {
+  const size_t pages = (size + kSmallestPage - 1) / kSmallestPage;
+  const size_t parts = std::clamp<size_t>(size / kBytesWorthAThread, 1, kMostThreads);
+  const auto touch = [=](size_t part) {
+    for (size_t page = pages * part / parts; page < pages * (part + 1) / parts; ++page)
+      static_cast<volatile char*>(start)[page * kSmallestPage] = 0;
+  };
+  std::vector<std::future<void>> others(parts - 1);
+  for (size_t part = 1; part < parts; ++part) others[part - 1] = std::async(touch, part);
+  touch(0);
+  for (std::future<void>& other : others) other.get();
+}
 
 class Pages {
  public:
@@ -17,7 +36,6 @@ class Pages {
     madvise(start_, size, MADV_HUGEPAGE);
     // After a fork, a write would move the process to a copy of the page that the device goes on using.
     madvise(start_, size, MADV_DONTFORK);
-    for (size_t at = 0; at < size; at += kSmallestPage) static_cast<volatile char*>(start_)[at] = 0;
   }
   ~Pages() { munmap(start_, size_); }
   Pages(const Pages&) = delete;
@@ -34,6 +52,7 @@ class Pages {
 
 cl::Buffer buffer_on_own_pages(cl_context context, size_t size) {
   auto pages = std::make_unique<Pages>(size);
+  touch_pages(pages->start(), size);
   cl::Buffer buffer =
       create<cl::Buffer>("clCreateBuffer", clCreateBuffer, context,
                          cl_mem_flags{CL_MEM_READ_WRITE | CL_MEM_USE_HOST_PTR}, size, pages->start());
