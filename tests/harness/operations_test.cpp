@@ -45,8 +45,9 @@ TEST_P(Operations, ProgramsUseEveryOperationThatTheirLevelAllows) {
       const bool allowed =
           row.offered_by(GetParam()) && (row.weight == 0 || row.drawn_for(GetParam(), recommended));
       const bool never_restarts = row.op == Op::init && runtime_of(GetParam()) == Interface::offload;
-      // Only the long programs take turns.
-      EXPECT_EQ(used.contains(row.op), allowed && !never_restarts && row.op != Op::mark)
+      // Only the long programs take turns, or have signals.
+      const bool only_long = row.op == Op::mark || row.op == Op::interrupt;
+      EXPECT_EQ(used.contains(row.op), allowed && !never_restarts && !only_long)
           << row.name << ", " << recommended;
     }
   }
@@ -79,6 +80,7 @@ TEST_P(Operations, CFormsAgreeWithTheModel) {
   programs.push_back(lower(drafter.program, job.interface, 0));
   if (!drafter.has_kernels())
     programs.push_back(lower(draw_overlapping_waits({1, "", job.interface, true}), job.interface, 0));
+  programs.push_back(lower({"", {}, {{.op = Op::interrupt, .value = 1}}}, job.interface, 0));
   if (job.interface == Interface::libsmm)
     programs.push_back(lower({"", {}, {{.op = Op::finalize, .value = 1}}}, job.interface, 0));
   if (job.interface == Interface::acc) {
@@ -101,7 +103,7 @@ TEST_P(Operations, EveryFamilyStaysWithinItsBuffers) {
   for (const Family family :
        {Family::required, Family::recommended, Family::repeats, kernels ? Family::shapes : Family::rows}) {
     const Generator generator(job, family);
-    for (int number = 0; number < std::min(generator.programs(), 70); ++number) {
+    for (int number = 0; number < std::min(generator.programs(), 90); ++number) {
       const Program program = generator.program(number);
       const auto leaves_its_buffer = [&](const Step& step) {
         const Operation& row = operation(step.op);

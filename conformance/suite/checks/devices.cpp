@@ -1,6 +1,7 @@
 #include <climits>
 
 #include "checks/common.hpp"
+#include "programs/bursts.hpp"
 
 namespace accord::check {
 namespace {
@@ -57,6 +58,7 @@ TEST_P(Devices, ActivatingAgainDoesNotWait) {
   const Stream stream(backend);
   expect_no_blocking(backend, backend.name_of(Op::activate),
                      {[&](Filler& filler) { filler.hold_watched(stream); }, [&] { backend.activate(); }});
+  if (!HasFailure()) expect_bursts_do_not_block(backend, {Op::activate});
   // A thread's first choice is no change of device either.
   expect_no_blocking(backend, fmt::format("{} on a new thread", backend.name_of(Op::activate)),
                      {[&](Filler& filler) { filler.hold_watched(stream); },

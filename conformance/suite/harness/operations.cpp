@@ -3,9 +3,12 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <csignal>
 #include <cstring>
+#include <ctime>
 
 #include "harness/team.hpp"
+#include "harness/verdict.hpp"
 
 namespace accord::check {
 namespace {
@@ -98,6 +101,22 @@ void allocate_too_much(Backend& backend, const Arguments& a) {
   throw CallFailed("an allocation that cannot be met reported no failure");
 }
 
+// As a profiler's timer does. The handler returns, and system calls are not restarted.
+void send_signal_later(Backend& /*backend*/, const Arguments& a) {
+  static timer_t timer = [] {
+    struct sigaction action = {};
+    action.sa_handler = [](int) {};
+    sigevent event = {};
+    event.sigev_notify = SIGEV_SIGNAL, event.sigev_signo = SIGURG;
+    timer_t made = {};
+    if (sigaction(SIGURG, &action, nullptr) != 0 || timer_create(CLOCK_MONOTONIC, &event, &made) != 0)
+      blocked("cannot set a timer");
+    return made;
+  }();
+  const itimerspec once = {.it_interval = {}, .it_value = {0, 1000L * a.value}};
+  timer_settime(timer, 0, &once, nullptr);
+}
+
 // Half of the restarts also stop and start LIBSMM, as DBCSR's benchmark does.
 void start_again(Backend& backend, const Arguments& a) {
   backend.start();
@@ -115,6 +134,7 @@ constexpr Spelling kKeep = {"keep", "{function}({number}, {from}, {size});"};
 // It starts on a page, so that the offsets alone decide how a range is aligned.
 constexpr Spelling kMalloc = {"posix_memalign", "OK({function}(&{memory_base}, 4096, {size}));"};
 constexpr Spelling kSmallTeam = {"small_team", "{function}();"};
+constexpr Spelling kSignal = {"send_signal_later", "{function}({value});"};
 constexpr Spelling kFree = {"free", "{function}({memory_base});"};
 
 // clang-format off
@@ -248,6 +268,7 @@ const std::vector<Operation> kOperations = {
     // OpenMP ends the threads that a smaller team leaves over, so the next team has new ones.
     {.op = Op::end_threads, .name = "end-threads", .rule = "ACTIVATE-AGAIN-KEEPS-STATE", .needs = Needs::no_team,
      .call = CALL(in_team({[](int) {}}, 2)), .offload = kSmallTeam, .acc = kSmallTeam, .weight = 1},
+    {.op = Op::interrupt, .name = "interrupt", .call = send_signal_later, .offload = kSignal, .acc = kSignal},
     {.op = Op::init, .name = "init", .rule = "INIT-AFTER-FINALIZE", .needs = Needs::no_team, .call = start_again,
      .offload = {"libxstream_init", "start();"}, .acc = {"c_dbcsr_acc_init", "start(); LIBSMM({value}, init);"}},
     {.op = Op::finalize, .name = "finalize", .rule = "INIT-AFTER-FINALIZE", .needs = Needs::no_objects, .call = stop_for_restart,

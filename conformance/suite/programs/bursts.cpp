@@ -10,11 +10,24 @@ namespace {
 
 // CUDA's own queues end near a thousand entries, of which a memset takes several.
 constexpr int kBurst = past(256), kBurstOfRanges = past(64);
+// A query queues nothing, and a thread that polls makes many.
+constexpr int kBurstOfQueries = past(16384);
 constexpr std::size_t kLargeBurstSize = 8 * kMiB;
 // The values of the two marks.
 enum Moment { kHold = 1, kLook };
 // Event 0 is for records, and the threads that wait have this one.
 constexpr int kAwaitedEvent = 1;
+
+// With buffers of its own, so that the inputs of the short launches stay as they are.
+Step draw_longest_launch(Drafter& drafter, Op op) {
+  const auto work = draw_work(drafter.random, {op, dbcsr_type_real_8, {{5, 5, 5}}, kLongestStack});
+  Step launch = drafter.draw(op, {.alignment = 64, .work = work});
+  for (Step::Place& place : std::span(launch.operands).first(kKernelBuffers)) {
+    place.buffer = static_cast<int>(drafter.program.buffers.size());
+    drafter.program.buffers.push_back({Buffer::Kind::device, place.end()});
+  }
+  return launch;
+}
 
 Program draw_burst(const Job& job, Op op, bool in_company) {
   Drafter drafter(job.seed, "a burst", job.interface, false);
@@ -28,7 +41,9 @@ Program draw_burst(const Job& job, Op op, bool in_company) {
   drafter.make_objects();
   std::vector<Step> burst(in_company ? 20 : has_ranges ? kBurstOfRanges : kBurst, drafter.draw_plain(op));
   // The mock runs the work for a caller that polls.
-  if (job.on_mock && op == Op::query) burst.resize(1);
+  if (op == Op::query && (job.on_mock || !in_company))
+    burst.assign(job.on_mock ? 1 : kBurstOfQueries, drafter.draw_plain(op));
+  if (operation(op).is_kernel() && !job.on_mock) burst[1] = draw_longest_launch(drafter, op);
   for (std::size_t i = 0; i < burst.size(); ++i) {
     const SizeClass kind = i == 0        ? SizeClass::whole
                            : i % 20 == 1 ? SizeClass::near_power
@@ -41,10 +56,11 @@ Program draw_burst(const Job& job, Op op, bool in_company) {
   drafter.add({.op = Op::record, .event = kAwaitedEvent});
   for (int buffer = 0; buffer < std::ssize(drafter.program.buffers) && has_ranges; ++buffer)
     drafter.add({.op = buffer < 2 ? Op::zero : Op::host_write, .operands = {{{buffer, 0, size}}}});
+  if (operation(op).is_kernel()) drafter.add(burst[1]);
   drafter.add(burst.back());
   drafter.add({.op = Op::device_sync});
 
-  const int thread = in_company ? 0 : kSerial;
+  const int thread = in_company ? kTeamSize - 1 : kSerial;
   drafter.add({.op = Op::mark, .value = kHold, .thread = thread});
   drafter.add({.op = Op::record, .event = kAwaitedEvent, .thread = thread, .in_turn = true});
   if (in_company) {

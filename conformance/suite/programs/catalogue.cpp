@@ -7,6 +7,7 @@
 #include "programs/episodes.hpp"
 #include "programs/giants.hpp"
 #include "programs/habits.hpp"
+#include "programs/interludes.hpp"
 #include "programs/last_users.hpp"
 #include "programs/vigils.hpp"
 
@@ -25,7 +26,8 @@ Catalogue long_kernel_programs(const Drafter& sample) {
   if (!required) return list;
   list.push_back(maker(draw_far_blocks, sample.multiplication()));
   for (const Op op : sample.commands()) {
-    if (operation(op).is_kernel()) list.push_back(maker(draw_lengths, op));
+    if (operation(op).is_kernel())
+      list.insert(list.end(), {maker(draw_lengths, op), maker(draw_backlog, op)});
   }
   list.push_back(maker(draw_giants, 4 * kMiB));
   return list;
@@ -49,6 +51,10 @@ Catalogue long_programs(const Drafter& sample, Interface interface) {
   Catalogue list = {maker(draw_giants, 4 * kMiB)};
   if (!required) list.push_back(maker(draw_last_users, 32 * kKiB));
   if (!required || interface == Interface::offload) list.push_back(maker(draw_last_users, 2 * kMiB));
+  for (const Op op : sample.operations()) {
+    if (op == Op::wait || operation(op).is_host_wait()) list.push_back(maker(draw_interludes, op));
+  }
+  if (required) list.emplace_back(draw_laps);
   const int parts = required ? 6 : 1;
   for (int part = 0; part < parts; ++part)
     list.push_back(maker(draw_vigils, required ? past(1024) : past(256), part, parts));

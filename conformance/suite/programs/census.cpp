@@ -114,4 +114,31 @@ Program draw_lengths(Drafter drafter, Op kernel) {
   return std::move(drafter.program);
 }
 
+Program draw_backlog(Drafter drafter, Op kernel) {
+  constexpr int kLaunches = past(1024);
+  constexpr std::size_t kRoomOfAList = kKiB;
+  Random& random = drafter.random;
+  add_kernel_buffers(drafter, 64 * kKiB);
+  std::vector<Step> launches;
+  for (const int entries : {2, 3, 5, 5, 5, 7, 20}) {
+    add_launch(drafter, kernel, draw_work(random, {kernel, dbcsr_type_real_8, {{5, 5, 5}}, entries}));
+    Step launch = *std::find_if(drafter.program.steps.rbegin(), drafter.program.steps.rend(),
+                                [&](const Step& step) { return step.op == kernel; });
+    const std::vector<Operand>& operands = operation(kernel).operands;
+    // Each list keeps a place of its own, so that nothing comes between the launches.
+    for (std::size_t i = 0; i < operands.size(); ++i) {
+      if (is_list(operands[i].content) && operands[i].side == Side::device)
+        launch.operands[i].offset = (launches.size() * kMaxOperands + i) * kRoomOfAList;
+    }
+    launches.push_back(launch);
+  }
+  for (const Step& launch : launches) drafter.prepare(launch);
+  for (int count = 0; count < kLaunches; ++count) {
+    Step launch = random.among(launches);
+    launch.holds = count == 0 ? kLaunches / 25 : 0;
+    drafter.add(launch);
+  }
+  return std::move(drafter.program);
+}
+
 }  // namespace accord::check

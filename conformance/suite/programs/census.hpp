@@ -16,4 +16,7 @@ Program draw_lookalikes(Drafter drafter, Op multiply, Shape shape);
 // Lists of every short length, and of many long ones, behind four thousand launches of their shape.
 Program draw_lengths(Drafter drafter, Op kernel);
 
+// A thousand launches with a few short lists, all pending at once.
+Program draw_backlog(Drafter drafter, Op kernel);
+
 }  // namespace accord::check

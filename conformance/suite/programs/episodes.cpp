@@ -167,7 +167,7 @@ class Episodes {
     }
     for (const Op op : {Op::destroy_stream, Op::create_stream}) {
       const int priority = drafter_.program.recommended ? random_.between(0, kPriorities - 1) : 0;
-      if (streams) drafter_.add({.op = op, .stream = stream, .value = priority});
+      if (streams) drafter_.add({.op = op, .stream = stream, .value = priority, .thread = thread()});
     }
   }
 

@@ -99,7 +99,8 @@ Catalogue Generator::catalogue() const {
 int Generator::programs() const {
   if (!is_mixed()) return static_cast<int>(designed_.size());
   const int usual = family_ == Family::required ? (has_kernels() ? 100 : 140) : (has_kernels() ? 40 : 84);
-  return usual / (job_.on_mock ? 12 : job_.quick ? 15 : 1);
+  const int with_all_designed = first_pair_program() + 4 * (static_cast<int>(designed_.size()) + 1);
+  return job_.on_mock ? usual / 12 : job_.quick ? usual / 15 : std::max(usual, with_all_designed);
 }
 
 Program Generator::program(int number) const {

@@ -26,6 +26,8 @@ void add_case(Drafter& drafter, Op op, int operand, Op protector, Past past) {
   drafter.prepare(command);
   if (past == Past::repeat) drafter.add(command);
   drafter.add({.op = Op::stream_sync});
+  // So that the protector is its thread's first call.
+  if (past == Past::other_thread) drafter.add({.op = Op::end_threads});
 
   command.holds = 3 + static_cast<int>(buffer.size / (512 * kKiB));
   // The thread that queues the command has to hand over, which takes time.

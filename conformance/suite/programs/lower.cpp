@@ -50,7 +50,9 @@ class Lowering {
     device_staging_ = new_buffer({BufferKind::device, calls_.buffers[staging_.buffer].size});
     // Now, since an allocation may wait for the work that a hold is to keep pending.
     for (const auto& [stream, buffer] : fillers_)
-      add({.op = Op::zero, .stream = stream, .operands = {{{buffer, 0, 2 * filler_piece_}}}});
+      add({.op = Op::zero, .operands = {{{buffer, 0, 2 * filler_piece_}}}});
+    // The program decides which thread makes its streams, and with what priority.
+    if (!fillers_.empty()) add({.op = Op::stream_sync}), add({.op = Op::destroy_stream});
   }
 
   Step::Place stage(std::size_t size) {

@@ -8,6 +8,7 @@ namespace {
 constexpr int kHoldsOfASecond = 1600;
 // Past those of any chore.
 constexpr int kOldEvents = 400;
+constexpr int kFirstSleeper = 20;
 
 class Vigils {
  public:
@@ -70,6 +71,29 @@ class Vigils {
       drafter_.add({.op = Op::query, .event = event});
   }
 
+  // Streams that are used now, and then not until wake_sleepers.
+  void add_sleepers() {
+    for (int stream = kFirstSleeper; stream <= kFirstSleeper + std::ssize(drafter_.commands()); ++stream)
+      drafter_.download({scene_.spare_buffer, 0, 64}, {.stream = stream});
+  }
+
+  // The first call on one of them is a wait for held work, and on each of the others a command.
+  void wake_sleepers() {
+    int stream = kFirstSleeper;
+    const Step::Place result = {scene_.spare_buffer, 0, 64};
+    drafter_.refresh({0, 0, result.size}, {.stream = scene_.held});
+    drafter_.add(
+        {.op = Op::copy, .stream = scene_.held, .operands = {result, {0, 0, result.size}}, .holds = 3});
+    drafter_.download(result, {.stream = stream, .wait = WaitKind::stream_wait});
+    for (const Op op : drafter_.commands()) {
+      drafter_.add({.op = Op::device_sync});
+      Step command = drafter_.draw_plain(op);
+      command.stream = ++stream;
+      drafter_.add(command);
+      drafter_.download(command.operands[0], {.stream = scene_.waiting, .wait = WaitKind::event_sync});
+    }
+  }
+
   const Drafter& drafter() const { return drafter_; }
   Program take_program() { return std::move(drafter_.program); }
 
@@ -98,7 +122,9 @@ Program draw_vigils(Drafter drafter, int rounds, int part, int parts) {
 
 Program draw_long_vigil(Drafter drafter) {
   Vigils vigils(std::move(drafter));
+  vigils.add_sleepers();
   vigils.add(chores_of(vigils.drafter()).front(), 0, kHoldsOfASecond, false);
+  vigils.wake_sleepers();
   return vigils.take_program();
 }
 

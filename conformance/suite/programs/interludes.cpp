@@ -1,0 +1,145 @@
+#include "programs/interludes.hpp"
+
+#include <algorithm>
+
+#include "programs/chores.hpp"
+
+namespace accord::check {
+namespace {
+
+using Interlude = std::vector<Step>;
+
+// The observer never waits, and so is behind only what the host has waited for.
+enum ProbeStream { kHeld, kWaiting, kObserver, kSpareStream };
+enum ProbeEvent { kWatched, kSpareEvent };
+enum ProbeBuffer { kResult, kSource, kSpareTarget, kSpareSource, kPassing };
+
+class Probes {
+ public:
+  explicit Probes(Drafter drafter) : drafter_(std::move(drafter)) {
+    drafter_.streams = 3, drafter_.events = 2;
+    for (int buffer = 0; buffer <= kPassing; ++buffer) drafter_.add_buffer(Buffer::Kind::device, kSmall);
+    drafter_.add_buffer(Buffer::Kind::pinned, kSmall);
+    drafter_.add_buffer(Buffer::Kind::pageable, kSmall);
+    // Two new threads make a stream and an event each, which are then the first of both.
+    drafter_.add({.op = Op::end_threads});
+    for (const int number : {0, 1}) {
+      for (const Op op : {Op::create_stream, Op::create_event})
+        drafter_.add({.op = op, .stream = number, .event = number, .thread = 2 + number});
+    }
+    drafter_.make_objects();
+    drafter_.fill_buffers();
+  }
+
+  static std::vector<Step> chain_of(Op wait) {
+    std::vector<Step> chain = {{.op = wait, .stream = wait == Op::wait ? kWaiting : kHeld}};
+    if (operation(wait).takes_event()) chain.insert(chain.begin(), {.op = Op::record});
+    return chain;
+  }
+
+  // The interlude comes before the held copy at point 0, and before call n of the chain at point n + 1.
+  void add(const std::vector<Step>& chain, const Interlude& interlude = {}, std::size_t point = 0) {
+    const Step::Place result = {kResult, 0, 64}, source = {kSource, 0, 64};
+    drafter_.refresh(source, {.stream = kObserver});
+    for (const int stream : {kWaiting, kObserver}) drafter_.add({.op = Op::stream_sync, .stream = stream});
+    const bool takes_time = std::ranges::any_of(
+        interlude, [](const Step& step) { return step.op == Op::end_threads || step.op == Op::interrupt; });
+    for (std::size_t at = 0; at <= chain.size() + 1; ++at) {
+      if (at == point) std::ranges::for_each(interlude, [&](const Step& step) { drafter_.add(step); });
+      if (at == 0) drafter_.add({.op = Op::copy, .operands = {result, source}, .holds = takes_time ? 20 : 2});
+      if (at > 0 && at <= chain.size()) drafter_.add(chain[at - 1]);
+      // Before the host waits, which would make any order right.
+      if (at > 0 && at < chain.size() && chain[at - 1].op == Op::wait) look(kWaiting);
+    }
+    look(chain.back().op == Op::wait ? kWaiting : kObserver);
+  }
+
+  // With recommended behaviour, only the calls that it changes.
+  std::vector<Interlude> interludes() {
+    std::vector<Interlude> all;
+    for (const Op op : drafter_.operations()) {
+      const Operation& row = operation(op);
+      const bool bolder = row.only_recommended || op == Op::destroy_event || op == Op::destroy_stream;
+      if (op == Op::finalize || (drafter_.program.recommended && !bolder)) continue;
+      for (const int stream : row.takes_stream() ? std::vector<int>{kHeld, kWaiting} : std::vector{0}) {
+        for (int event = 0; event < (row.takes_event() ? 2 : 1) && row.operands.empty(); ++event)
+          all.push_back({{.op = op, .stream = stream, .event = event}});
+        if (row.moves_data() && row.call != nullptr) add_commands(all, op, stream);
+      }
+    }
+    if (drafter_.program.recommended) return all;
+    all.push_back(
+        {{.op = Op::release, .operands = {{{kPassing}}}}, {.op = Op::allocate, .operands = {{{kPassing}}}}});
+    all.push_back({{.op = Op::create_stream, .stream = kSpareStream},
+                   {.op = Op::destroy_stream, .stream = kSpareStream}});
+    all.push_back({{.op = Op::end_threads}, {.op = Op::activate, .thread = kTeamSize - 1}});
+    // A wait may spin before it sleeps.
+    for (const int microseconds : {300, 1000, 3000})
+      all.push_back({{.op = Op::interrupt, .value = microseconds}});
+    return all;
+  }
+
+  Drafter& drafter() { return drafter_; }
+
+ private:
+  void look(int stream) { drafter_.download({kResult, 0, 64}, {.stream = stream, .only_if_ordered = true}); }
+
+  // One that moves nothing, and a small one with each kind of host memory.
+  void add_commands(std::vector<Interlude>& all, Op op, int stream) {
+    const std::vector<Operand>& operands = operation(op).operands;
+    const bool has_host = std::ranges::count(operands, Side::host, &Operand::side) > 0;
+    for (const auto& [size, host] : {std::pair<std::size_t, HostKind>(0, HostKind::pinned),
+                                     {64, HostKind::pinned},
+                                     {64, HostKind::pageable}}) {
+      if ((size > 0 && stream != kHeld) || (host == HostKind::pageable && !has_host)) continue;
+      Step command = drafter_.draw_plain(op, host);
+      command.stream = stream;
+      for (std::size_t i = 0; i < operands.size(); ++i) {
+        const int buffer = operands[i].side == Side::host ? command.operands[i].buffer
+                           : i == 0                       ? kSpareTarget
+                                                          : kSpareSource;
+        command.operands[i] = {buffer, 0, size};
+      }
+      all.push_back({command});
+    }
+  }
+
+  Drafter drafter_;
+};
+
+}  // namespace
+
+Program draw_interludes(Drafter drafter, Op wait) {
+  Probes probes(std::move(drafter));
+  const std::vector<Step> chain = Probes::chain_of(wait);
+  for (const Interlude& interlude : probes.interludes()) {
+    // A stream's wait may be undone after its call, and the host's is over by then.
+    for (std::size_t point = 0; point <= chain.size() + (wait == Op::wait ? 1 : 0); ++point) {
+      // Just before, the backend has seen all of this with nothing pending.
+      for (const Step& call : chain) probes.drafter().add(call);
+      probes.add(chain, interlude, point);
+    }
+  }
+  return std::move(probes.drafter().program);
+}
+
+Program draw_laps(Drafter drafter) {
+  Probes probes(std::move(drafter));
+  std::vector<Step> chain = Probes::chain_of(Op::wait);
+  chain.push_back({.op = probes.drafter().offers(Op::poll) ? Op::poll : Op::event_sync});
+  const Scene scene{kHeld, kWaiting, kWatched, kSpareStream, kSpareEvent, kSpareTarget};
+  const std::vector<Chore> chores = chores_of(probes.drafter());
+  probes.add(chain);
+  for (const Chore& chore : chores) {
+    if (chore.calls.size() > 1) continue;
+    // The probe's own call is one of the lap, or it is not.
+    for (const int rounds : {255, 256}) chore.add_to(probes.drafter(), scene, rounds), probes.add(chain);
+  }
+  // Records are so cheap that sixteen bits of them are within reach.
+  chores.front().add_to(probes.drafter(), scene, (1 << 16) - 1);
+  probes.drafter().add({.op = Op::stream_sync});
+  probes.add(chain);
+  return std::move(probes.drafter().program);
+}
+
+}  // namespace accord::check
