@@ -151,8 +151,9 @@ TEST_P(LifeCycle, OffloadOutlivesAcc) {
     // A pool that both interfaces share hands these out next.
     DeviceMemory(backend.through(Interface::acc), size).destroy();
     HostMemory(backend.through(Interface::acc), size).destroy();
-    memory.emplace_back(backend, pattern(1, size));
+    // First, since filling the device's memory takes a pinned block too.
     pinned.emplace_back(backend, pattern(2, size));
+    memory.emplace_back(backend, pattern(1, size));
   }
   const auto expect_kept = [&](const std::string& when) {
     backend.activate();

@@ -87,6 +87,17 @@ void add_conflicts(Drafter& drafter, Op earlier, Op later, std::pair<int, int> o
   }
 }
 
+void add_full_batch(Drafter& drafter, int commands, WaitKind wait) {
+  const int holds = 2 + commands / 40, first = holds * kPiecesPerHold + 1;
+  const Step::Place watched = {0, 0, 64};
+  drafter.refresh({1, 0, 64}, {.stream = 1});
+  for (const Op idle : {Op::device_sync, Op::stream_sync}) drafter.add({.op = idle});
+  for (int count = first; count < commands; ++count)
+    drafter.add({.op = Op::zero, .operands = {{{2, 0, 64}}}, .holds = count == first ? holds : 0});
+  drafter.add({.op = Op::copy, .operands = {watched, {1, 0, 64}}});
+  drafter.download(watched, {.stream = 1, .wait = wait});
+}
+
 }  // namespace
 
 Program draw_conflicts(Drafter drafter, Op earlier) {
@@ -118,20 +129,13 @@ Program draw_full_batches(Drafter drafter) {
   drafter.make_objects();
   drafter.fill_buffers();
   for (int power = 16; power <= 1024; power *= 2) {
-    for (const int commands : {power - 1, power, power + 1}) {
-      const int holds = 2 + commands / 40;
-      const Step::Place watched = {0, 0, 64};
-      drafter.refresh({1, 0, 64}, {.stream = 1});
-      for (const Op wait : {Op::device_sync, Op::stream_sync}) drafter.add({.op = wait});
-      for (int count = holds * kPiecesPerHold + 1; count < commands; ++count)
-        drafter.add({.op = Op::zero,
-                     .operands = {{{2, 0, 64}}},
-                     .holds = count == holds * kPiecesPerHold + 1 ? holds : 0});
-      drafter.add({.op = Op::copy, .operands = {watched, {1, 0, 64}}});
-      drafter.download(
-          watched,
-          {.stream = 1, .wait = drafter.random.among({WaitKind::event_sync, WaitKind::stream_wait})});
+    // A record is one more command to some backends.
+    for (const WaitKind wait : {WaitKind::event_sync, WaitKind::stream_wait}) {
+      for (const int commands : {power - 1, power}) add_full_batch(drafter, commands, wait);
     }
+    for (const WaitKind wait : {WaitKind::stream_sync, WaitKind::device_sync})
+      add_full_batch(drafter, power, wait);
+    add_full_batch(drafter, power + 1, static_cast<WaitKind>(drafter.random.below(kWaitKinds)));
   }
   return std::move(drafter.program);
 }

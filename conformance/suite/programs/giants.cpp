@@ -43,8 +43,9 @@ void add_early_reuse(Drafter& drafter, std::size_t size, Ends ends, HostKind hos
   read_ends(drafter, upload.operands[0], upload);
 }
 
-// With no filler, it is the only new work that the wait could know of.
-void add_lone_kernel(Drafter& drafter, Op op, WaitKind wait) {
+// With no filler, it is the only new work that a wait could know of. Returns another stream, and the end of
+// its result.
+Step add_lone_kernel(Drafter& drafter, Op op) {
   const Step kernel = drafter.draw_slow(op, 100);
   const Step::Place result = kernel.operands[0];
   drafter.refresh(result, kernel);
@@ -53,7 +54,25 @@ void add_lone_kernel(Drafter& drafter, Op op, WaitKind wait) {
     drafter.add({.op = idle, .stream = kernel.stream});
   for (int launch = 0; launch < 9; ++launch) drafter.add(kernel);
   const std::size_t tail = std::min(result.size, kMargin);
-  drafter.download({result.buffer, result.end() - tail, tail}, {.stream = 1 - kernel.stream, .wait = wait});
+  return {.stream = 1 - kernel.stream, .operands = {{{result.buffer, result.end() - tail, tail}}}};
+}
+
+// Behind each kind of wait, and behind each call that by a recommendation waits of itself.
+void add_lone_kernels(Drafter& drafter, Op op) {
+  for (int wait = 0; wait < kWaitKinds; ++wait) {
+    Step look = add_lone_kernel(drafter, op);
+    look.wait = static_cast<WaitKind>(wait);
+    drafter.download(look.operands[0], look);
+  }
+  for (const Op call : {Op::sync_download, Op::sync_upload, Op::sync_memset}) {
+    if (!drafter.program.recommended || !drafter.offers(call)) continue;
+    Step later = drafter.draw_plain(call);
+    const Step look = add_lone_kernel(drafter, op);
+    drafter.aim(later, call == Op::sync_download ? 1 : 0, look.operands[0]);
+    drafter.add(later);
+    drafter.add({.op = Op::device_sync});
+    drafter.download(look.operands[0], look);
+  }
 }
 
 // A small step, and the operands through which the two meet.
@@ -118,9 +137,10 @@ Program draw_giants(Drafter drafter, std::size_t size) {
   drafter.make_objects();
   drafter.fill_buffers();
   for (const Op op : drafter.commands()) {
-    for (int wait = 0; wait < kWaitKinds && operation(op).is_kernel(); ++wait)
-      add_lone_kernel(drafter, op, static_cast<WaitKind>(wait));
-    if (operation(op).is_kernel()) continue;
+    if (operation(op).is_kernel()) {
+      add_lone_kernels(drafter, op);
+      continue;
+    }
     for (const Meeting meeting : {Meeting::same_stream, Meeting::stream_wait, Meeting::event_sync}) {
       add_case(drafter, op, size, meeting, true);
       if (meeting != Meeting::event_sync) add_case(drafter, op, size, meeting, false);

@@ -131,7 +131,6 @@ Program draw_laps(Drafter drafter) {
   const std::vector<Chore> chores = chores_of(probes.drafter());
   probes.add(chain);
   for (const Chore& chore : chores) {
-    if (chore.calls.size() > 1) continue;
     // The probe's own call is one of the lap, or it is not.
     for (const int rounds : {255, 256}) chore.add_to(probes.drafter(), scene, rounds), probes.add(chain);
   }
