@@ -63,6 +63,13 @@ TEST_P(Devices, ActivatingAgainDoesNotWait) {
   expect_no_blocking(backend, fmt::format("{} on a new thread", backend.name_of(Op::activate)),
                      {[&](Filler& filler) { filler.hold_watched(stream); },
                       [&] { in_plain_threads(1, [&](int) { backend.activate(); }); }});
+  const Interface neighbour = backend.is_acc() ? Interface::offload : Interface::acc;
+  if (!api().offers(neighbour)) return;
+  Backend& other = backend.through(neighbour);
+  other.start();
+  expect_no_blocking(
+      backend, "activating through the two interfaces in turn",
+      {[&](Filler& filler) { filler.hold_watched(stream); }, [&] { other.activate(), backend.activate(); }});
 }
 
 TEST_P(Devices, BadDeviceNumberIsRefused) {

@@ -120,12 +120,21 @@ TEST_P(Synchronize, DeviceSyncKnowsBothInterfaces) {
   Backend& other = backend.through(backend.is_acc() ? Interface::offload : Interface::acc);
   other.start();
   LateDownload download(backend);
-  const Stream stream(backend);
-  expect_ordered(backend, "a download, then the other interface's device synchronize", [&](Trial& trial) {
-    download.start(trial, stream);
-    trial.order([&] { other.sync_device(); });
-    download.expect_arrived(trial);
-  });
+  std::vector<Stream> streams;
+  streams.emplace_back(backend);
+  if (backend.is_acc()) {
+    int least = 0, greatest = 0;
+    api().c_dbcsr_acc_stream_priority_range.must(&least, &greatest);
+    for (const int priority : {least, greatest})
+      streams.push_back(Stream::with(backend, "priority", priority));
+  }
+  for (const Stream& stream : streams) {
+    expect_ordered(backend, "a download, then the other interface's device synchronize", [&](Trial& trial) {
+      download.start(trial, stream);
+      trial.order([&] { other.sync_device(); });
+      download.expect_arrived(trial);
+    });
+  }
 }
 
 TEST_P(Synchronize, StreamSyncFollowsItsWaits) {

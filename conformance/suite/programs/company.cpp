@@ -24,13 +24,15 @@ void add_overlap(Drafter& drafter, Op first, Op second, Awaited awaited, int wai
   drafter.refresh({2, 0, kSmall}, {});
   drafter.add({.op = Op::device_sync});
   drafter.add({.op = Op::destroy_stream, .stream = 3});
-  start(0, 0, kHoldsOfATurn);
+  // Two waits of one kind are the likeliest to be merged, so the first outlasts even slow turns.
+  const int holds = (first == second && awaited != Awaited::same_work ? 4 : 1) * kHoldsOfATurn;
+  start(0, 0, holds);
   add({.op = first}, 1);
   const int work = awaited == Awaited::same_work ? 0 : 1,
             stream = awaited == Awaited::later_work_elsewhere       ? 1
                      : awaited == Awaited::later_work_on_new_stream ? 3
                                                                     : 0;
-  if (work == 1) start(stream, work, 2 * kHoldsOfATurn);
+  if (work == 1) start(stream, work, (stream == 0 ? 0 : holds) + 2 * kHoldsOfATurn);
   add({.op = second, .stream = second == Op::wait ? 2 : stream, .event = work}, waiter);
   drafter.download({work, 0, kSmall}, {.stream = 2, .thread = waiter});
   drafter.add({.op = Op::stream_sync, .stream = 2, .thread = waiter});

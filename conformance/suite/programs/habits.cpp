@@ -207,7 +207,8 @@ Program draw_long_rows(Drafter drafter, std::size_t piece, std::size_t ring) {
       Step step = drafter.draw_plain(op, host);
       for (Step::Place& place : step.operands) place = {place.buffer, 0, piece};
       if (op == Op::upload) drafter.refresh({step.operands[1].buffer, 0, count * piece}, step);
-      step.holds = 4 + count / 25 + static_cast<int>(ring / kMiB);
+      step.holds = 4 + count / 25 +
+                   static_cast<int>(std::max(ring / kMiB, std::min<std::size_t>(4 * ring / kMiB, 32)));
       // A ring may be a stream's, which all of them have to wait in, or a thread's.
       step.stream = ring > 8 * kMiB ? 0 : 1;
       add_row(drafter, step, count, static_cast<std::ptrdiff_t>(piece), static_cast<std::ptrdiff_t>(piece));
