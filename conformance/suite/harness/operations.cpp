@@ -1,8 +1,10 @@
 #include "harness/operations.hpp"
 
 #include <fmt/format.h>
+#include <unistd.h>
 
 #include <algorithm>
+#include <atomic>
 #include <csignal>
 #include <cstring>
 #include <ctime>
@@ -101,20 +103,26 @@ void allocate_too_much(Backend& backend, const Arguments& a) {
   throw CallFailed("an allocation that cannot be met reported no failure");
 }
 
-// As a profiler's timer does. The handler returns, and system calls are not restarted.
-void send_signal_later(Backend& /*backend*/, const Arguments& a) {
+// So many, a quarter of a millisecond apart, as from a profiler. System calls are not restarted.
+void start_signals(Backend& /*backend*/, const Arguments& a) {
+  static std::atomic<int> left;
   static timer_t timer = [] {
     struct sigaction action = {};
-    action.sa_handler = [](int) {};
+    action.sa_handler = [](int) {
+      const itimerspec never = {};
+      if (--left <= 0) timer_settime(timer, 0, &never, nullptr);
+    };
     sigevent event = {};
-    event.sigev_notify = SIGEV_SIGNAL, event.sigev_signo = SIGURG;
+    // For the main thread, which makes the serial calls. Linux would prefer one that is running.
+    event.sigev_notify = SIGEV_THREAD_ID, event.sigev_signo = SIGURG, event._sigev_un._tid = getpid();
     timer_t made = {};
     if (sigaction(SIGURG, &action, nullptr) != 0 || timer_create(CLOCK_MONOTONIC, &event, &made) != 0)
       blocked("cannot set a timer");
     return made;
   }();
-  const itimerspec once = {.it_interval = {}, .it_value = {0, 1000L * a.value}};
-  timer_settime(timer, 0, &once, nullptr);
+  left = a.value;
+  const itimerspec often = {{0, 250000}, {0, 250000}};
+  timer_settime(timer, 0, &often, nullptr);
 }
 
 // Half of the restarts also stop and start LIBSMM, as DBCSR's benchmark does.
@@ -134,7 +142,7 @@ constexpr Spelling kKeep = {"keep", "{function}({number}, {from}, {size});"};
 // It starts on a page, so that the offsets alone decide how a range is aligned.
 constexpr Spelling kMalloc = {"posix_memalign", "OK({function}(&{memory_base}, 4096, {size}));"};
 constexpr Spelling kSmallTeam = {"small_team", "{function}();"};
-constexpr Spelling kSignal = {"send_signal_later", "{function}({value});"};
+constexpr Spelling kSignal = {"start_signals", "{function}({value});"};
 constexpr Spelling kFree = {"free", "{function}({memory_base});"};
 
 // clang-format off
@@ -268,7 +276,7 @@ const std::vector<Operation> kOperations = {
     // OpenMP ends the threads that a smaller team leaves over, so the next team has new ones.
     {.op = Op::end_threads, .name = "end-threads", .rule = "ACTIVATE-AGAIN-KEEPS-STATE", .needs = Needs::no_team,
      .call = CALL(in_team({[](int) {}}, 2)), .offload = kSmallTeam, .acc = kSmallTeam, .weight = 1},
-    {.op = Op::interrupt, .name = "interrupt", .call = send_signal_later, .offload = kSignal, .acc = kSignal},
+    {.op = Op::interrupt, .name = "interrupt", .call = start_signals, .offload = kSignal, .acc = kSignal},
     {.op = Op::init, .name = "init", .rule = "INIT-AFTER-FINALIZE", .needs = Needs::no_team, .call = start_again,
      .offload = {"libxstream_init", "start();"}, .acc = {"c_dbcsr_acc_init", "start(); LIBSMM({value}, init);"}},
     {.op = Op::finalize, .name = "finalize", .rule = "INIT-AFTER-FINALIZE", .needs = Needs::no_objects, .call = stop_for_restart,

@@ -113,7 +113,7 @@ struct Arguments {
   };
   std::array<Pointer, kMaxOperands> operands = {};
   std::size_t size = 0;
-  // A byte, the seed of new data, alpha, a Priority, microseconds, or whether a query has to say "done".
+  // A byte, the seed of new data, alpha, a Priority, a count, or whether a query has to say "done".
   int value = 0;
   void** stream = nullptr;
   void** event = nullptr;

@@ -73,9 +73,7 @@ class Probes {
     all.push_back({{.op = Op::create_stream, .stream = kSpareStream},
                    {.op = Op::destroy_stream, .stream = kSpareStream}});
     all.push_back({{.op = Op::end_threads}, {.op = Op::activate, .thread = kTeamSize - 1}});
-    // A wait may spin before it sleeps.
-    for (const int microseconds : {300, 1000, 3000})
-      all.push_back({{.op = Op::interrupt, .value = microseconds}});
+    all.push_back({{.op = Op::interrupt, .value = 100}});
     return all;
   }
 
