@@ -27,6 +27,11 @@ TEST_F(Evidence, FreedBlocksThatTheAllocatorKeepsAreNoLeak) {
   EXPECT_EQ(verdict("NO-GROWTH"), "pass") << outcome.output;
 }
 
+TEST_F(Evidence, DeviceThreadThatStartsLateGetsItsVerdict) {
+  const auto outcome = check({"--backend", backend("late_worker"), "--only", "ORDER-BY-STREAM-SYNC,!acc"});
+  EXPECT_EQ(verdict("ORDER-BY-STREAM-SYNC"), "pass") << outcome.output;
+}
+
 TEST_F(Evidence, BlockingPageableCopiesAreNotCalledSynchronous) {
   const auto outcome =
       check({"--backend", backend("starter"), "--strict", "--only", "PAGEABLE-IN-STREAM-ORDER"});

@@ -213,10 +213,10 @@ int Filler::piece_count() const {
   return std::min(kFillerLevels[level()].count, kind_ == Kind::uploads ? kMaxUploads : INT32_MAX);
 }
 
-std::string Filler::description() const {
+std::string Filler::description() {
   return fmt::format("{} {} of {}", piece_count(),
                      std::array{"device copies", "memsets", "uploads"}[static_cast<int>(kind_)],
-                     support::format_bytes(std::min(kFillerLevels[level()].size, largest_piece_)));
+                     support::format_bytes(piece_size()));
 }
 
 }  // namespace accord::check

@@ -48,7 +48,7 @@ class Filler {
   void make_last(double seconds);
   // Switches to another kind of work, which may occupy another engine.
   void change_kind();
-  std::string description() const;
+  std::string description();
 
   static constexpr int kKinds = 3;
 

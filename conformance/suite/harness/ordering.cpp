@@ -12,8 +12,11 @@ using Look = Trial::Look;
 // The harness's own download may disturb a defect that rests on the backend's memory of the last call, and
 // a defect may be slower than the control. These runs have no such download, and more filler.
 constexpr int kUndisturbedRuns = 2;
-// If a run with this much filler is closed, the way of looking may be at fault, and not the length.
-constexpr double kAmpleHoldSeconds = 4 * Trial::kHeadStartSeconds;
+// If a run with filler for this many head starts is closed, the way of looking may be at fault, and not the
+// length.
+constexpr double kHeadStartsInAmpleHold = 4;
+// On a busy host, a device's thread may wait some time slices for a core.
+constexpr double kLongestHeadStartSeconds = 0.016;
 // Calls have waited for the filler if they took this many times as long as with none, and not too briefly
 // to tell from a hiccup of the host.
 constexpr double kWaitingFactor = 3;
@@ -34,6 +37,10 @@ bool Ordering::Looks::change_if_behind() {
   return true;
 }
 
+void Ordering::Looks::lengthen_head_start() {
+  seconds_of_head_start_ = std::min(2 * seconds_of_head_start_, kLongestHeadStartSeconds);
+}
+
 bool Ordering::is_out_of_time(const std::string& what) {
   if (!job_.is_late()) return false;
   if (!std::exchange(said_out_of_time_, true)) {
@@ -48,11 +55,13 @@ bool Ordering::is_out_of_time(const std::string& what) {
 int Ordering::pairs_needed() const { return job_.on_mock && job_.can_hold_work ? 2 : job_.full ? 10 : 7; }
 
 Trial::Outcome Ordering::run_control(const Subject& subject, Filler& filler, Look look) {
-  return Trial::run(subject.scenario, {true, subject.seconds_of_call, look}, filler, patterns_);
+  const Trial::Plan plan{true, subject.seconds_of_call, look, looks_.seconds_of_head_start()};
+  return Trial::run(subject.scenario, plan, filler, patterns_);
 }
 
 Trial::Outcome Ordering::run_real(Subject& subject, Filler& filler, Look look) {
-  Trial::Outcome outcome = Trial::run(subject.scenario, {false, 0, look}, filler, patterns_);
+  const Trial::Plan plan{false, 0, look, looks_.seconds_of_head_start()};
+  Trial::Outcome outcome = Trial::run(subject.scenario, plan, filler, patterns_);
   if (outcome.stale && !std::exchange(subject.failed, true)) {
     journal(Entry::fact, fmt::format("{}={}", kFailedScenario, subject.what));
     ADD_FAILURE() << subject.what << ": " << *outcome.stale;
@@ -132,9 +141,11 @@ bool Ordering::count_pairs(Subject& subject, int most_futile) {
     }
     calm = false;
     const double seconds_of_hold = std::min(control.seconds, real.seconds);
-    if (seconds_of_hold > kAmpleHoldSeconds && !job_.on_mock) looks_.score(-1);
+    if (seconds_of_hold > kHeadStartsInAmpleHold * looks_.seconds_of_head_start() && !job_.on_mock)
+      looks_.score(-1);
     const bool control_missed = control.overtaken && !control.stale;
     if (control_missed) counted = 0;
+    if (control_missed && look == Look::awaited_overtaking) looks_.lengthen_head_start();
     if (++setbacks < 2 && !control_missed && ever_open_) continue;
     setbacks = 0;
     if (std::exchange(may_be_waiting, false) && calls_wait_for_filler(subject)) return true;

@@ -59,9 +59,12 @@ class Ordering {
     Trial::Look best() const;
     void score(int points);
     bool change_if_behind();
+    double seconds_of_head_start() const { return seconds_of_head_start_; }
+    void lengthen_head_start();
 
    private:
     bool awaited_ = false;
+    double seconds_of_head_start_ = 0.001;
     std::array<int, 2> scores_{};
   };
 

@@ -43,7 +43,7 @@ bool Trial::look() {
   outcome_.seconds_to_order = since_hold_->seconds();
   if (plan_.look == Look::call_time) filler_.settle();
   if (plan_.look == Look::awaited_overtaking && !filler_.backend().job().on_mock)
-    std::this_thread::sleep_for(std::chrono::duration<double>(kHeadStartSeconds));
+    std::this_thread::sleep_for(std::chrono::duration<double>(plan_.seconds_of_head_start));
   if (overtakes(plan_.look)) filler_.read_mark(plan_.look == Look::awaited_overtaking);
   if (plan_.look == Look::arrival) outcome_.finished_at_order = !filler_.holding();
   return true;

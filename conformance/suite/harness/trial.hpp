@@ -32,10 +32,6 @@ class Trial {
     double seconds = 0;
   };
 
-  // A CPU device may put a waiting host to work on whatever is queued. Its own threads get this long to take
-  // the filler, or the host would finish that first.
-  static constexpr double kHeadStartSeconds = 0.001;
-
   using Scenario = std::function<void(Trial&)>;
 
   struct Plan {
@@ -43,6 +39,9 @@ class Trial {
     bool control;
     double seconds_of_call;
     Look look;
+    // A CPU device may put a waiting host to work on whatever is queued. Its own threads get this long to
+    // take the filler, or the host would finish that first.
+    double seconds_of_head_start;
   };
 
   // A scenario leaves its streams idle, except for those that it holds. `patterns` counts those that
