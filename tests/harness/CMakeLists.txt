@@ -26,7 +26,7 @@ add_library(no_device_calls MODULE ${starter_sources})
 set_target_properties(no_device_calls PROPERTIES CXX_VISIBILITY_PRESET default)
 target_link_libraries(no_device_calls PRIVATE accord::spec Threads::Threads)
 
-add_executable(harness_tests evidence_test.cpp failure_line_test.cpp operations_test.cpp)
+add_executable(harness_tests evidence_test.cpp failure_line_test.cpp looks_test.cpp operations_test.cpp)
 target_include_directories(harness_tests PRIVATE ../conformance)
 target_link_libraries(harness_tests PRIVATE accord_checks accord_runner GTest::gmock_main)
 target_compile_definitions(

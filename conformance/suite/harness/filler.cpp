@@ -38,6 +38,8 @@ constexpr int kFirstLongLevel = 7;
 constexpr double kLongHoldSeconds = 0.25;
 // The link to the host is far slower than work within the device.
 constexpr int kMaxUploads = 16;
+// Later levels add no uploads, and would leave the next kind of filler far too long.
+constexpr int kLastLevelOfUploads = 9;
 
 constexpr std::size_t kSignalSize = 64;
 constexpr Byte kArrived = 0xA7;
@@ -164,9 +166,9 @@ bool Filler::lengthen(double seconds_of_last_hold, int steps) {
   if (backend_.job().on_mock) return false;
   // A GPU shares a few hardware queues among its streams, and the next stream gets another.
   if (overtaker_) overtaker_ = Stream(backend_);
-  if (level_ == kLastLevel || (level_ >= kFirstLongLevel && seconds_of_last_hold > kLongHoldSeconds))
-    return false;
-  level_ = std::min(level_ + steps, kLastLevel);
+  const int last = kind_ == Kind::uploads ? kLastLevelOfUploads : kLastLevel;
+  if (level_ >= last || (level_ >= kFirstLongLevel && seconds_of_last_hold > kLongHoldSeconds)) return false;
+  level_ = std::min(level_ + steps, last);
   return true;
 }
 

@@ -15,31 +15,12 @@ constexpr int kUndisturbedRuns = 2;
 // If a run with filler for this many head starts is closed, the way of looking may be at fault, and not the
 // length.
 constexpr double kHeadStartsInAmpleHold = 4;
-// On a busy host, a device's thread may wait some time slices for a core.
-constexpr double kLongestHeadStartSeconds = 0.016;
 // Calls have waited for the filler if they took this many times as long as with none, and not too briefly
 // to tell from a hiccup of the host.
 constexpr double kWaitingFactor = 3;
 constexpr double kMinWaitSeconds = 0.005;
 
 }  // namespace
-
-Look Ordering::Looks::best() const { return awaited_ ? Look::awaited_overtaking : Look::overtaking; }
-
-void Ordering::Looks::score(int points) {
-  constexpr int kMemory = 7;
-  scores_[awaited_ ? 1 : 0] = std::clamp(scores_[awaited_ ? 1 : 0] + points, -kMemory, kMemory);
-}
-
-bool Ordering::Looks::change_if_behind() {
-  if (scores_[awaited_ ? 1 : 0] >= scores_[awaited_ ? 0 : 1]) return false;
-  awaited_ = !awaited_;
-  return true;
-}
-
-void Ordering::Looks::lengthen_head_start() {
-  seconds_of_head_start_ = std::min(2 * seconds_of_head_start_, kLongestHeadStartSeconds);
-}
 
 bool Ordering::is_out_of_time(const std::string& what) {
   if (!job_.is_late()) return false;

@@ -12,8 +12,7 @@
 // and under 1 in 600,000 for the N = 10 of --full. Filler grows until p is near 1, which leaves far less.
 #pragma once
 
-#include <array>
-
+#include "harness/looks.hpp"
 #include "harness/trial.hpp"
 
 namespace accord::check {
@@ -51,21 +50,6 @@ class Ordering {
     // With nothing held.
     double seconds_to_order = 0;
     double seconds_of_call = 0;
-  };
-
-  // Which of the two looks at an overtaking has lately given more pairs that count.
-  class Looks {
-   public:
-    Trial::Look best() const;
-    void score(int points);
-    bool change_if_behind();
-    double seconds_of_head_start() const { return seconds_of_head_start_; }
-    void lengthen_head_start();
-
-   private:
-    bool awaited_ = false;
-    double seconds_of_head_start_ = 0.001;
-    std::array<int, 2> scores_{};
   };
 
   // If so, the check is inconclusive.
