@@ -42,11 +42,12 @@ class Probes {
     const Step::Place result = {kResult, 0, 64}, source = {kSource, 0, 64};
     drafter_.refresh(source, {.stream = kObserver});
     for (const int stream : {kWaiting, kObserver}) drafter_.add({.op = Op::stream_sync, .stream = stream});
-    const bool takes_time = std::ranges::any_of(
-        interlude, [](const Step& step) { return step.op == Op::end_threads || step.op == Op::interrupt; });
+    const auto has = [&](Op op) { return std::ranges::count(interlude, op, &Step::op) > 0; };
+    // New threads take time, and a wait may spin for milliseconds before a signal can find it asleep.
+    const int holds = has(Op::interrupt) ? 120 : has(Op::end_threads) ? 20 : 2;
     for (std::size_t at = 0; at <= chain.size() + 1; ++at) {
       if (at == point) std::ranges::for_each(interlude, [&](const Step& step) { drafter_.add(step); });
-      if (at == 0) drafter_.add({.op = Op::copy, .operands = {result, source}, .holds = takes_time ? 20 : 2});
+      if (at == 0) drafter_.add({.op = Op::copy, .operands = {result, source}, .holds = holds});
       if (at > 0 && at <= chain.size()) drafter_.add(chain[at - 1]);
       // Before the host waits, which would make any order right.
       if (at > 0 && at < chain.size() && chain[at - 1].op == Op::wait) look(kWaiting);
