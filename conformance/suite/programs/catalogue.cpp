@@ -33,14 +33,9 @@ Catalogue long_kernel_programs(const Drafter& sample) {
   return list;
 }
 
-Program draw_rush_of_plain_threads(Drafter drafter, int rounds) {
-  drafter.program.plain_threads = true;
-  return draw_rush(std::move(drafter), rounds);
-}
-
-Program draw_rush_of_team(Drafter drafter, int rounds) {
-  drafter.program.plain_threads = false;
-  return draw_rush(std::move(drafter), rounds);
+Program draw_rush_of(Drafter drafter, ThreadKind threads) {
+  drafter.program.threads = threads;
+  return draw_rush(std::move(drafter), 24);
 }
 
 }  // namespace
@@ -67,8 +62,9 @@ Catalogue long_programs(const Drafter& sample, Interface interface) {
     list.push_back(
         maker(draw_turnover, destroy, operation(destroy).frees() || !required ? past(1024) : past(4096)));
   list.insert(list.end(),
-              {maker(draw_giants, 16 * kMiB), draw_overlapping_waits, maker(draw_rush_of_team, 24),
-               draw_overlapping_waits, maker(required ? draw_rush_of_team : draw_rush_of_plain_threads, 24)});
+              {maker(draw_giants, 16 * kMiB), draw_overlapping_waits,
+               maker(draw_rush_of, required ? ThreadKind::team : ThreadKind::leaders), draw_overlapping_waits,
+               maker(draw_rush_of, required ? ThreadKind::team : ThreadKind::plain)});
   if (required) {
     // The episodes' filler alone moves gigabytes on each stream.
     list.insert(list.end(),

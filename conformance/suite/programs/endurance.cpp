@@ -88,7 +88,7 @@ Program draw_turnover(Drafter drafter, Op destroy, int rounds) {
 }
 
 Program draw_passing_threads(Drafter drafter, int threads) {
-  drafter.program.plain_threads = true;
+  drafter.program.threads = ThreadKind::plain;
   for (int thread = 0; thread < kTeamSize; ++thread) {
     drafter.add_buffer(Buffer::Kind::device, kSmall);
     drafter.add_buffer(thread % 2 == 0 ? Buffer::Kind::pinned : Buffer::Kind::pageable, kSmall);

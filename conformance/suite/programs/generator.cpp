@@ -36,7 +36,8 @@ Drafter Generator::drafter(int number) const {
                              static_cast<std::uint64_t>(family_);
   Drafter drafter(seed, fmt::format("program {}", number), job_.interface, family_ == Family::recommended);
   // CUDA's kernels need the threads of a team, each of which has a BLAS handle.
-  drafter.program.plain_threads = family_ == Family::recommended && !has_kernels() && number % 3 == 0;
+  if (family_ == Family::recommended && !has_kernels() && number % 3 == 0)
+    drafter.program.threads = number % 9 == 6 ? ThreadKind::leaders : ThreadKind::plain;
   if (family_ == Family::refusals) drafter.allow_failures();
   return drafter;
 }
@@ -168,7 +169,7 @@ Program Generator::cycle(const std::vector<Op>& operations, int repeats) const {
       cycle.add(step);
     }
     for (Step& step : std::span(cycle.program.steps).subspan(begin))
-      step.thread = cycle.program.plain_threads ? 1 : kSerial;
+      step.thread = cycle.program.threads == ThreadKind::team ? kSerial : 1;
   }
   return std::move(cycle.program);
 }

@@ -68,7 +68,7 @@ class Interpreter {
       returned[thread] = number, returned[thread].notify_all();
     };
     const auto make_own_calls = [&](int thread) {
-      bool active = !calls_.plain_threads;
+      bool active = calls_.threads == ThreadKind::team;
       for (std::size_t number = begin; number < end; ++number) {
         const Step& call = calls_.steps[number];
         if (call.thread != thread) continue;
@@ -94,8 +94,15 @@ class Interpreter {
       }
       has_returned(thread, INT_MAX);
     };
-    calls_.plain_threads ? in_plain_threads(kTeamSize, work)
-                         : in_team({[&](int) { backend_.activate(); }, work});
+    switch (calls_.threads) {
+      case ThreadKind::team:
+        return in_team({[&](int) { backend_.activate(); }, work});
+      case ThreadKind::plain:
+        return in_plain_threads(kTeamSize, work);
+      case ThreadKind::leaders:
+        return in_plain_threads(kTeamSize,
+                                [&](int thread) { in_team({only_on(0, [&] { work(thread); })}, 2); });
+    }
   }
 
   std::optional<std::string> follow_in_model(std::size_t begin, std::size_t end) {

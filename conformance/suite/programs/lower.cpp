@@ -14,7 +14,7 @@ using BufferKind = Buffer::Kind;
 class Lowering {
  public:
   Lowering(const Program& drawn, Interface interface, std::size_t filler_piece)
-      : calls_{drawn.name, drawn.buffers, {}, drawn.recommended, drawn.plain_threads, drawn.stores_errors},
+      : calls_{drawn.name, drawn.buffers, {}, drawn.recommended, drawn.threads, drawn.stores_errors},
         interface_(interface),
         recommended_(drawn.recommended),
         filler_piece_(filler_piece) {
@@ -305,7 +305,7 @@ class Lowering {
   void emit(Step call) {
     const Operation& row = operation(call.op);
     if (row.needs == Needs::no_team && !(recommended_ && call.op == Op::device_sync)) call.thread = kSerial;
-    if (call.thread != kSerial && !calls_.plain_threads) threads_.insert(call.thread);
+    if (call.thread != kSerial && calls_.threads == ThreadKind::team) threads_.insert(call.thread);
     call.after = history_.add(call);
     contents_.apply(call);
     calls_.steps.push_back(call);

@@ -74,14 +74,17 @@ struct Step {
   CallOfEachThread after = kNoCalls;
 };
 
+// All but a team have the OpenMP thread number 0, and end whenever a serial call comes. Each leader is the
+// master of a team of its own.
+enum class ThreadKind { team, plain, leaders };
+
 struct Program {
   std::string name;
   std::vector<Buffer> buffers = {};
   std::vector<Step> steps = {};
   // It relies on recommended behaviour too.
   bool recommended = false;
-  // Its threads are no OpenMP team, and end whenever a serial call comes.
-  bool plain_threads = false;
+  ThreadKind threads = ThreadKind::team;
   // Some of its calls, or of the programs before it, have to fail.
   bool stores_errors = false;
 };

@@ -67,8 +67,8 @@ class CWriter {
           statement = fmt::format("AFTER({}) {}", before, statement);
       }
       if (awaited.contains(static_cast<int>(number))) statement += fmt::format(" RETURNED({})", number);
-      text +=
-          fmt::format("    ON({}) {}{{ {} }}\n", call.thread, calls.plain_threads ? "ALONE " : "", statement);
+      text += fmt::format("    ON({}) {}{{ {} }}\n", call.thread,
+                          calls.threads == ThreadKind::team ? "" : "ALONE ", statement);
     }
     return calls.steps[begin].thread == kSerial ? text : "  TEAM {\n    activate(DEVICE);\n" + text + "  }\n";
   }
