@@ -45,8 +45,8 @@ TEST_P(Operations, ProgramsUseEveryOperationThatTheirLevelAllows) {
       const bool allowed =
           row.offered_by(GetParam()) && (row.weight == 0 || row.drawn_for(GetParam(), recommended));
       const bool never_restarts = row.op == Op::init && runtime_of(GetParam()) == Interface::offload;
-      // Only the long programs take turns, or have signals.
-      const bool only_long = row.op == Op::mark || row.op == Op::interrupt;
+      // Only the long programs take turns, have signals, or visit the other runtime.
+      const bool only_long = row.op == Op::mark || row.op == Op::interrupt || row.op == Op::other_runtime;
       EXPECT_EQ(used.contains(row.op), allowed && !never_restarts && !only_long)
           << row.name << ", " << recommended;
     }
@@ -77,10 +77,22 @@ TEST_P(Operations, CFormsAgreeWithTheModel) {
           op, {.type = type, .work = draw_work(drafter.random, {op, type, {{3, 81, 2}, {5, 4, 7}}, 6})}));
     }
   }
+  if (drafter.has_kernels()) {
+    const std::vector<Product> past_its_limit = {{{3, 13, 2}, 0, 0, 0, 0}};
+    drafter.add(drafter.draw(drafter.multiplication(),
+                             {.work = std::make_shared<const KernelWork>(past_its_limit, true, 0, 12)}));
+  }
   programs.push_back(lower(drafter.program, job.interface, 0));
   if (!drafter.has_kernels())
     programs.push_back(lower(draw_overlapping_waits({1, "", job.interface, true}), job.interface, 0));
-  programs.push_back(lower({"", {}, {{.op = Op::interrupt, .value = 1}}}, job.interface, 0));
+  programs.push_back(
+      lower({"", {}, {{.op = Op::interrupt, .value = 1}, {.op = Op::other_runtime, .value = 1}}},
+            job.interface, 0));
+  Program patterns{"", {{Buffer::Kind::pinned, 256}}};
+  for (std::size_t i = 0; i < kPatterns.size(); ++i)
+    patterns.steps.push_back(
+        {.op = Op::host_write, .operands = {{{0, 20 * i, 20}}}, .value = -1 - static_cast<int>(i)});
+  programs.push_back(lower(patterns, job.interface, 0));
   if (job.interface == Interface::libsmm)
     programs.push_back(lower({"", {}, {{.op = Op::finalize, .value = 1}}}, job.interface, 0));
   if (job.interface == Interface::acc) {

@@ -54,6 +54,15 @@ std::vector<std::string> impossible_requests(bool /*full*/) {
   return {"device memory", "device memory of SIZE_MAX", "pinned memory", "pinned memory of SIZE_MAX"};
 }
 
+// Makes the job's request, and says what came of it.
+std::string allocate_impossible(Backend& backend) {
+  const bool pinned = backend.job().variant.starts_with("pinned");
+  const std::size_t size = backend.job().variant.ends_with("SIZE_MAX") ? SIZE_MAX : kImpossibleSize;
+  const void* memory = pinned ? backend.allocate_pinned(size) : backend.allocate(size);
+  return fmt::format("{} of {} bytes gave {}", backend.name_of(pinned ? Op::allocate_pinned : Op::allocate),
+                     size, memory == nullptr ? "NULL" : "a pointer");
+}
+
 int acc_allocate_impossible(Backend& backend, bool pinned) {
   void* memory = nullptr;
   return pinned
@@ -109,7 +118,12 @@ TEST_P(Errors, ReadingClearsTheError) {
 TEST_P(Errors, ErrorStaysOnItsThread) {
   COVERS("LAST-ERROR-PER-THREAD", .own_process = true);
   call_that_stores_an_error(backend)();
-  in_plain_threads(1, [&](int) { expect_no_error(backend, "on a thread that made no call"); });
+  in_plain_threads(1, [&](int) {
+    expect_no_error(backend, "on a thread that made no call");
+    backend.activate();
+    expect_round_trip("on another thread", Stream(backend));
+    if (api().c_dbcsr_acc_clear_errors.exported()) api().c_dbcsr_acc_clear_errors();
+  });
   EXPECT_THAT(api().offloadGetLastError(), Ne(0)) << "offloadGetLastError on the thread that failed";
   const std::function<void()> fail = call_that_stores_an_error(backend);
   in_plain_threads(1, [&](int) { fail(); });
@@ -158,26 +172,19 @@ TEST_P(Errors, EveryCodeHasAName) {
 
 TEST_P(Errors, ImpossibleRequestNeverSucceeds) {
   COVERS("OUT-OF-MEMORY-STOPS", .own_process = true, .variants = impossible_requests);
-  const bool pinned = job().variant.starts_with("pinned");
-  const std::size_t size = job().variant.ends_with("SIZE_MAX") ? SIZE_MAX : kImpossibleSize;
   backend.setup_stream();
   journal(Entry::stop_is_right);
   try {
-    const void* memory = pinned ? backend.allocate_pinned(size) : backend.allocate(size);
-    ADD_FAILURE() << fmt::format(
-        "{} of {} bytes gave {} and reported no failure",
-        pinned ? backend.name_of(Op::allocate_pinned) : backend.name_of(Op::allocate), size,
-        memory == nullptr ? "NULL" : "a pointer");
+    const std::string outcome = allocate_impossible(backend);
+    ADD_FAILURE() << outcome + " and reported no failure";
   } catch (const CallFailed&) {
   }
 }
 
 TEST_P(Errors, AbortSaysWhy) {
-  COVERS("ABORT-NAMES-REASON", .own_process = true);
+  COVERS("ABORT-NAMES-REASON", .own_process = true, .variants = impossible_requests);
   journal(Entry::stop_needs_message);
-  const void* memory = backend.allocate(kImpossibleSize);
-  not_applicable(fmt::format("offloadMalloc of an impossible size gave {} and did not stop the process",
-                             memory == nullptr ? "NULL" : "a pointer"));
+  not_applicable(allocate_impossible(backend) + " and did not stop the process");
 }
 
 TEST_P(Errors, BackendOutlivesARefusal) {

@@ -35,6 +35,12 @@ TEST_P(Libsmm, FlagIsOneOrZero) {
   EXPECT_THAT(flag, AnyOf(0, 1)) << "libsmm_acc_is_thread_safe before init";
   backend.start();
   EXPECT_THAT(api().libsmm_acc_is_thread_safe(), Eq(flag)) << "libsmm_acc_is_thread_safe after init";
+  const auto ask = [&](int) {
+    EXPECT_THAT(api().libsmm_acc_is_thread_safe(), Eq(flag))
+        << "libsmm_acc_is_thread_safe with other threads or teams";
+  };
+  in_team(ask), in_plain_threads(1, ask);
+  for (const int threads : {1, 2, 300}) with_default_team_size(threads, [&] { ask(0); });
   if (flag == 0) add_note("it is 0, so this library suits only a DBCSR built without OpenMP");
 }
 
@@ -92,6 +98,12 @@ TEST_P(Libsmm, DecliningHasNoEffect) {
   for (const WorkloadPlan& plan : unusual_plans()) {
     if (sweep.multiply(plan)) continue;
     any_declined = true;
+    // A backend may give up after a run of them.
+    const Stack declined(backend, plan);
+    const Stream stream(backend);
+    const Stopwatch stopwatch;
+    for (int count = 0; count < past(1024) && stopwatch.seconds() < 0.5 && !declined.launch(stream);) ++count;
+    stream.sync();
     if (ordinary_is_accepted && !sweep.multiply(ordinary)) {
       ADD_FAILURE() << "5x5x5 was accepted at first, and declined after " << plan.text() << " had been";
     }

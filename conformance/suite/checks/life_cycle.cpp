@@ -2,6 +2,7 @@
 #include "harness/mock.hpp"
 #include "harness/timers.hpp"
 #include "kernels/stack.hpp"
+#include "programs/generator.hpp"
 #include "support/text.hpp"
 
 namespace accord::check {
@@ -9,6 +10,9 @@ namespace {
 
 // A status that no backend would choose by itself.
 constexpr int kOwnExitStatus = 42;
+
+constexpr const char* kFailingCalls = "calls that fail";
+std::vector<std::string> timed_calls(bool /*full*/) { return {"calls that succeed", kFailingCalls}; }
 
 std::vector<const Symbol*> grid_calls(Backend& backend) {
   return {&backend.api().offloadMemcpyToSymbol, &backend.api().offloadEnsureMallocHeapSize};
@@ -199,11 +203,14 @@ TEST_P(LifeCycle, UntidyProcessExits) {
 }
 
 TEST_P(LifeCycle, TimersNest) {
-  COVERS("TIMING-CALLBACKS-PAIRED", .time_factor = 3);
-  expect_team_works(backend, "under timers");
-  if (job().interface == Interface::libsmm) {
+  COVERS("TIMING-CALLBACKS-PAIRED", .own_process = true, .variants = timed_calls, .time_factor = 3);
+  if (job().variant == kFailingCalls) journal(Entry::stop_means_skip, "a failing call ends the process");
+  if (job().interface == Interface::libsmm) backend.start_kernels();
+  const Generator generator(job(), job().variant == kFailingCalls ? Family::refusals : Family::required);
+  time_calls(backend, lower(generator.cycle(generator.operations(), 2), job().interface, 0));
+  if (job().variant != kFailingCalls) expect_team_works(backend, "under timers");
+  if (job().variant != kFailingCalls && job().interface == Interface::libsmm) {
     // Backends mostly time their compiles.
-    backend.start_kernels();
     std::array<std::optional<Stack>, kTeamSize> stacks;
     const auto prepare = [&](int thread) {
       stacks[thread].emplace(backend, WorkloadPlan{{{5, 5, 5}}}, StackLayout{.transpose_on_device = true});

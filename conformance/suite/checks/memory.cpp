@@ -195,16 +195,20 @@ TEST_P(Allocations, FreeFallsOnAllocation) {
   const std::size_t size = std::min(backend.memory_info()->total / 16, 128 * kMiB);
   const Stream stream(backend);
   std::vector<DeviceMemory> allocations;
-  // Other programs may share the device, so no single reading decides.
-  int falls = 0;
-  for (int round = 0; round < 5; ++round) {
-    const std::size_t before = backend.memory_info()->free;
-    stream.zero(allocations.emplace_back(backend, size));
-    stream.sync();
-    falls += backend.memory_info()->free + size / 2 <= before ? 1 : 0;
+  for (const std::size_t piece : {size, size / 512}) {
+    // Other programs may share the device, so no single reading decides.
+    int falls = 0;
+    for (int round = 0; round < 5 && falls < 2; ++round) {
+      const std::size_t before = backend.memory_info()->free;
+      for (std::size_t count = size / piece; count > 0; --count)
+        stream.zero(allocations.emplace_back(backend, piece));
+      stream.sync();
+      falls += backend.memory_info()->free + size / 2 <= before ? 1 : 0;
+    }
+    ASSERT_THAT(falls, Ge(2)) << fmt::format(
+        "how often, of five times, {} in pieces of {} lowered the free amount", support::format_bytes(size),
+        support::format_bytes(piece));
   }
-  EXPECT_THAT(falls, Ge(2)) << fmt::format("how many of five allocations of {} lowered the free amount",
-                                           support::format_bytes(size));
 }
 
 TEST_P(Allocations, NewMemoryHoldsZeros) {

@@ -16,7 +16,7 @@ template <class Element>
 void add_products(const ModelBytes& model, const KernelWork& work, Element alpha, bool always_transposed) {
   for (const Product& p : work.products()) {
     const int m = p.shape.m, n = p.shape.n, k = p.shape.k;
-    const bool transposed = always_transposed || p.shape.transposed_by_dbcsr();
+    const bool transposed = always_transposed || std::max(n, k) <= work.limit();
     const Element *a = as<Element>(model[1]) + p.a, *b = as<Element>(model[2]) + p.b;
     Element* c = as<Element>(model[0]) + p.c;
     for (std::ptrdiff_t j = 0; j < n; ++j) {
@@ -60,7 +60,7 @@ void norms_in_model(const ModelBytes& model, const Arguments& a) {
 
 template <class Part>
 void write_parts(Part* parts, const Arguments& a) {
-  const auto largest = static_cast<int>(largest_new_number(a.type));
+  const auto largest = static_cast<int>(largest_new_number(a.type, a.value));
   for (std::uint32_t i = 0; i < a.size / sizeof(Part); ++i) {
     const std::uint32_t mixed = (i + 1) * 2654435761U + a.value * 40503U;
     const auto drawn = static_cast<int>((mixed ^ mixed >> 15) * 2246822519U >> 16);
@@ -88,7 +88,8 @@ void launch_stack(Backend& backend, const Arguments& a) {
   const auto [m, n, k] = a.work->largest();
   if (backend.api().libsmm_acc_process(operand<int>(a, 4), operand<int>(a, 3), a.work->entries(), a.type,
                                        operand<void>(a, 1), operand<void>(a, 2), operand<void>(a, 0), m, n, k,
-                                       kKernelLimit, a.work->one_shape() ? 1 : 0, *a.stream, *a.stream) < 0)
+                                       a.work->limit(), a.work->one_shape() ? 1 : 0, *a.stream,
+                                       *a.stream) < 0)
     throw Declined();
 }
 
@@ -101,7 +102,7 @@ void launch_batch(Backend& backend, const Arguments& a) {
 void launch_transpose(Backend& backend, const Arguments& a) {
   backend.api().libsmm_acc_transpose.must(operand<int>(a, 1), a.work->skipped(), a.work->entries(),
                                           operand<double>(a, 0), dbcsr_type_real_8, a.work->largest().m,
-                                          a.work->largest().n, kKernelLimit, *a.stream);
+                                          a.work->largest().n, a.work->limit(), *a.stream);
 }
 
 void launch_norms(Backend& backend, const Arguments& a) {
@@ -136,21 +137,21 @@ std::vector<Operation> kernel_operations() {
     {.op = Op::multiply_stack, .name = "stack", .rule = "KERNEL-COMMON-SHAPES",
      .operands = {c, a, b, device_input("stack", Content::stack), {"host_stack", Side::host, Use::reads, Content::host_stack}},
      .orders = Orders::behind_stream,
-     .effect = {add_stack, "multiply({c}, {a}, {b}, (void*){host_stack}, {entries}, {type}, 1, false);"}, .call = launch_stack,
+     .effect = {add_stack, "multiply({c}, {a}, {b}, (void*){host_stack}, {entries}, {type}, 1, {limit});"}, .call = launch_stack,
      .acc = {"libsmm_acc_process", "declined[{number}] = {function}((void*){host_stack}, (void*){stack}, {entries}, {type}, "
-                                   "{a}, {b}, {c}, {m}, {n}, {k}, 80, {one_shape}, {stream}, {stream}) < 0;"},
+                                   "{a}, {b}, {c}, {m}, {n}, {k}, {limit}, {one_shape}, {stream}, {stream}) < 0;"},
      .weight = 12, .with_kernels = true, .may_decline = true},
     {.op = Op::multiply_batch, .name = "batch", .rule = "KERNEL-MIXED-SHAPES",
      .operands = {c, a, b, device_input("tasks", Content::tasks), {"host_tasks", Side::host, Use::reads, Content::tasks}},
      .orders = Orders::behind_stream,
-     .effect = {add_batch, "multiply({c}, {a}, {b}, (void*){host_tasks}, {entries}, {type}, {value}, true);"}, .call = launch_batch,
+     .effect = {add_batch, "multiply({c}, {a}, {b}, (void*){host_tasks}, {entries}, {type}, {value}, 0);"}, .call = launch_batch,
      .offload = {"dbm_multiply_gpu_launch_kernel", "{function}({stream}, {value}, {entries}, (void*){host_tasks}, (void*){tasks}, "
                                                    "(void*){a}, (void*){b}, (void*){c});"},
      .weight = 18, .with_kernels = true},
     {.op = Op::transpose, .name = "transpose", .rule = "SMM-TRANSPOSES-BLOCKS", .operands = {c, device_input("blocks", Content::blocks)},
      .orders = Orders::behind_stream,
      .effect = {transpose_in_model, "transpose((void*){c}, (int*){blocks} + {skipped}, {entries}, {m}, {n});"}, .call = launch_transpose,
-     .acc = {"libsmm_acc_transpose", "OK({function}((void*){blocks}, {skipped}, {entries}, {c}, 3, {m}, {n}, 80, {stream}));"},
+     .acc = {"libsmm_acc_transpose", "OK({function}((void*){blocks}, {skipped}, {entries}, {c}, 3, {m}, {n}, {limit}, {stream}));"},
      .weight = 5, .with_kernels = true},
     {.op = Op::norms, .name = "norms", .rule = "SMM-NORMS-RIGHT",
      .operands = {{"to", Side::device, Use::updates, Content::norms}, a, device_input("offsets", Content::offsets),

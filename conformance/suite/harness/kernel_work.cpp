@@ -10,8 +10,8 @@ bool has_doubles(libsmm_acc_data_t type) { return size_of(type) / parts_of(type)
 
 }  // namespace
 
-KernelWork::KernelWork(std::vector<Product> products, bool one_shape, int skipped)
-    : products_(std::move(products)), one_shape_(one_shape), skipped_(skipped) {
+KernelWork::KernelWork(std::vector<Product> products, bool one_shape, int skipped, int limit)
+    : products_(std::move(products)), one_shape_(one_shape), skipped_(skipped), limit_(limit) {
   std::unordered_map<int, double> sums;
   for (const Product& p : products_) {
     const auto [m, n, k] = p.shape;
@@ -57,7 +57,9 @@ std::size_t KernelWork::bytes_of(Content content, libsmm_acc_data_t type) const 
 }
 
 // Products of doubles have more digits than a float, so that computing in single precision shows.
-double largest_new_number(libsmm_acc_data_t type) { return has_doubles(type) ? 8192 : 8; }
+double largest_new_number(libsmm_acc_data_t type, int seed) {
+  return has_doubles(type) && seed >= 0 ? 8192 : 8;
+}
 double largest_exact_number(libsmm_acc_data_t type) { return has_doubles(type) ? 0x1p53 : 0x1p24; }
 
 }  // namespace accord::check

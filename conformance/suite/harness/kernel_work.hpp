@@ -28,13 +28,15 @@ inline bool is_list(Content content) { return content >= Content::stack; }
 // A transposition has blocks of m x n in C, and the norms have blocks of m x k in A.
 class KernelWork {
  public:
-  // `skipped` numbers come before the list of a transposition.
-  explicit KernelWork(std::vector<Product> products, bool one_shape = false, int skipped = 0);
+  // `skipped` numbers come before the list of a transposition, and `limit` is LIBSMM's max_kernel_dim.
+  explicit KernelWork(std::vector<Product> products, bool one_shape = false, int skipped = 0,
+                      int limit = kKernelLimit);
 
   const std::vector<Product>& products() const { return products_; }
   int entries() const { return static_cast<int>(products_.size()); }
   bool one_shape() const { return one_shape_; }
   int skipped() const { return skipped_; }
+  int limit() const { return limit_; }
   Shape largest() const { return largest_; }
   // The most terms that one element of C gets, and all of them.
   double longest_sum() const { return longest_sum_; }
@@ -47,6 +49,7 @@ class KernelWork {
   std::vector<Product> products_;
   bool one_shape_;
   int skipped_;
+  int limit_;
   Shape largest_{};
   double longest_sum_ = 0;
   double terms_ = 0;
@@ -54,8 +57,8 @@ class KernelWork {
 };
 
 // Matrices hold whole numbers, so that every order of summation gives the same bits. New ones are no larger
-// than the first bound, and sums are exact up to the second.
-double largest_new_number(libsmm_acc_data_t type);
+// than the first bound, which is small for a negative seed, and sums are exact up to the second.
+double largest_new_number(libsmm_acc_data_t type, int seed = 0);
 double largest_exact_number(libsmm_acc_data_t type);
 
 }  // namespace accord::check

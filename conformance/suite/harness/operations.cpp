@@ -22,11 +22,11 @@ constexpr Operand kToDevice = {"to", Side::device, Use::writes};
 constexpr Operand kFromHost = {"from", Side::host, Use::reads};
 constexpr Operand kFromDevice = {"from", Side::device, Use::reads};
 
-// As in reproducer.c.in. No byte is 0, and no word repeats.
+// As in reproducer.c.in. But for the patterns, no byte is 0, and no word repeats.
 void write_bytes(const ModelBytes& model, const Arguments& a) {
   for (std::size_t i = 0; i < a.size; i += 8) {
     std::uint64_t word = (i + 1 + (static_cast<std::uint64_t>(a.value) << 32)) * 0x9E3779B97F4A7C15;
-    word = (word ^ word >> 32) | 0x0101010101010101;
+    word = a.value < 0 ? kPatterns.at(-1 - a.value) : (word ^ word >> 32) | 0x0101010101010101;
     i + 8 <= a.size ? std::memcpy(model[0] + i, &word, 8) : std::memcpy(model[0] + i, &word, a.size - i);
   }
 }
@@ -51,11 +51,14 @@ void* allocated(void* memory) {
 }
 
 void create_stream(Backend& backend, const Arguments& a) {
-  if (!backend.is_acc() || a.value == kDefaultPriority) return void(*a.stream = backend.create_stream());
-  std::array<int, kPriorities> priorities{};
-  backend.api().c_dbcsr_acc_stream_priority_range.must(&priorities[kLeastPriority],
-                                                       &priorities[kGreatestPriority]);
-  backend.api().c_dbcsr_acc_stream_create.must(a.stream, "accord-check", priorities.at(a.value));
+  if (!backend.is_acc()) return void(*a.stream = backend.create_stream());
+  std::array<int, kPriorities> priorities = {-1};
+  if (a.value != kDefaultPriority)
+    backend.api().c_dbcsr_acc_stream_priority_range.must(&priorities[kLeastPriority],
+                                                         &priorities[kGreatestPriority]);
+  // Long, and the same for all, as in reproducer.c.in. The other checks' names are short.
+  backend.api().c_dbcsr_acc_stream_create.must(a.stream, std::string(300, 's').c_str(),
+                                               priorities.at(a.value));
 }
 
 void query(Backend& backend, const Arguments& a) {
@@ -125,6 +128,20 @@ void start_signals(Backend& /*backend*/, const Arguments& a) {
   timer_settime(timer, 0, &often, nullptr);
 }
 
+// The whole life of a library's other runtime, as CP2K has it beside this one.
+void visit_other_runtime(Backend& backend, const Arguments& a) {
+  const Interface other = backend.is_acc() ? Interface::offload : Interface::acc;
+  if (!backend.api().offers(other)) return;
+  Backend& visited = backend.through(other);
+  visited.start();
+  if (a.value != 0) {
+    void* const stream = visited.create_stream();
+    visited.sync_stream(stream);
+    visited.destroy_stream(stream);
+  }
+  visited.stop();
+}
+
 // Half of the restarts also stop and start LIBSMM, as DBCSR's benchmark does.
 void start_again(Backend& backend, const Arguments& a) {
   backend.start();
@@ -143,6 +160,7 @@ constexpr Spelling kKeep = {"keep", "{function}({number}, {from}, {size});"};
 constexpr Spelling kMalloc = {"posix_memalign", "OK({function}(&{memory_base}, 4096, {size}));"};
 constexpr Spelling kSmallTeam = {"small_team", "{function}();"};
 constexpr Spelling kSignal = {"start_signals", "{function}({value});"};
+constexpr Spelling kVisit = {"visit_other_runtime", "{function}({value});"};
 constexpr Spelling kFree = {"free", "{function}({memory_base});"};
 
 // clang-format off
@@ -253,7 +271,7 @@ const std::vector<Operation> kOperations = {
      .call = CALL(std::free(variable(a))), .offload = kFree, .acc = kFree, .weight = 1},
     {.op = Op::create_stream, .name = "create-stream", .rule = "STREAM-HANDLES-DISTINCT", .call = create_stream,
      .offload = {"offloadStreamCreate", "{function}(&{stream});"},
-     .acc = {"c_dbcsr_acc_stream_create", "OK({function}(&{stream}, \"reproducer\", priority({value})));"}},
+     .acc = {"c_dbcsr_acc_stream_create", "OK({function}(&{stream}, long_name(), priority({value})));"}},
     {.op = Op::destroy_stream, .name = "destroy-stream", .rule = "STREAMS-RECYCLED", .needs = Needs::idle_stream,
      .call = CALL(b.destroy_stream(*a.stream)),
      .offload = {"offloadStreamDestroy", "{function}({stream});"},
@@ -277,6 +295,8 @@ const std::vector<Operation> kOperations = {
     {.op = Op::end_threads, .name = "end-threads", .rule = "ACTIVATE-AGAIN-KEEPS-STATE", .needs = Needs::no_team,
      .call = CALL(in_team({[](int) {}}, 2)), .offload = kSmallTeam, .acc = kSmallTeam, .weight = 1},
     {.op = Op::interrupt, .name = "interrupt", .call = start_signals, .offload = kSignal, .acc = kSignal},
+    {.op = Op::other_runtime, .name = "other-runtime", .rule = "OFFLOAD-SURVIVES-FINALIZE", .needs = Needs::no_team,
+     .call = visit_other_runtime, .offload = kVisit, .acc = kVisit},
     {.op = Op::init, .name = "init", .rule = "INIT-AFTER-FINALIZE", .needs = Needs::no_team, .call = start_again,
      .offload = {"libxstream_init", "start();"}, .acc = {"c_dbcsr_acc_init", "start(); LIBSMM({value}, init);"}},
     {.op = Op::finalize, .name = "finalize", .rule = "INIT-AFTER-FINALIZE", .needs = Needs::no_objects, .call = stop_for_restart,

@@ -25,6 +25,7 @@ enum class Op {
   switch_device,
   end_threads,
   interrupt,
+  other_runtime,
   host_write,
   host_numbers,
   host_list,
@@ -123,6 +124,11 @@ struct Arguments {
 };
 
 enum Priority : int { kDefaultPriority, kLeastPriority, kGreatestPriority, kPriorities };
+
+// A host write with the seed -1 repeats the first word, and so on: zero, minus zero, a signalling and a quiet
+// NaN, a subnormal number, one, one byte, and two.
+inline constexpr std::array<std::uint64_t, 8> kPatterns = {
+    0, 1ULL << 63, 0x7FF0000000000001, ~0ULL, 1, 0x3FF0000000000000, 0x5A5A5A5A5A5A5A5A, 0x0102010201020102};
 
 // What the operands would hold if every call took effect at once.
 using ModelBytes = std::array<Byte*, kMaxOperands>;

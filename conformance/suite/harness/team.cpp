@@ -15,6 +15,8 @@
 extern "C" {
 int omp_get_thread_num();
 int omp_get_num_threads();
+int omp_get_max_threads();
+void omp_set_num_threads(int);
 void omp_set_dynamic(int);
 }
 
@@ -54,6 +56,13 @@ void in_team(std::initializer_list<ThreadWork> phases, int size) {
   }
   if (!complete) blocked(fmt::format("OpenMP does not give a team of {} threads", size));
   first.rethrow();
+}
+
+void with_default_team_size(int size, const std::function<void()>& work) {
+  const int usual = omp_get_max_threads();
+  omp_set_num_threads(size);
+  work();
+  omp_set_num_threads(usual);
 }
 
 void take_turns(const std::vector<Turn>& turns) {

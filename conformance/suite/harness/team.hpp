@@ -20,6 +20,9 @@ inline ThreadWork only_on(int chosen, const std::function<void()>& work) {
   };
 }
 
+// As with OMP_NUM_THREADS, but only during the work.
+void with_default_team_size(int size, const std::function<void()>& work);
+
 struct Turn {
   int thread;
   std::function<void()> work;

@@ -9,6 +9,7 @@
 #include "programs/habits.hpp"
 #include "programs/interludes.hpp"
 #include "programs/last_users.hpp"
+#include "programs/patterns.hpp"
 #include "programs/vigils.hpp"
 
 namespace accord::check {
@@ -25,12 +26,18 @@ Catalogue long_kernel_programs(const Drafter& sample) {
                     maker(draw_vigils, required ? past(1024) : past(256), 0, 1)};
   if (!required) return list;
   list.push_back(maker(draw_far_blocks, sample.multiplication()));
+  list.push_back(maker(draw_corners, sample.multiplication()));
   for (const Op op : sample.commands()) {
     if (operation(op).is_kernel())
       list.insert(list.end(), {maker(draw_lengths, op), maker(draw_backlog, op)});
   }
   list.push_back(maker(draw_giants, 4 * kMiB));
   return list;
+}
+
+Program draw_repeats_of_small_numbers(Drafter drafter, Op kernel) {
+  drafter.program.small_numbers = true;
+  return draw_repeats(std::move(drafter), kernel, 64 * kKiB, 3);
 }
 
 Program draw_rush_of(Drafter drafter, ThreadKind threads) {
@@ -57,7 +64,7 @@ Catalogue long_programs(const Drafter& sample, Interface interface) {
     // What a recommendation adds to a fill, it adds to a memset with zero too.
     if (required || op != Op::fill) list.push_back(maker(draw_conflicts, op));
   }
-  if (required) list.emplace_back(draw_full_batches);
+  if (required) list.insert(list.end(), {draw_full_batches, draw_patterns});
   for (const Op destroy : {Op::destroy_stream, Op::destroy_event, Op::release, Op::release_pinned})
     list.push_back(
         maker(draw_turnover, destroy, operation(destroy).frees() || !required ? past(1024) : past(4096)));
@@ -88,6 +95,10 @@ Catalogue repeat_programs(const Drafter& sample, bool brief) {
   for (const std::size_t size : sizes) {
     for (const Op op : operations)
       list.push_back(maker(draw_repeats, op, size, brief ? 2 : size > kMiB ? 9 : past(16)));
+  }
+  for (const Op op : brief ? std::vector<Op>() : operations) {
+    if (operation(op).is_kernel()) list.push_back(maker(draw_repeats_of_small_numbers, op));
+    if (operation(op).is_kernel() == sample.has_kernels()) list.push_back(maker(draw_triples, op));
   }
   return list;
 }

@@ -17,10 +17,10 @@ void add_kernel_buffers(Drafter& drafter, std::size_t size) {
 
 // Each matrix keeps its buffer, so that only the list has to go up. C is read at the end.
 void add_launch(Drafter& drafter, Op op, std::shared_ptr<const KernelWork> work, int thread = kSerial,
-                int times = 1) {
+                int times = 1, int alpha = 1) {
   if (work->entries() == 0) return;
   Step launch = drafter.draw(op, {.alignment = 64, .work = std::move(work)});
-  launch.value = 1, launch.thread = thread, launch.wait = WaitKind::event_sync;
+  launch.value = alpha, launch.thread = thread, launch.wait = WaitKind::event_sync;
   for (int operand = 0; operand < kKernelBuffers; ++operand) launch.operands[operand].buffer = operand;
   if (op == Op::transpose) launch.operands[1].buffer = 3;
   for (int time = 0; time < times; ++time) drafter.add(launch);
@@ -86,6 +86,26 @@ Program draw_lookalikes(Drafter drafter, Op multiply, Shape shape) {
     products[random.between(20, 70) * 2 + 1] = *stray;
     add_launch(drafter, multiply, std::make_shared<const KernelWork>(products));
   }
+  return std::move(drafter.program);
+}
+
+Program draw_corners(Drafter drafter, Op multiply) {
+  constexpr std::array kEdges = {1, 13, 96};
+  add_kernel_buffers(drafter, kLargestDrawnOperand);
+  for (int corner = 0; corner < 27; ++corner) {
+    const Shape shape = {kEdges.at(corner % 3), kEdges.at(corner / 3 % 3), kEdges.at(corner / 9)};
+    for (const int entries : {1, 3, shape.m * shape.n * shape.k > 2500 ? 9 : 300}) {
+      const auto work = draw_work(drafter.random, {multiply, dbcsr_type_real_8, {shape}, entries});
+      add_launch(drafter, multiply, work, kSerial, 1, drafter.random.among({-1, 2, -3}));
+      if (entries == 3)
+        add_launch(drafter, multiply, std::make_shared<const KernelWork>(work->products(), true, 0, 12));
+    }
+  }
+  if (!drafter.offers(Op::transpose)) return std::move(drafter.program);
+  // DBCSR has the blocks of all shapes in one list.
+  const auto blocks = draw_work(drafter.random, {Op::transpose, dbcsr_type_real_8, {{5, 13, 0}}, 9});
+  for (const int skipped : {past(256), past(1 << 15), past(1 << 16), past(1 << 17)})
+    add_launch(drafter, Op::transpose, std::make_shared<const KernelWork>(blocks->products(), true, skipped));
   return std::move(drafter.program);
 }
 

@@ -13,6 +13,10 @@ Program draw_census(Drafter drafter, Op multiply, int part, std::uint64_t seed);
 // A shape and each that a careless key or test would take for it: in turn, and mixed in one list.
 Program draw_lookalikes(Drafter drafter, Op multiply, Shape shape);
 
+// Each edge short, usual or past LIBSMM's limit, in lists of one, a few and many, with another alpha and
+// another limit.
+Program draw_corners(Drafter drafter, Op multiply);
+
 // Lists of every short length, and of many long ones, behind four thousand launches of their shape.
 Program draw_lengths(Drafter drafter, Op kernel);
 

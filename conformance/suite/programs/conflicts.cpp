@@ -13,13 +13,15 @@ struct Ranges {
   std::ptrdiff_t shift;
 };
 
-constexpr std::array<Ranges, 7> kRanges = {{{64, 64, 0},
+constexpr std::array<Ranges, 9> kRanges = {{{64, 64, 0},
                                             {23, 23, 0},
                                             {64, 128, -64},
                                             {2048, 128, 1024},
                                             {256, 2048, -1024},
                                             {128 * kKiB, 128 * kKiB, 0},
-                                            {kSlowSize, 200, kSlowSize - 1000}}};
+                                            {kSlowSize, 200, kSlowSize - 1000},
+                                            {8, 8, 0},
+                                            {64, 1, 63}}};
 
 struct Conflict {
   Op earlier;
@@ -60,6 +62,9 @@ void add_conflict(Drafter& drafter, const Conflict& conflict) {
   drafter.add({.op = Op::stream_sync});
   earlier.stream = 0, earlier.holds = conflict.wait ? 2 : 1;
   later.stream = conflict.wait ? 1 : 0, later.wait = conflict.wait.value_or(WaitKind::stream_sync);
+  // A call with no stream has no other stream to be on, and so is on another thread, which takes time.
+  if (conflict.wait && operation(later.op).call != nullptr && !operation(later.op).takes_stream())
+    later.thread = 1, earlier.holds = 4;
   drafter.add(earlier);
   if (later.wait == WaitKind::earlier_record) drafter.add({.op = Op::record, .event = later.event});
   drafter.add(later);

@@ -12,12 +12,6 @@ auto interval_of(Step::Place place) {
 
 std::size_t unit_of(libsmm_acc_data_t type) { return size_of(type) / parts_of(type); }
 
-// The most that a kernel adds to an element of C.
-double growth(const Step& kernel) {
-  const double factor = kernel.op == Op::multiply_batch ? std::abs(kernel.value) : parts_of(kernel.type);
-  return factor * kernel.work->longest_sum() * std::pow(largest_new_number(kernel.type), 2);
-}
-
 }  // namespace
 
 std::vector<std::pair<Step::Place, Contents::Known>> Contents::parts(Step::Place place) const {
@@ -61,10 +55,11 @@ void Contents::apply(const Step& call) {
   Known known;
   const bool fills = call.op == Op::fill || call.op == Op::sync_memset;
   if (call.op == Op::zero || (fills && call.value == 0)) known = {Kind::zeros, sizeof(double)};
-  if (call.op == Op::host_numbers) known = {Kind::numbers, unit_of(call.type), largest_new_number(call.type)};
+  if (call.op == Op::host_numbers)
+    known = {Kind::numbers, unit_of(call.type), largest_new_number(call.type, call.value)};
   if (call.op == Op::host_list) known = {Kind::list, 1, 0, call.work.get(), call.content, to.offset};
   if (row.operands[0].content == Content::matrix_c)
-    known = {Kind::numbers, unit_of(call.type), bound(to, call.type).value_or(0) + growth(call)};
+    known = {Kind::numbers, unit_of(call.type), bound_after(call, kMaxOperands)};
   set(to, known);
 }
 
@@ -96,6 +91,18 @@ std::optional<double> Contents::bound(Step::Place place, libsmm_acc_data_t type)
   return largest;
 }
 
+double Contents::bound_after(const Step& kernel, std::size_t kept) const {
+  const auto bound_of = [&](std::size_t operand) {
+    const double now = bound(kernel.operands[operand], kernel.type).value_or(0);
+    // New numbers for a later operand may land in this one too.
+    return kept == kMaxOperands ? now : std::max(operand < kept ? now : 0, largest_new_number(kernel.type));
+  };
+  if (kernel.op == Op::transpose) return bound_of(0);
+  const int factor =
+      kernel.op == Op::multiply_batch ? std::max(std::abs(kernel.value), 1) : parts_of(kernel.type);
+  return bound_of(0) + factor * kernel.work->longest_sum() * bound_of(1) * bound_of(2);
+}
+
 bool Contents::suits(const Step& kernel, std::size_t operand) const {
   const Content content = operation(kernel.op).operands[operand].content;
   const Step::Place place = kernel.operands[operand];
@@ -107,8 +114,10 @@ bool Contents::suits(const Step& kernel, std::size_t operand) const {
   }
   const std::optional<double> largest = bound(place, kernel.type);
   if (!largest) return false;
-  return content == Content::matrix_c ? *largest + growth(kernel) <= largest_exact_number(kernel.type)
-                                      : *largest <= largest_new_number(kernel.type);
+  const Shape shape = kernel.work->largest();
+  const double result =
+      kernel.op == Op::norms ? *largest * *largest * shape.m * shape.k : bound_after(kernel, operand + 1);
+  return result <= largest_exact_number(kernel.type);
 }
 
 }  // namespace accord::check

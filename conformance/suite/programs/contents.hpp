@@ -34,6 +34,9 @@ class Contents {
   std::vector<std::pair<Step::Place, Known>> parts(Step::Place place) const;
   // The largest magnitude, if all of the place holds whole numbers of the type.
   std::optional<double> bound(Step::Place place, libsmm_acc_data_t type) const;
+  // The most that an element of C can hold after the kernel. Only so many of its operands are taken as they
+  // are, and the others as new numbers.
+  double bound_after(const Step& kernel, std::size_t kept) const;
   void set(Step::Place place, const Known& known);
   void copy(Step::Place to, Step::Place from);
 

@@ -62,8 +62,11 @@ Shape draw_shape(Random& random, ShapeClass kind) {
   };
   std::array<int, 3> edges = {edge(), edge(), edge()};
   if (kind != ShapeClass::large && random.below(4) == 0) edges.fill(edges[0]);
-  if (kind == ShapeClass::large)
+  if (kind == ShapeClass::large && random.chance(75)) {
     edges[random.below(3)] = random.among({81, 128, random.between(81, 300), random.between(300, 1100)});
+  } else if (kind == ShapeClass::large) {
+    for (int& one : edges) one = random.chance(80) ? random.between(81, 130) : one;
+  }
   return {edges[0], edges[1], edges[2]};
 }
 

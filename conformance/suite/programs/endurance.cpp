@@ -87,6 +87,23 @@ Program draw_turnover(Drafter drafter, Op destroy, int rounds) {
   return std::move(drafter.program);
 }
 
+Program draw_refused_turnover(Drafter drafter) {
+  for (const std::size_t size : {std::size_t{100}, kSmall, 64 * kKiB, 2 * kMiB}) {
+    for (const Buffer::Kind kind : {Buffer::Kind::device, Buffer::Kind::pinned})
+      drafter.add_buffer(kind, size);
+  }
+  for (const int pinned : {0, 1}) {
+    drafter.fill_buffers();
+    for (int buffer = 0; buffer < 8; ++buffer) {
+      drafter.download({buffer, 0, drafter.program.buffers[buffer].size}, {});
+      drafter.add({.op = drafter.program.buffers[buffer].release(), .operands = {{{buffer}}}});
+    }
+    drafter.add({.op = Op::allocate_too_much, .value = pinned});
+  }
+  drafter.fill_buffers();
+  return std::move(drafter.program);
+}
+
 Program draw_passing_threads(Drafter drafter, int threads) {
   drafter.program.threads = ThreadKind::plain;
   for (int thread = 0; thread < kTeamSize; ++thread) {

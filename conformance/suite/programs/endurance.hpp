@@ -15,6 +15,10 @@ Program draw_far_blocks(Drafter drafter, Op multiply);
 // One kind of object is made, used beside lasting ones of the other kinds, and destroyed, by any thread.
 Program draw_turnover(Drafter drafter, Op destroy, int rounds);
 
+// Memory of each kind and of several sizes is freed, an allocation is refused, and the same memory is wanted
+// again.
+Program draw_refused_turnover(Drafter drafter);
+
 // So many plain threads, each of which makes, uses and destroys one object of every kind, and ends.
 Program draw_passing_threads(Drafter drafter, int threads);
 

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "programs/endurance.hpp"
 #include "programs/episodes.hpp"
 #include "programs/swarm.hpp"
 
@@ -89,7 +90,7 @@ Catalogue Generator::catalogue() const {
   if (family_ == Family::repeats) return repeat_programs(sample, job_.on_mock);
   if (family_ == Family::rows) return row_programs(job_.on_mock);
   if (family_ == Family::shapes) return shape_programs(sample, job_.seed, job_.on_mock);
-  Catalogue refusals;
+  Catalogue refusals = {draw_refused_turnover};
   for (int count = 0; count < (job_.on_mock ? 1 : 4); ++count) {
     refusals.emplace_back([this, count](const Drafter&) { return first_calls(2 * count); });
     refusals.emplace_back([](Drafter swarm) { return draw_swarm_program(std::move(swarm), kScaleOnMock); });

@@ -12,6 +12,10 @@ class Repeats {
     drafter_.streams = 2;
     drafter_.add_plain_buffers(buffer_size);
     drafter_.add_buffer(Buffer::Kind::device, buffer_size);
+    // For a second kernel, which then meets the first in one operand only.
+    first_spare_ = static_cast<int>(drafter_.program.buffers.size());
+    for (int spare = 0; spare < kKernelBuffers && operation(op).is_kernel(); ++spare)
+      drafter_.program.buffers.push_back({Buffer::Kind::device, buffer_size});
     drafter_.make_objects();
     for (const Op writer : drafter_.data_operations()) {
       if (drafter_.has_kernels() && !operation(op).is_kernel() && !operation(writer).is_kernel()) continue;
@@ -79,6 +83,8 @@ class Repeats {
       // Sometimes only its middle, which a look at the ends would miss.
       if (place.size > 512 && random_.chance(40))
         place = {place.buffer, place.offset + place.size / 128 * 64, 128};
+      for (int i = 0; i < kKernelBuffers && step.work && other.work; ++i)
+        other.operands[i].buffer = first_spare_ + i;
       drafter_.aim(other, point.second, place);
     }
     refresh_operands(step), refresh_operands(other);
@@ -128,6 +134,7 @@ class Repeats {
   Random& random_ = drafter_.random;
   Op op_;
   int rounds_;
+  int first_spare_ = 0;
 };
 
 // The whole of its target is read behind it. The first command has the step's holds and its stream, and the
@@ -152,6 +159,42 @@ void add_row(Drafter& drafter, Step step, int count, std::ptrdiff_t target_step,
 
 Program draw_repeats(Drafter drafter, Op op, std::size_t buffer_size, int rounds) {
   return Repeats(std::move(drafter), op, buffer_size, rounds).take_program();
+}
+
+Program draw_triples(Drafter drafter, Op last) {
+  const Operation& row = operation(last);
+  drafter.add_plain_buffers(32 * kKiB);
+  const int spare = static_cast<int>(drafter.program.buffers.size());
+  drafter.program.buffers.push_back({Buffer::Kind::device, 32 * kKiB});
+  drafter.make_objects();
+  std::vector<Op> writers = drafter.data_operations();
+  std::erase_if(writers, [](Op op) {
+    return operation(op).is_kernel() || operation(op).operands[0].side == Side::host;
+  });
+  // Each has a source of its own, which is new.
+  const auto prepare_write = [&](Op op, Step::Place place, std::size_t source) {
+    Step write = drafter.draw_plain(op);
+    write.operands = {place, {op == Op::copy ? spare : write.operands[1].buffer, source, place.size}};
+    if (drafter.has_kernels() || drafter.random.chance(50)) write.value = 0;
+    if (operation(op).is_copy()) drafter.refresh(write.operands[1], write);
+    return write;
+  };
+  for (std::size_t i = 0; i < row.operands.size(); ++i) {
+    if (row.operands[i].side == Side::host || is_list(row.operands[i].content)) continue;
+    for (const Op first : writers) {
+      for (const Op second : writers) {
+        Step step = drafter.draw_plain(last);
+        if (step.work) step.value = 1;
+        const std::array writes = {prepare_write(first, step.operands[i], 0),
+                                   prepare_write(second, step.operands[i], 16 * kKiB)};
+        drafter.prepare(step);
+        for (const Step& one : {writes[0], writes[1], step}) drafter.add(one);
+        drafter.download(step.operands[0], step);
+        drafter.add({.op = Op::stream_sync});
+      }
+    }
+  }
+  return std::move(drafter.program);
 }
 
 Program draw_rows(Drafter drafter, std::size_t piece) {

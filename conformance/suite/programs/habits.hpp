@@ -9,6 +9,10 @@ namespace accord::check {
 // operands, and the operation itself with each change. Where there are kernels, one of the two is a kernel.
 Program draw_repeats(Drafter drafter, Op op, std::size_t buffer_size, int rounds);
 
+// The operation behind every two writes to one of its operands. A backend may remember the first and miss the
+// second.
+Program draw_triples(Drafter drafter, Op last);
+
 // Each command several times in a row, on ranges that move on in every way.
 Program draw_rows(Drafter drafter, std::size_t piece);
 // So many small commands of each kind, all pending at once.

@@ -44,7 +44,7 @@ class Probes {
     for (const int stream : {kWaiting, kObserver}) drafter_.add({.op = Op::stream_sync, .stream = stream});
     const auto has = [&](Op op) { return std::ranges::count(interlude, op, &Step::op) > 0; };
     // New threads take time, and a wait may spin for milliseconds before a signal can find it asleep.
-    const int holds = has(Op::interrupt) ? 120 : has(Op::end_threads) ? 20 : 2;
+    const int holds = has(Op::interrupt) ? 120 : has(Op::end_threads) || has(Op::other_runtime) ? 20 : 2;
     for (std::size_t at = 0; at <= chain.size() + 1; ++at) {
       if (at == point) std::ranges::for_each(interlude, [&](const Step& step) { drafter_.add(step); });
       if (at == 0) drafter_.add({.op = Op::copy, .operands = {result, source}, .holds = holds});
@@ -68,7 +68,10 @@ class Probes {
         if (row.moves_data() && row.call != nullptr) add_commands(all, op, stream);
       }
     }
-    if (drafter_.program.recommended) return all;
+    if (drafter_.program.recommended) {
+      for (const int with_stream : {0, 1}) all.push_back({{.op = Op::other_runtime, .value = with_stream}});
+      return all;
+    }
     all.push_back(
         {{.op = Op::release, .operands = {{{kPassing}}}}, {.op = Op::allocate, .operands = {{{kPassing}}}}});
     all.push_back({{.op = Op::create_stream, .stream = kSpareStream},

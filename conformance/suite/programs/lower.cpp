@@ -17,6 +17,7 @@ class Lowering {
       : calls_{drawn.name, drawn.buffers, {}, drawn.recommended, drawn.threads, drawn.stores_errors},
         interface_(interface),
         recommended_(drawn.recommended),
+        small_numbers_(drawn.small_numbers),
         filler_piece_(filler_piece) {
     plan_scratch(drawn.steps);
     for (const Step& step : drawn.steps) add_in_turn(step);
@@ -218,6 +219,7 @@ class Lowering {
     if (!make_objects(step)) return;
     const Operation& row = operation(step.op);
     if (row.allocates()) step.operands[0].size += calls_.buffers[step.operands[0].buffer].size;
+    if (step.op == Op::host_numbers && small_numbers_) step.value = -1 - step.value;
     define_inputs(step);
     if (row.needs == Needs::idle_stream && !recommended_)
       wait_on_host(history_.last_command(step.stream), step);
@@ -351,6 +353,7 @@ class Lowering {
   Contents contents_;
   Interface interface_;
   bool recommended_;
+  bool small_numbers_;
   std::size_t filler_piece_;
   int priority_ = kDefaultPriority;
   std::set<int> threads_;

@@ -87,6 +87,8 @@ struct Program {
   ThreadKind threads = ThreadKind::team;
   // Some of its calls, or of the programs before it, have to fail.
   bool stores_errors = false;
+  // Its matrices start with such small numbers that a product can be a factor of the next one.
+  bool small_numbers = false;
 };
 
 // One hold is so many pieces of this size. Only the first few streams can be held.

@@ -109,7 +109,7 @@ class CWriter {
     if (row.is_kernel()) {
       const KernelWork& work = *call.work;
       define("entries", work.entries()), define("skipped", work.skipped()),
-          define("one_shape", work.one_shape());
+          define("one_shape", work.one_shape()), define("limit", work.limit());
       define("m", work.largest().m), define("n", work.largest().n), define("k", work.largest().k);
     }
     for (std::size_t i = 0; i < row.operands.size(); ++i) {
@@ -146,9 +146,10 @@ std::string as_c_program(const std::vector<Program>& programs, const Job& job, b
   const bool kernels = job.interface != runtime_of(job.interface);
   const std::string settings = fmt::format(
       "#define ACC {:d}\n#define KERNELS {:d}\n#define DEVICE_CALLS {:d}\n#define ACCORD_NONE void\n"
+      "#define PATTERNS {:#x}\n"
       "enum {{ DEVICE = {}, THREADS = {}, STREAMS = {}, EVENTS = {}, BUFFERS = {}, CALLS = {} }};\n\n{}",
-      runtime_of(job.interface) == Interface::acc, kernels, device_calls, job.device, kTeamSize, streams + 1,
-      events + 1, buffers, most_calls, c_prototypes(job.interface));
+      runtime_of(job.interface) == Interface::acc, kernels, device_calls, fmt::join(kPatterns, ", "),
+      job.device, kTeamSize, streams + 1, events + 1, buffers, most_calls, c_prototypes(job.interface));
   std::string program(embedded_file("reproducer.c.in"));
   for (const auto& [mark, text] :
        {std::pair{std::string("@settings@"), settings},

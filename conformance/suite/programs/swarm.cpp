@@ -14,6 +14,7 @@ constexpr int kMostHolds = 16;
 class Swarm {
  public:
   Swarm(Drafter drafter, double scale) : drafter_(std::move(drafter)), scale_(scale) {
+    drafter_.program.small_numbers = random_.chance(30);
     choose_operations();
     choose_work();
     choose_objects();
