@@ -75,7 +75,8 @@ TEST_P(Devices, ActivatingAgainDoesNotWait) {
 TEST_P(Devices, BadDeviceNumberIsRefused) {
   COVERS("ACTIVATE-REJECTS-BAD-ID");
   const DeviceMemory memory(backend, pattern(1));
-  for (const int device : {last_device(backend) + 1, last_device(backend) + 1, INT_MAX, -2, -2}) {
+  for (const int device :
+       {last_device(backend) + 1, last_device(backend) + 1, INT_MAX, -2, -2, 1 << 8, 1 << 16, INT_MIN}) {
     EXPECT_THAT(backend.try_activate(device), Ne(0))
         << fmt::format("{}({})", backend.name_of(Op::activate), device);
   }

@@ -184,6 +184,8 @@ TEST_P(Errors, ImpossibleRequestNeverSucceeds) {
 TEST_P(Errors, AbortSaysWhy) {
   COVERS("ABORT-NAMES-REASON", .own_process = true, .variants = impossible_requests);
   journal(Entry::stop_needs_message);
+  // As in a job whose output goes to a file, where an abort loses what is not flushed.
+  std::setvbuf(stdout, nullptr, _IOFBF, BUFSIZ);
   not_applicable(allocate_impossible(backend) + " and did not stop the process");
 }
 

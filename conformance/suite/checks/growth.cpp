@@ -128,9 +128,10 @@ std::string growth_of_lasting_objects(Backend& backend, const Generator& generat
   });
   Program drawn = generator.cycle(operations, kRepeatsInCycle);
   std::vector<Step> body = std::exchange(drawn.steps, {});
+  std::erase_if(body, [](const Step& step) { return step.op == Op::end_threads; });
   for (const int stream : {0, 1})
     body.insert(body.end(), {{.op = Op::record, .stream = stream}, {.op = Op::event_sync}});
-  for (Step& step : body) step.wait = WaitKind::event_sync;
+  for (Step& step : body) step.wait = WaitKind::event_sync, step.thread = kSerial;
   body.push_back({.op = Op::mark});
   GrowthWatch watch(backend, kDoublings);
   for (int cycle = 0; cycle < watch.most_cycles(); ++cycle)

@@ -11,6 +11,10 @@ namespace {
 // A status that no backend would choose by itself.
 constexpr int kOwnExitStatus = 42;
 
+// Any thread may meet an input error.
+constexpr const char* kOtherThread = "on a thread that made no call";
+std::vector<std::string> exiting_threads(bool /*full*/) { return {"from main", kOtherThread}; }
+
 constexpr const char* kFailingCalls = "calls that fail";
 std::vector<std::string> timed_calls(bool /*full*/) { return {"calls that succeed", kFailingCalls}; }
 
@@ -186,7 +190,7 @@ TEST_P(LifeCycle, TidyProcessExits) {
 }
 
 TEST_P(LifeCycle, UntidyProcessExits) {
-  COVERS("EXIT-WITHOUT-CLEANUP", .own_process = true);
+  COVERS("EXIT-WITHOUT-CLEANUP", .own_process = true, .variants = exiting_threads);
   DeviceMemory memory(backend, 16 * kMiB);
   HostMemory pinned(backend, pattern(1, memory.size()));
   Stream stream(backend);
@@ -199,7 +203,7 @@ TEST_P(LifeCycle, UntidyProcessExits) {
   }
   stream.record(event);
   for (Owned* object : std::initializer_list<Owned*>{&memory, &pinned, &stream, &event}) object->abandon();
-  judge_exit(kOwnExitStatus);
+  judge_exit(kOwnExitStatus, job().variant == kOtherThread);
 }
 
 TEST_P(LifeCycle, TimersNest) {
@@ -207,7 +211,7 @@ TEST_P(LifeCycle, TimersNest) {
   if (job().variant == kFailingCalls) journal(Entry::stop_means_skip, "a failing call ends the process");
   if (job().interface == Interface::libsmm) backend.start_kernels();
   const Generator generator(job(), job().variant == kFailingCalls ? Family::refusals : Family::required);
-  time_calls(backend, lower(generator.cycle(generator.operations(), 2), job().interface, 0));
+  time_calls(backend, lower(generator.cycle(generator.operations(), 5), job().interface, 0));
   if (job().variant != kFailingCalls) expect_team_works(backend, "under timers");
   if (job().variant != kFailingCalls && job().interface == Interface::libsmm) {
     // Backends mostly time their compiles.

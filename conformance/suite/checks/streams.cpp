@@ -56,10 +56,11 @@ TEST_P(Streams, StreamsAreDistinct) {
 
 TEST_P(Streams, AnyNameWillDo) {
   COVERS("STREAM-NAME-OPTIONAL");
-  const std::string long_name(5000, 'n');
+  std::string long_name(5000, 'n'), every_byte;
+  for (int byte = 255; byte > 0; --byte) every_byte += static_cast<char>(byte);
   for (const char* name :
        {static_cast<const char*>(nullptr), "", "MemCpy (odd ticks)", "Calc stream   1", "h2d/d2h",
-        "100%s%s%s%n", "\"a\\b\"\n<&>", "Str\xC3\xB6m \xFF", long_name.c_str()}) {
+        "100%s%s%s%n", "\"a\\b\"\n<&>", "Str\xC3\xB6m \xFF", long_name.c_str(), every_byte.c_str()}) {
     expect_round_trip(fmt::format("on a stream named {:.20}", name != nullptr ? name : "NULL"),
                       Stream::with(backend, name, -1));
   }

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cstdlib>
 #include <filesystem>
+#include <thread>
 
 #include "harness/journal.hpp"
 #include "support/text.hpp"
@@ -23,6 +24,8 @@ std::vector<Check>& check_list() {
 
 // What the parameter of every test points to.
 std::optional<Job> handed_job;
+
+bool exits_on_new_thread = false;
 
 std::string source_line(const std::filesystem::path& file, int line) {
   return fmt::format("{}/{}:{}", file.parent_path().filename().string(), file.filename().string(), line);
@@ -141,7 +144,8 @@ void blocked(const std::string& reason) {
   throw CheckEnded();
 }
 
-void judge_exit(int status) {
+void judge_exit(int status, bool on_new_thread) {
+  exits_on_new_thread = on_new_thread;
   ::testing::Test::RecordProperty(kExitProperty, status);
   journal(Entry::exit_is_judged, std::to_string(status));
 }
@@ -159,6 +163,7 @@ int run_check(const Job& job) {
   if (::testing::UnitTest::GetInstance()->test_to_run_count() != 1)
     journal(Entry::blocked, "GoogleTest did not run " + job.check);
   journal(Entry::done);
+  if (exits_on_new_thread) std::thread(std::exit, listener.exit_status()).join();
   return listener.exit_status();
 }
 

@@ -92,6 +92,11 @@ void ask_for_memory_info(Backend& backend, const Arguments& /*arguments*/) {
         fmt::format("{} gave {} free of {}", backend.name_of(Op::memory_info), info->free, info->total));
 }
 
+void grow_heap(Backend& backend, const Arguments& a) {
+  if (backend.api().offloadEnsureMallocHeapSize.exported())
+    backend.api().offloadEnsureMallocHeapSize(a.value % 32 * kMiB);
+}
+
 void allocate_nothing(Backend& backend, const Arguments& /*arguments*/) {
   backend.release(backend.allocate(0));
   backend.release_pinned(backend.allocate_pinned(0));
@@ -237,6 +242,8 @@ const std::vector<Operation> kOperations = {
      .acc = {"offloadGetLastError", "OK({function} && {function}());"}, .weight = 1},
     {.op = Op::memory_info, .name = "memory-info", .rule = "MEM-INFO-CONSISTENT", .call = ask_for_memory_info,
      .offload = {"libxstream_mem_info", "memory_info();"}, .acc = {"c_dbcsr_acc_dev_mem_info", "memory_info();"}, .weight = 1},
+    {.op = Op::grow_heap, .name = "grow-heap", .rule = "LAST-ERROR-STAYS-CLEAR", .needs = Needs::no_team, .call = grow_heap,
+     .offload = {"offloadEnsureMallocHeapSize", "{function}((size_t){value} % 32 << 20);"}, .weight = 1},
     {.op = Op::allocate_nothing, .name = "allocate-nothing", .rule = "ALLOCATE-ZERO-BYTES", .call = allocate_nothing,
      .offload = {"offloadMalloc", "{{ void* none; {function}(&none, 0); offloadFree(none); offloadMallocHost(&none, 0); offloadFreeHost(none); }}"},
      .acc = {"c_dbcsr_acc_dev_mem_allocate", "allocate_nothing();"}, .weight = 1, .only_recommended = true},

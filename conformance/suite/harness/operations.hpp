@@ -52,6 +52,7 @@ enum class Op {
   last_error,
   clear_errors,
   memory_info,
+  grow_heap,
   allocate_nothing,
   allocate_too_much,
   mark,

@@ -18,7 +18,7 @@ void inconclusive(const std::string& message);
 [[noreturn]] void blocked(const std::string& reason);
 
 // The process has to end with this status once the check returns.
-void judge_exit(int status);
+void judge_exit(int status, bool on_new_thread = false);
 
 // GoogleTest's text of a failure as one line: the streamed message, then what was wrong.
 std::string failure_line(const std::string& text);

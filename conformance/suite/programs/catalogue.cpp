@@ -20,6 +20,12 @@ ProgramMaker maker(Draw draw, Arguments... arguments) {
   return [=](Drafter drafter) { return draw(std::move(drafter), arguments...); };
 }
 
+void add_interludes(Catalogue& list, const Drafter& sample) {
+  for (const Op op : sample.operations()) {
+    if (op == Op::wait || operation(op).is_host_wait()) list.push_back(maker(draw_interludes, op));
+  }
+}
+
 Catalogue long_kernel_programs(const Drafter& sample) {
   const bool required = !sample.program.recommended;
   Catalogue list = {maker(draw_giants, 4 * kMiB), maker(draw_last_users, 448 * kKiB),
@@ -27,6 +33,8 @@ Catalogue long_kernel_programs(const Drafter& sample) {
   if (!required) return list;
   list.push_back(maker(draw_far_blocks, sample.multiplication()));
   list.push_back(maker(draw_corners, sample.multiplication()));
+  list.push_back(maker(draw_strides, sample.multiplication()));
+  add_interludes(list, sample);
   for (const Op op : sample.commands()) {
     if (operation(op).is_kernel())
       list.insert(list.end(), {maker(draw_lengths, op), maker(draw_backlog, op)});
@@ -53,9 +61,7 @@ Catalogue long_programs(const Drafter& sample, Interface interface) {
   Catalogue list = {maker(draw_giants, 4 * kMiB)};
   if (!required) list.push_back(maker(draw_last_users, 32 * kKiB));
   if (!required || interface == Interface::offload) list.push_back(maker(draw_last_users, 2 * kMiB));
-  for (const Op op : sample.operations()) {
-    if (op == Op::wait || operation(op).is_host_wait()) list.push_back(maker(draw_interludes, op));
-  }
+  add_interludes(list, sample);
   if (required) list.emplace_back(draw_laps);
   const int parts = required ? 6 : 1;
   for (int part = 0; part < parts; ++part)
@@ -64,7 +70,7 @@ Catalogue long_programs(const Drafter& sample, Interface interface) {
     // What a recommendation adds to a fill, it adds to a memset with zero too.
     if (required || op != Op::fill) list.push_back(maker(draw_conflicts, op));
   }
-  if (required) list.insert(list.end(), {draw_full_batches, draw_patterns});
+  if (required) list.insert(list.end(), {draw_full_batches, draw_patterns, draw_round_sizes});
   for (const Op destroy : {Op::destroy_stream, Op::destroy_event, Op::release, Op::release_pinned})
     list.push_back(
         maker(draw_turnover, destroy, operation(destroy).frees() || !required ? past(1024) : past(4096)));

@@ -58,7 +58,9 @@ Program draw_census(Drafter drafter, Op multiply, int part, std::uint64_t seed) 
   add_kernel_buffers(drafter, 64 * kKiB);
   const auto add_shape = [&](Shape shape) {
     add_launch(drafter, multiply, {shape}, 3);
-    if (drafter.offers(Op::transpose) && shape.k <= 2) add_launch(drafter, Op::transpose, {shape}, 3);
+    const int rows = shape.m + kCensusEdge * (shape.k - 1);
+    if (drafter.offers(Op::transpose) && rows <= kKernelLimit)
+      add_launch(drafter, Op::transpose, {{rows, shape.n, 0}}, 3);
   };
   const int begin = part == 0 ? 0 : 2 << part;
   for (int i = begin; i < 4 << part; ++i) add_shape(shapes.at(i));
@@ -101,11 +103,39 @@ Program draw_corners(Drafter drafter, Op multiply) {
         add_launch(drafter, multiply, std::make_shared<const KernelWork>(work->products(), true, 0, 12));
     }
   }
+  for (const Op op : {multiply, Op::norms}) {
+    for (int Shape::*edge : {&Shape::m, &Shape::n, &Shape::k}) {
+      Shape thin = {1, 1, 1};
+      thin.*edge = kPast16Bits;
+      for (const int entries : {1, 40}) {
+        if (drafter.offers(op)) add_launch(drafter, op, {thin}, entries);
+      }
+    }
+  }
   if (!drafter.offers(Op::transpose)) return std::move(drafter.program);
   // DBCSR has the blocks of all shapes in one list.
   const auto blocks = draw_work(drafter.random, {Op::transpose, dbcsr_type_real_8, {{5, 13, 0}}, 9});
   for (const int skipped : {past(256), past(1 << 15), past(1 << 16), past(1 << 17)})
     add_launch(drafter, Op::transpose, std::make_shared<const KernelWork>(blocks->products(), true, skipped));
+  return std::move(drafter.program);
+}
+
+Program draw_strides(Drafter drafter, Op multiply) {
+  add_kernel_buffers(drafter, kLargestDrawnOperand);
+  for (const Shape shape : {Shape{4, 4, 4}, Shape{5, 13, 5}}) {
+    for (const int entries : {2, 9, past(256)}) {
+      for (int moving = 0; moving < 8; ++moving) {
+        std::vector<Product> products(entries);
+        const auto offset = [&](int matrix, int entry, int size) {
+          return (moving >> matrix & 1) * entry * size;
+        };
+        for (int i = 0; i < entries; ++i)
+          products[i] = {shape, offset(0, i, shape.m * shape.k), offset(1, i, shape.k * shape.n),
+                         offset(2, i, shape.m * shape.n), 0};
+        add_launch(drafter, multiply, std::make_shared<const KernelWork>(products, true));
+      }
+    }
+  }
   return std::move(drafter.program);
 }
 
@@ -117,12 +147,13 @@ Program draw_lengths(Drafter drafter, Op kernel) {
                          dbcsr_type_real_8,
                          {{kernel == Op::transpose ? 2 : 4, kernel == Op::transpose ? 3 : 4, 4}},
                          kLongestStack});
-  // By then a backend has taken the shape for a common one.
+  add_launch(drafter, kernel, longest);
+  // By then a backend has taken the shape for a common one, and given back its room for long lists.
   add_launch(drafter, kernel,
              std::make_shared<const KernelWork>(std::vector{longest->products().front()}, true), kSerial,
              past(4096));
-  std::vector<int> lengths(130);
-  std::iota(lengths.begin(), lengths.end(), 1);
+  std::vector<int> lengths(131, kLongestStack);
+  std::iota(lengths.begin() + 1, lengths.end(), 1);
   for (int power = 256; power < kLongestStack; power *= 2)
     lengths.insert(lengths.end(), {power, power + 1, power + random.between(2, power)});
   for (const int length : lengths) {

@@ -14,10 +14,14 @@ Program draw_census(Drafter drafter, Op multiply, int part, std::uint64_t seed);
 Program draw_lookalikes(Drafter drafter, Op multiply, Shape shape);
 
 // Each edge short, usual or past LIBSMM's limit, in lists of one, a few and many, with another alpha and
-// another limit.
+// another limit. Then each edge past 16 bits.
 Program draw_corners(Drafter drafter, Op multiply);
 
-// Lists of every short length, and of many long ones, behind four thousand launches of their shape.
+// Lists in which each matrix has one block, or one block straight behind the other, which invites merging
+// them.
+Program draw_strides(Drafter drafter, Op multiply);
+
+// Lists of every short length, and of many long ones, behind a long one and four thousand of one entry.
 Program draw_lengths(Drafter drafter, Op kernel);
 
 // A thousand launches with a few short lists, all pending at once.

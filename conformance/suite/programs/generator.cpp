@@ -24,6 +24,18 @@ void repeat_after_restart(std::vector<Step>& steps, int with_libsmm) {
   steps.insert(steps.end(), first_life.rbegin(), first_life.rend());
 }
 
+// What a backend may keep scratch memory for, and have to replace it.
+std::vector<Step> variants_of(Drafter& drafter, Op op) {
+  std::vector steps = {drafter.draw_plain(op), drafter.draw_plain(op, HostKind::pageable)};
+  if (operation(op).fails) steps[1].value = steps[0].value + 1;
+  if (!operation(op).is_kernel()) return steps;
+  for (const WorkPlan& plan : {WorkPlan{op, dbcsr_type_real_8, {{4, 4, 4}, {5, 5, 5}}, 9},
+                               {op, dbcsr_type_real_8, {{4, 4, 4}, {5, 5, 5}}, 30},
+                               {op, dbcsr_type_real_8, {{2, 81, 2}}, 3}})
+    steps.push_back(drafter.draw(op, {.alignment = 64, .work = draw_work(drafter.random, plan)}));
+  return steps;
+}
+
 }  // namespace
 
 Generator::Generator(const Job& job, Family family) : job_(job), family_(family) {
@@ -148,11 +160,11 @@ Program Generator::cycle(const std::vector<Op>& operations, int repeats) const {
   cycle.add_plain_buffers(kPlainBufferSize);
   cycle.streams = 2;
   for (const Op op : operations) {
-    const std::array steps = {cycle.draw_plain(op), cycle.draw_plain(op, HostKind::pageable)};
+    const std::vector<Step> steps = variants_of(cycle, op);
     const bool ends = operation(op).frees() || op == Op::destroy_stream || op == Op::destroy_event;
     const std::size_t begin = cycle.program.steps.size();
     for (int round = 0; round < repeats; ++round) {
-      const Step& step = steps.at(round % 2);
+      const Step& step = steps.at(round % steps.size());
       if (operation(op).frees() && round % 3 == 0)
         cycle.add({.op = cycle.program.buffers[step.operands[0].buffer].allocation(),
                    .operands = {{{step.operands[0].buffer, 0, past(2 * kMiB)}}}});
@@ -168,9 +180,13 @@ Program Generator::cycle(const std::vector<Op>& operations, int repeats) const {
       if (ends && cycle.program.recommended)
         cycle.program.steps.back().holds = op == Op::destroy_stream ? 4 : 1;
       cycle.add(step);
+      // A thread that launches once, and ends.
+      if (step.work && round % 2 == 1)
+        cycle.program.steps.back().thread = kTeamSize - 1, cycle.add({.op = Op::end_threads});
     }
-    for (Step& step : std::span(cycle.program.steps).subspan(begin))
-      step.thread = cycle.program.threads == ThreadKind::team ? kSerial : 1;
+    for (Step& step : std::span(cycle.program.steps).subspan(begin)) {
+      if (cycle.program.threads != ThreadKind::team) step.thread = 1;
+    }
   }
   return std::move(cycle.program);
 }

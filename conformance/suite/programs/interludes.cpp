@@ -19,8 +19,11 @@ class Probes {
   explicit Probes(Drafter drafter) : drafter_(std::move(drafter)) {
     drafter_.streams = 3, drafter_.events = 2;
     for (int buffer = 0; buffer <= kPassing; ++buffer) drafter_.add_buffer(Buffer::Kind::device, kSmall);
+    for (int buffer = 0; buffer < kKernelBuffers && drafter_.has_kernels(); ++buffer)
+      drafter_.add_buffer(Buffer::Kind::device, 64 * kKiB);
     drafter_.add_buffer(Buffer::Kind::pinned, kSmall);
     drafter_.add_buffer(Buffer::Kind::pageable, kSmall);
+    drafter_.program.threads = ThreadKind::team, drafter_.program.least_teams = true;
     // Two new threads make a stream and an event each, which are then the first of both.
     drafter_.add({.op = Op::end_threads});
     for (const int number : {0, 1}) {
@@ -40,11 +43,15 @@ class Probes {
   // The interlude comes before the held copy at point 0, and before call n of the chain at point n + 1.
   void add(const std::vector<Step>& chain, const Interlude& interlude = {}, std::size_t point = 0) {
     const Step::Place result = {kResult, 0, 64}, source = {kSource, 0, 64};
+    for (const Step& step : interlude) drafter_.prepare(step);
     drafter_.refresh(source, {.stream = kObserver});
+    if (drafter_.has_kernels()) drafter_.add({.op = Op::stream_sync});
     for (const int stream : {kWaiting, kObserver}) drafter_.add({.op = Op::stream_sync, .stream = stream});
     const auto has = [&](Op op) { return std::ranges::count(interlude, op, &Step::op) > 0; };
     // New threads take time, and a wait may spin for milliseconds before a signal can find it asleep.
-    const int holds = has(Op::interrupt) ? 120 : has(Op::end_threads) || has(Op::other_runtime) ? 20 : 2;
+    const int holds = has(Op::interrupt)                                                                 ? 120
+                      : has(Op::end_threads) || has(Op::other_runtime) || chain.back().thread != kSerial ? 20
+                                                                                                         : 2;
     for (std::size_t at = 0; at <= chain.size() + 1; ++at) {
       if (at == point) std::ranges::for_each(interlude, [&](const Step& step) { drafter_.add(step); });
       if (at == 0) drafter_.add({.op = Op::copy, .operands = {result, source}, .holds = holds});
@@ -81,6 +88,24 @@ class Probes {
     return all;
   }
 
+  // Of each type, and with one shape, several and a large one, so that some are declined.
+  std::vector<Interlude> launches() {
+    std::vector<Interlude> all;
+    const auto add = [&](Op op, libsmm_acc_data_t type, const std::vector<Shape>& shapes) {
+      Step launch = drafter_.draw(
+          op, {.alignment = 64, .type = type, .work = draw_work(drafter_.random, {op, type, shapes, 3})});
+      for (int i = 0; i < kKernelBuffers; ++i) launch.operands[i].buffer = kPassing + 1 + i;
+      for (const int stream : {kHeld, kWaiting}) launch.stream = stream, all.push_back({launch});
+    };
+    for (const Op op : drafter_.commands()) {
+      if (!operation(op).is_kernel()) continue;
+      for (const libsmm_acc_data_t type : Drafter::types_for(op)) add(op, type, {{5, 5, 5}});
+    }
+    add(drafter_.multiplication(), dbcsr_type_real_8, {{4, 4, 4}, {5, 5, 5}});
+    add(drafter_.multiplication(), dbcsr_type_real_8, {{5, 81, 7}});
+    return all;
+  }
+
   Drafter& drafter() { return drafter_; }
 
  private:
@@ -113,14 +138,20 @@ class Probes {
 
 Program draw_interludes(Drafter drafter, Op wait) {
   Probes probes(std::move(drafter));
-  const std::vector<Step> chain = Probes::chain_of(wait);
-  for (const Interlude& interlude : probes.interludes()) {
+  std::vector<Step> chain = Probes::chain_of(wait);
+  for (const Interlude& interlude :
+       probes.drafter().has_kernels() ? probes.launches() : probes.interludes()) {
     // A stream's wait may be undone after its call, and the host's is over by then.
     for (std::size_t point = 0; point <= chain.size() + (wait == Op::wait ? 1 : 0); ++point) {
       // Just before, the backend has seen all of this with nothing pending.
       for (const Step& call : chain) probes.drafter().add(call);
       probes.add(chain, interlude, point);
     }
+  }
+  // In a team that lacks the threads which made the objects.
+  for (const int thread : {0, 1}) {
+    for (Step& call : chain) call.thread = thread;
+    probes.add(chain);
   }
   return std::move(probes.drafter().program);
 }

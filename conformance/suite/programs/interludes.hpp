@@ -6,7 +6,8 @@
 
 namespace accord::check {
 
-// Each kind of call, on each of the probe's objects, at each point of the probe with this wait.
+// Each kind of call, on each of the probe's objects, at each point of the probe with this wait. Where there
+// are kernels, only those.
 Program draw_interludes(Drafter drafter, Op wait);
 
 // Two probes that are a power of two of some chore apart, so that a short counter has come round exactly.

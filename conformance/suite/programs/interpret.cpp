@@ -63,7 +63,8 @@ class Interpreter {
     std::array<std::atomic<int>, kTeamSize> returned;
     for (std::atomic<int>& latest : returned) latest = static_cast<int>(begin) - 1;
     std::atomic<bool> failed = false;
-    std::latch start(kTeamSize);
+    const int size = team_size_of_stretch(calls_, begin, end);
+    std::latch start(size);
     const auto has_returned = [&](int thread, int number) {
       returned[thread] = number, returned[thread].notify_all();
     };
@@ -96,12 +97,11 @@ class Interpreter {
     };
     switch (calls_.threads) {
       case ThreadKind::team:
-        return in_team({[&](int) { backend_.activate(); }, work});
+        return in_team({[&](int) { backend_.activate(); }, work}, size);
       case ThreadKind::plain:
-        return in_plain_threads(kTeamSize, work);
+        return in_plain_threads(size, work);
       case ThreadKind::leaders:
-        return in_plain_threads(kTeamSize,
-                                [&](int thread) { in_team({only_on(0, [&] { work(thread); })}, 2); });
+        return in_plain_threads(size, [&](int thread) { in_team({only_on(0, [&] { work(thread); })}, 2); });
     }
   }
 
@@ -177,6 +177,12 @@ std::size_t end_of_stretch(const Program& calls, std::size_t begin) {
     read += bytes_read_by(calls.steps[end]);
   }
   return end;
+}
+
+int team_size_of_stretch(const Program& calls, std::size_t begin, std::size_t end) {
+  if (!calls.least_teams) return kTeamSize;
+  return std::max(
+      std::ranges::max(std::span(calls.steps).subspan(begin, end - begin), {}, &Step::thread).thread + 1, 2);
 }
 
 std::optional<std::string> interpret(Backend& backend, const Program& calls, const CallObserver& observe) {

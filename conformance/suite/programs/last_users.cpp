@@ -3,20 +3,26 @@
 namespace accord::check {
 namespace {
 
-enum class Past { none, repeat, quicker_user, other_thread };
+enum class Past { none, repeat, quicker_user, quicker_users, other_thread };
+
+constexpr int kQuickerUsers = past(16);
 
 // It only reads, so nothing has to order it with a held reader.
-void add_quicker_user(Drafter& drafter, int buffer) {
+void add_quicker_user(Drafter& drafter, int buffer, int stream) {
   const bool on_device = drafter.program.buffers[buffer].kind == Buffer::Kind::device;
   const Step::Place spare = {buffer, drafter.program.buffers[buffer].size - 64, 64};
-  if (on_device) return drafter.download(spare, {.stream = 1});
-  drafter.add({.op = Op::upload, .stream = 1, .operands = {{{kKernelBuffers + 2, 0, 64}, spare}}});
+  if (on_device) return drafter.download(spare, {.stream = stream});
+  drafter.add({.op = Op::upload,
+               .stream = stream,
+               .operands = {{{kKernelBuffers + 2, 64 * static_cast<std::size_t>(stream), 64}, spare}}});
 }
 
 void add_case(Drafter& drafter, Op op, int operand, Op protector, Past past) {
   // A wait may cover the filler and not the kernel, which then has to be slow itself.
   Step command = drafter.draw_slow(op, op == Op::transpose ? 100 : 200);
   command.stream = 0;
+  // A list has a small buffer to itself.
+  if (is_list(operation(op).operands[operand].content)) command.operands[operand].buffer = kKernelBuffers + 3;
   const Step::Place place = command.operands[operand];
   const Buffer buffer = drafter.program.buffers[place.buffer];
   drafter.add({.op = Op::device_sync});
@@ -25,19 +31,21 @@ void add_case(Drafter& drafter, Op op, int operand, Op protector, Past past) {
   if (operand != 0) drafter.refresh(command.operands[0], {});
   drafter.prepare(command);
   if (past == Past::repeat) drafter.add(command);
-  drafter.add({.op = Op::stream_sync});
+  drafter.add({.op = past == Past::repeat ? Op::stream_sync : Op::device_sync});
   // So that the protector is its thread's first call.
   if (past == Past::other_thread) drafter.add({.op = Op::end_threads});
 
   command.holds = 3 + static_cast<int>(buffer.size / (512 * kKiB));
   // The thread that queues the command has to hand over, which takes time.
   if (past == Past::other_thread) command.thread = 1, command.holds += 4;
+  if (past == Past::quicker_users) command.holds += 2;
   drafter.add(command);
   // A CPU device lets other work in only between two kernels.
   command.holds = 0;
   for (int launch = 0; command.work && !operation(protector).takes_stream() && launch < 4; ++launch)
     drafter.add(command);
-  if (past == Past::quicker_user) add_quicker_user(drafter, place.buffer);
+  const int users = past == Past::quicker_users ? kQuickerUsers : past == Past::quicker_user ? 1 : 0;
+  for (int stream = 1; stream <= users; ++stream) add_quicker_user(drafter, place.buffer, stream);
   Step later = drafter.draw_plain(protector);
   later.stream = 0, later.thread = past == Past::other_thread ? 2 : kSerial;
   if (operation(protector).frees()) {
@@ -85,9 +93,10 @@ std::vector<Op> protectors_of(const Drafter& drafter, const Operand& operand, st
 }  // namespace
 
 Program draw_last_users(Drafter drafter, std::size_t buffer_size) {
-  drafter.streams = 2;
+  drafter.streams = 1 + kQuickerUsers;
   drafter.add_plain_buffers(buffer_size);
   drafter.program.buffers.push_back({Buffer::Kind::device, kSmall});
+  drafter.program.buffers.push_back({Buffer::Kind::device, 32 * kKiB});
   drafter.make_objects();
   drafter.fill_buffers();
   for (const Op op : drafter.commands()) {
@@ -98,6 +107,7 @@ Program draw_last_users(Drafter drafter, std::size_t buffer_size) {
           if (past == Past::none || !operation(protector).takes_stream())
             add_case(drafter, op, i, protector, past);
         }
+        if (operation(protector).frees()) add_case(drafter, op, i, protector, Past::quicker_users);
       }
     }
   }

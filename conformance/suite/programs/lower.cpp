@@ -14,7 +14,8 @@ using BufferKind = Buffer::Kind;
 class Lowering {
  public:
   Lowering(const Program& drawn, Interface interface, std::size_t filler_piece)
-      : calls_{drawn.name, drawn.buffers, {}, drawn.recommended, drawn.threads, drawn.stores_errors},
+      : calls_{drawn.name,        drawn.buffers,      {}, drawn.recommended, drawn.threads,
+               drawn.least_teams, drawn.stores_errors},
         interface_(interface),
         recommended_(drawn.recommended),
         small_numbers_(drawn.small_numbers),

@@ -85,6 +85,8 @@ struct Program {
   // It relies on recommended behaviour too.
   bool recommended = false;
   ThreadKind threads = ThreadKind::team;
+  // Each parallel region has only as many threads as its calls need, but two at least.
+  bool least_teams = false;
   // Some of its calls, or of the programs before it, have to fail.
   bool stores_errors = false;
   // Its matrices start with such small numbers that a product can be a factor of the next one.
@@ -101,6 +103,7 @@ Program lower(const Program& drawn, Interface interface, std::size_t filler_piec
 
 // The calls from `begin` on that are all serial, or all in one parallel region. Returns their end.
 std::size_t end_of_stretch(const Program& calls, std::size_t begin);
+int team_size_of_stretch(const Program& calls, std::size_t begin, std::size_t end);
 
 // Sees each call just before it is made, on its thread, with the variable that holds its stream. It may
 // throw.

@@ -70,7 +70,9 @@ class CWriter {
       text += fmt::format("    ON({}) {}{{ {} }}\n", call.thread,
                           calls.threads == ThreadKind::team ? "" : "ALONE ", statement);
     }
-    return calls.steps[begin].thread == kSerial ? text : "  TEAM {\n    activate(DEVICE);\n" + text + "  }\n";
+    if (calls.steps[begin].thread == kSerial) return text;
+    return fmt::format("  TEAM_OF({}) {{\n    activate(DEVICE);\n{}  }}\n",
+                       team_size_of_stretch(calls, begin, end), text);
   }
 
   std::string effect(const Program& calls, std::size_t number) {

@@ -15,6 +15,7 @@ class Swarm {
  public:
   Swarm(Drafter drafter, double scale) : drafter_(std::move(drafter)), scale_(scale) {
     drafter_.program.small_numbers = random_.chance(30);
+    drafter_.program.least_teams = random_.chance(25);
     choose_operations();
     choose_work();
     choose_objects();
