@@ -139,6 +139,11 @@ class Probes {
 Program draw_interludes(Drafter drafter, Op wait) {
   Probes probes(std::move(drafter));
   std::vector<Step> chain = Probes::chain_of(wait);
+  // First in a team that lacks the threads which made the objects.
+  for (const int thread : {0, 1, kSerial}) {
+    for (Step& call : chain) call.thread = thread;
+    probes.add(chain);
+  }
   for (const Interlude& interlude :
        probes.drafter().has_kernels() ? probes.launches() : probes.interludes()) {
     // A stream's wait may be undone after its call, and the host's is over by then.
@@ -147,11 +152,6 @@ Program draw_interludes(Drafter drafter, Op wait) {
       for (const Step& call : chain) probes.drafter().add(call);
       probes.add(chain, interlude, point);
     }
-  }
-  // In a team that lacks the threads which made the objects.
-  for (const int thread : {0, 1}) {
-    for (Step& call : chain) call.thread = thread;
-    probes.add(chain);
   }
   return std::move(probes.drafter().program);
 }
