@@ -10,6 +10,10 @@ namespace {
 constexpr std::array kDataTypes = {dbcsr_type_real_8, dbcsr_type_real_4, dbcsr_type_complex_4,
                                    dbcsr_type_complex_8};
 
+// A backend may remember a decline by the shape alone.
+constexpr const char* kAfterOtherStacks = "after the same shape in other types, and mixed";
+std::vector<std::string> first_stacks(bool /*full*/) { return {"as the first stacks", kAfterOtherStacks}; }
+
 // Without start_kernels().
 bool multiply_once(Backend& backend, const Shape& shape) {
   const Stack stack(backend, WorkloadPlan{{shape}});
@@ -65,9 +69,14 @@ TEST_P(Libsmm, DoubledInitIsHarmless) {
 }
 
 TEST_P(Libsmm, SomeDoublesAreAccepted) {
-  COVERS("SMM-ACCEPTS-DOUBLE", .time_factor = 3);
+  COVERS("SMM-ACCEPTS-DOUBLE", .own_process = true, .variants = first_stacks, .time_factor = 3);
   backend.start_kernels();
   for (const Shape& shape : kCommonestShapes) {
+    if (job().variant == kAfterOtherStacks) {
+      for (const libsmm_acc_data_t type : std::span(kDataTypes).subspan(1))
+        Stack(backend, WorkloadPlan{.shapes = {shape}, .entries = 3, .type = type}).launch(Stream(backend));
+      Stack(backend, WorkloadPlan{{shape, {4, 4, 4}}, 3}).launch(Stream(backend));
+    }
     const Stack stack(backend, WorkloadPlan{{shape}, 1000});
     if (stack.launch(Stream(backend))) return;
   }

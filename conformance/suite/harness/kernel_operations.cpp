@@ -85,7 +85,9 @@ T* operand(const Arguments& a, int index) {
 }
 
 void launch_stack(Backend& backend, const Arguments& a) {
-  const auto [m, n, k] = a.work->largest();
+  const Shape shape = a.work->largest();
+  const int slack = a.work->one_shape() ? 0 : a.value, m = shape.m + slack, n = shape.n + slack,
+            k = shape.k + slack;
   if (backend.api().libsmm_acc_process(operand<int>(a, 4), operand<int>(a, 3), a.work->entries(), a.type,
                                        operand<void>(a, 1), operand<void>(a, 2), operand<void>(a, 0), m, n, k,
                                        a.work->limit(), a.work->one_shape() ? 1 : 0, *a.stream,
@@ -139,7 +141,8 @@ std::vector<Operation> kernel_operations() {
      .orders = Orders::behind_stream,
      .effect = {add_stack, "multiply({c}, {a}, {b}, (void*){host_stack}, {entries}, {type}, 1, {limit});"}, .call = launch_stack,
      .acc = {"libsmm_acc_process", "declined[{number}] = {function}((void*){host_stack}, (void*){stack}, {entries}, {type}, "
-                                   "{a}, {b}, {c}, {m}, {n}, {k}, {limit}, {one_shape}, {stream}, {stream}) < 0;"},
+                                   "{a}, {b}, {c}, {m} + {slack}, {n} + {slack}, {k} + {slack}, "
+                                   "{limit}, {one_shape}, {stream}, {stream}) < 0;"},
      .weight = 12, .with_kernels = true, .may_decline = true},
     {.op = Op::multiply_batch, .name = "batch", .rule = "KERNEL-MIXED-SHAPES",
      .operands = {c, a, b, device_input("tasks", Content::tasks), {"host_tasks", Side::host, Use::reads, Content::tasks}},

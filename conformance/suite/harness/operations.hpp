@@ -115,7 +115,8 @@ struct Arguments {
   };
   std::array<Pointer, kMaxOperands> operands = {};
   std::size_t size = 0;
-  // A byte, the seed of new data, alpha, a Priority, a count, or whether a query has to say "done".
+  // A byte, the seed of new data, alpha, how far a mixed stack's bounds exceed its shapes, a Priority, a
+  // count, or whether a query has to say "done".
   int value = 0;
   void** stream = nullptr;
   void** event = nullptr;

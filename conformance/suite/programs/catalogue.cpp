@@ -8,7 +8,9 @@
 #include "programs/giants.hpp"
 #include "programs/habits.hpp"
 #include "programs/interludes.hpp"
+#include "programs/large_sizes.hpp"
 #include "programs/last_users.hpp"
+#include "programs/lists.hpp"
 #include "programs/patterns.hpp"
 #include "programs/vigils.hpp"
 
@@ -30,7 +32,10 @@ Catalogue long_kernel_programs(const Drafter& sample) {
   const bool required = !sample.program.recommended;
   Catalogue list = {maker(draw_giants, 4 * kMiB), maker(draw_last_users, 448 * kKiB),
                     maker(draw_vigils, required ? past(1024) : past(256), 0, 1)};
-  if (!required) return list;
+  if (!required) {
+    list.push_back(maker(draw_shared_factors, sample.multiplication()));
+    return list;
+  }
   list.push_back(maker(draw_far_blocks, sample.multiplication()));
   list.push_back(maker(draw_corners, sample.multiplication()));
   list.push_back(maker(draw_strides, sample.multiplication()));
@@ -58,8 +63,8 @@ Program draw_rush_of(Drafter drafter, ThreadKind threads) {
 Catalogue long_programs(const Drafter& sample, Interface interface) {
   if (sample.has_kernels()) return long_kernel_programs(sample);
   const bool required = !sample.program.recommended;
-  Catalogue list = {maker(draw_giants, 4 * kMiB)};
-  if (!required) list.push_back(maker(draw_last_users, 32 * kKiB));
+  Catalogue list = {maker(draw_giants, 4 * kMiB), draw_heirs};
+  if (!required) list.insert(list.end(), {draw_orphans, maker(draw_last_users, 32 * kKiB)});
   if (!required || interface == Interface::offload) list.push_back(maker(draw_last_users, 2 * kMiB));
   add_interludes(list, sample);
   if (required) list.emplace_back(draw_laps);
@@ -70,7 +75,7 @@ Catalogue long_programs(const Drafter& sample, Interface interface) {
     // What a recommendation adds to a fill, it adds to a memset with zero too.
     if (required || op != Op::fill) list.push_back(maker(draw_conflicts, op));
   }
-  if (required) list.insert(list.end(), {draw_full_batches, draw_patterns, draw_round_sizes});
+  if (required) list.insert(list.end(), {draw_full_batches, draw_patterns, draw_large_sizes});
   for (const Op destroy : {Op::destroy_stream, Op::destroy_event, Op::release, Op::release_pinned})
     list.push_back(
         maker(draw_turnover, destroy, operation(destroy).frees() || !required ? past(1024) : past(4096)));

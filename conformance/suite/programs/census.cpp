@@ -1,34 +1,19 @@
 #include "programs/census.hpp"
 
 #include <algorithm>
-#include <numeric>
+
+#include "programs/launches.hpp"
 
 namespace accord::check {
 namespace {
 
 constexpr int kCensusEdge = 16;
 
-void add_kernel_buffers(Drafter& drafter, std::size_t size) {
-  for (int buffer = 0; buffer < kKernelBuffers; ++buffer)
-    drafter.add_buffer(Buffer::Kind::device, size + kKernelSlack);
-  drafter.make_objects();
-  drafter.fill_buffers();
-}
-
-// Each matrix keeps its buffer, so that only the list has to go up. C is read at the end.
-void add_launch(Drafter& drafter, Op op, std::shared_ptr<const KernelWork> work, int thread = kSerial,
-                int times = 1, int alpha = 1) {
-  if (work->entries() == 0) return;
-  Step launch = drafter.draw(op, {.alignment = 64, .work = std::move(work)});
-  launch.value = alpha, launch.thread = thread, launch.wait = WaitKind::event_sync;
-  for (int operand = 0; operand < kKernelBuffers; ++operand) launch.operands[operand].buffer = operand;
-  if (op == Op::transpose) launch.operands[1].buffer = 3;
-  for (int time = 0; time < times; ++time) drafter.add(launch);
-  if (op == Op::norms) drafter.download(launch.operands[0], launch);
-}
-
-void add_launch(Drafter& drafter, Op op, const std::vector<Shape>& shapes, int entries) {
-  add_launch(drafter, op, draw_work(drafter.random, {op, dbcsr_type_real_8, shapes, entries}));
+std::vector<Shape> corner_shapes() {
+  constexpr std::array kEdges = {1, 13, 96};
+  std::vector<Shape> shapes(27);
+  for (int i = 0; i < 27; ++i) shapes[i] = {kEdges.at(i % 3), kEdges.at(i / 3 % 3), kEdges.at(i / 9)};
+  return shapes;
 }
 
 std::vector<Shape> lookalikes_of(Shape shape) {
@@ -92,13 +77,12 @@ Program draw_lookalikes(Drafter drafter, Op multiply, Shape shape) {
 }
 
 Program draw_corners(Drafter drafter, Op multiply) {
-  constexpr std::array kEdges = {1, 13, 96};
   add_kernel_buffers(drafter, kLargestDrawnOperand);
-  for (int corner = 0; corner < 27; ++corner) {
-    const Shape shape = {kEdges.at(corner % 3), kEdges.at(corner / 3 % 3), kEdges.at(corner / 9)};
+  for (const Shape shape : corner_shapes()) {
     for (const int entries : {1, 3, shape.m * shape.n * shape.k > 2500 ? 9 : 300}) {
       const auto work = draw_work(drafter.random, {multiply, dbcsr_type_real_8, {shape}, entries});
       add_launch(drafter, multiply, work, kSerial, 1, drafter.random.among({-1, 2, -3}));
+      add_launch(drafter, multiply, std::make_shared<const KernelWork>(work->products(), false));
       if (entries == 3)
         add_launch(drafter, multiply, std::make_shared<const KernelWork>(work->products(), true, 0, 12));
     }
@@ -120,74 +104,16 @@ Program draw_corners(Drafter drafter, Op multiply) {
   return std::move(drafter.program);
 }
 
-Program draw_strides(Drafter drafter, Op multiply) {
+Program draw_shared_factors(Drafter drafter, Op multiply) {
   add_kernel_buffers(drafter, kLargestDrawnOperand);
-  for (const Shape shape : {Shape{4, 4, 4}, Shape{5, 13, 5}}) {
-    for (const int entries : {2, 9, past(256)}) {
-      for (int moving = 0; moving < 8; ++moving) {
-        std::vector<Product> products(entries);
-        const auto offset = [&](int matrix, int entry, int size) {
-          return (moving >> matrix & 1) * entry * size;
-        };
-        for (int i = 0; i < entries; ++i)
-          products[i] = {shape, offset(0, i, shape.m * shape.k), offset(1, i, shape.k * shape.n),
-                         offset(2, i, shape.m * shape.n), 0};
-        add_launch(drafter, multiply, std::make_shared<const KernelWork>(products, true));
-      }
-    }
-  }
-  return std::move(drafter.program);
-}
-
-Program draw_lengths(Drafter drafter, Op kernel) {
-  Random& random = drafter.random;
-  add_kernel_buffers(drafter, kLargestDrawnOperand);
-  const auto longest =
-      draw_work(random, {kernel,
-                         dbcsr_type_real_8,
-                         {{kernel == Op::transpose ? 2 : 4, kernel == Op::transpose ? 3 : 4, 4}},
-                         kLongestStack});
-  add_launch(drafter, kernel, longest);
-  // By then a backend has taken the shape for a common one, and given back its room for long lists.
-  add_launch(drafter, kernel,
-             std::make_shared<const KernelWork>(std::vector{longest->products().front()}, true), kSerial,
-             past(4096));
-  std::vector<int> lengths(131, kLongestStack);
-  std::iota(lengths.begin() + 1, lengths.end(), 1);
-  for (int power = 256; power < kLongestStack; power *= 2)
-    lengths.insert(lengths.end(), {power, power + 1, power + random.between(2, power)});
-  for (const int length : lengths) {
-    const std::vector<Product>& all = longest->products();
-    add_launch(drafter, kernel,
-               std::make_shared<const KernelWork>(
-                   std::vector(all.begin(), all.begin() + std::min(length, longest->entries())), true));
-  }
-  return std::move(drafter.program);
-}
-
-Program draw_backlog(Drafter drafter, Op kernel) {
-  constexpr int kLaunches = past(1024);
-  constexpr std::size_t kRoomOfAList = kKiB;
-  Random& random = drafter.random;
-  add_kernel_buffers(drafter, 64 * kKiB);
-  std::vector<Step> launches;
-  for (const int entries : {2, 3, 5, 5, 5, 7, 20}) {
-    add_launch(drafter, kernel, draw_work(random, {kernel, dbcsr_type_real_8, {{5, 5, 5}}, entries}));
-    Step launch = *std::find_if(drafter.program.steps.rbegin(), drafter.program.steps.rend(),
-                                [&](const Step& step) { return step.op == kernel; });
-    const std::vector<Operand>& operands = operation(kernel).operands;
-    // Each list keeps a place of its own, so that nothing comes between the launches.
-    for (std::size_t i = 0; i < operands.size(); ++i) {
-      if (is_list(operands[i].content) && operands[i].side == Side::device)
-        launch.operands[i].offset = (launches.size() * kMaxOperands + i) * kRoomOfAList;
-    }
-    launches.push_back(launch);
-  }
-  for (const Step& launch : launches) drafter.prepare(launch);
-  for (int count = 0; count < kLaunches; ++count) {
-    Step launch = random.among(launches);
-    launch.holds = count == 0 ? kLaunches / 25 : 0;
+  for (const Shape shape : corner_shapes()) {
+    const std::vector<Product> products = {
+        {shape, 0, 0, 0, 0}, {shape, 7, 7, 0, 0}, {shape, 0, 7, shape.m * shape.n, 0}};
+    Step launch =
+        drafter.draw(multiply, {.alignment = 64, .work = std::make_shared<const KernelWork>(products, true)});
+    launch.value = 1, launch.operands[2].buffer = launch.operands[1].buffer;
     drafter.add(launch);
+    drafter.download(launch.operands[0], launch);
   }
   return std::move(drafter.program);
 }

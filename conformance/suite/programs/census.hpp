@@ -1,4 +1,4 @@
-// Programs that go through the shapes and the lengths of lists one by one.
+// Programs that go through the shapes one by one.
 #pragma once
 
 #include "programs/drafter.hpp"
@@ -17,14 +17,7 @@ Program draw_lookalikes(Drafter drafter, Op multiply, Shape shape);
 // another limit. Then each edge past 16 bits.
 Program draw_corners(Drafter drafter, Op multiply);
 
-// Lists in which each matrix has one block, or one block straight behind the other, which invites merging
-// them.
-Program draw_strides(Drafter drafter, Op multiply);
-
-// Lists of every short length, and of many long ones, behind a long one and four thousand of one entry.
-Program draw_lengths(Drafter drafter, Op kernel);
-
-// A thousand launches with a few short lists, all pending at once.
-Program draw_backlog(Drafter drafter, Op kernel);
+// The same corners with one array for A and B, and one block too, which invites a symmetric kernel.
+Program draw_shared_factors(Drafter drafter, Op multiply);
 
 }  // namespace accord::check

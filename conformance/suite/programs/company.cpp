@@ -64,7 +64,8 @@ Program draw_overlapping_waits(Drafter drafter) {
 }
 
 Program draw_rush(Drafter drafter, int rounds) {
-  constexpr std::size_t kLongest = 16 * kKiB + 3;
+  // Threads that share few cores meet mostly in a long copy.
+  constexpr std::size_t kLongest = 100 * kKiB + 3;
   const std::size_t size = kTeamSize * kLongest * rounds;
   drafter.streams = kTeamSize;
   for (const Buffer::Kind kind :
@@ -76,7 +77,8 @@ Program draw_rush(Drafter drafter, int rounds) {
     for (const HostKind host : kHostKinds) {
       const bool has_host = std::ranges::count(row.operands, Side::host, &Operand::side) > 0;
       if (row.call == nullptr || (host == HostKind::pageable && !has_host)) continue;
-      for (const std::size_t piece : {std::size_t{37}, kLongest}) {
+      for (const std::size_t piece :
+           {std::size_t{37}, host == HostKind::pageable ? kLongest : 16 * kKiB + 3}) {
         Step step = drafter.draw_plain(op, host);
         if (op == Op::copy) step.operands[1].buffer = 1 - step.operands[0].buffer;
         for (std::size_t i = 0; i < row.operands.size(); ++i)

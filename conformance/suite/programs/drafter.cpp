@@ -100,6 +100,7 @@ void Drafter::place_kernel_operands(Step& step, const Traits& traits) {
                         step.work->bytes_of(operands[i].content, step.type)};
   }
   if (step.op == Op::multiply_batch) step.value = random.among({1, 1, 1, -1, 2, -3, 0});
+  if (step.op == Op::multiply_stack) step.value = random.among({0, 0, 0, 1, 3, 70});
 }
 
 // B is A itself, or lies behind it, and C may lie behind both.

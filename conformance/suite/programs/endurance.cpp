@@ -104,6 +104,25 @@ Program draw_refused_turnover(Drafter drafter) {
   return std::move(drafter.program);
 }
 
+Program draw_heirs(Drafter drafter) {
+  drafter.add_buffer(Buffer::Kind::pinned, 64 * kKiB);
+  for (int number = 0; number < 4 * kTeamSize; ++number) {
+    const Step own = {.op = Op::record, .stream = number, .event = number, .thread = number % kTeamSize};
+    Step inherited = own;
+    inherited.stream = inherited.event = std::max(number - kTeamSize, own.thread);
+    for (const std::size_t size : {std::size_t{100}, kSmall, 64 * kKiB}) {
+      for (const Buffer::Kind kind : {Buffer::Kind::device, Buffer::Kind::pinned}) {
+        drafter.add_buffer(kind, size);
+        drafter.refresh({static_cast<int>(drafter.program.buffers.size()) - 1, 0, size},
+                        size == kSmall ? inherited : own);
+      }
+    }
+    drafter.add(own), drafter.add(inherited);
+    if (own.thread + 1 == kTeamSize) drafter.add({.op = Op::end_threads});
+  }
+  return std::move(drafter.program);
+}
+
 Program draw_passing_threads(Drafter drafter, int threads) {
   drafter.program.threads = ThreadKind::plain;
   for (int thread = 0; thread < kTeamSize; ++thread) {

@@ -19,6 +19,9 @@ Program draw_turnover(Drafter drafter, Op destroy, int rounds);
 // again.
 Program draw_refused_turnover(Drafter drafter);
 
+// Threads make objects of every kind and end, and the next ones use those beside their own.
+Program draw_heirs(Drafter drafter);
+
 // So many plain threads, each of which makes, uses and destroys one object of every kind, and ends.
 Program draw_passing_threads(Drafter drafter, int threads);
 

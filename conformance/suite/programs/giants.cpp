@@ -176,38 +176,4 @@ Program draw_giants(Drafter drafter, std::size_t size) {
   return std::move(drafter.program);
 }
 
-Program draw_round_sizes(Drafter drafter) {
-  constexpr std::size_t kRound = 64 * kMiB;
-  for (const Buffer::Kind kind :
-       {Buffer::Kind::device, Buffer::Kind::device, Buffer::Kind::pinned, Buffer::Kind::pageable})
-    drafter.add_buffer(kind, kind == Buffer::Kind::pageable ? 4 * kMiB : kRound);
-  drafter.make_objects();
-  for (const Op op : drafter.data_operations()) {
-    const Operation& row = operation(op);
-    for (const HostKind host : kHostKinds) {
-      const bool has_host = std::ranges::count(row.operands, Side::host, &Operand::side) > 0;
-      if (row.call == nullptr || (host == HostKind::pageable && !has_host)) continue;
-      Step step = drafter.draw_plain(op, host);
-      if (op == Op::copy) step.operands[1].buffer = 1 - step.operands[0].buffer;
-      const auto add = [&](std::size_t size, int times) {
-        for (Step::Place& place : step.operands) place = {place.buffer, 0, size};
-        const std::size_t end = std::min(size, kMargin);
-        for (const std::size_t offset : {std::size_t{0}, size - end}) {
-          for (std::size_t i = 0; i < row.operands.size(); ++i)
-            drafter.refresh({step.operands[i].buffer, offset, end}, step);
-        }
-        for (int time = 0; time < times; ++time) drafter.add(step);
-        for (const std::size_t offset : {std::size_t{0}, size - end}) {
-          const Step::Place result = {step.operands[0].buffer, offset, end};
-          drafter.download(result, step);
-          if (row.operands[0].side == Side::host) drafter.add({.op = Op::host_check, .operands = {result}});
-        }
-        drafter.add({.op = Op::stream_sync});
-      };
-      add(host == HostKind::pinned ? kRound : 4 * kMiB, 1), add(64, past(256)), add(kMiB, 1);
-    }
-  }
-  return std::move(drafter.program);
-}
-
 }  // namespace accord::check

@@ -9,8 +9,4 @@ namespace accord::check {
 // runs beside one on the bytes next door.
 Program draw_giants(Drafter drafter, std::size_t size);
 
-// Each operation on exactly 64 MiB, which is a whole number of any pieces. Then hundreds of small ones, after
-// which a backend may give back its room for large ones, and a large one again.
-Program draw_round_sizes(Drafter drafter);
-
 }  // namespace accord::check

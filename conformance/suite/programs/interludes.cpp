@@ -48,10 +48,10 @@ class Probes {
     if (drafter_.has_kernels()) drafter_.add({.op = Op::stream_sync});
     for (const int stream : {kWaiting, kObserver}) drafter_.add({.op = Op::stream_sync, .stream = stream});
     const auto has = [&](Op op) { return std::ranges::count(interlude, op, &Step::op) > 0; };
+    const bool is_slow = has(Op::end_threads) || has(Op::other_runtime) || interlude.size() > 2 ||
+                         chain.back().thread != kSerial;
     // New threads take time, and a wait may spin for milliseconds before a signal can find it asleep.
-    const int holds = has(Op::interrupt)                                                                 ? 120
-                      : has(Op::end_threads) || has(Op::other_runtime) || chain.back().thread != kSerial ? 20
-                                                                                                         : 2;
+    const int holds = has(Op::interrupt) ? 120 : is_slow ? 20 : 2;
     for (std::size_t at = 0; at <= chain.size() + 1; ++at) {
       if (at == point) std::ranges::for_each(interlude, [&](const Step& step) { drafter_.add(step); });
       if (at == 0) drafter_.add({.op = Op::copy, .operands = {result, source}, .holds = holds});
@@ -109,7 +109,10 @@ class Probes {
   Drafter& drafter() { return drafter_; }
 
  private:
-  void look(int stream) { drafter_.download({kResult, 0, 64}, {.stream = stream, .only_if_ordered = true}); }
+  void look(int stream) {
+    if (stream == kObserver) drafter_.add({.op = Op::create_stream, .stream = stream});
+    drafter_.download({kResult, 0, 64}, {.stream = stream, .only_if_ordered = true});
+  }
 
   // One that moves nothing, and a small one with each kind of host memory.
   void add_commands(std::vector<Interlude>& all, Op op, int stream) {
@@ -152,6 +155,18 @@ Program draw_interludes(Drafter drafter, Op wait) {
       for (const Step& call : chain) probes.drafter().add(call);
       probes.add(chain, interlude, point);
     }
+  }
+  return std::move(probes.drafter().program);
+}
+
+Program draw_orphans(Drafter drafter) {
+  Probes probes(std::move(drafter));
+  Interlude destroy_all;
+  for (const int stream : {kHeld, kWaiting, kObserver})
+    destroy_all.push_back({.op = Op::destroy_stream, .stream = stream});
+  for (const Op wait : {Op::device_sync, Op::event_sync, Op::poll}) {
+    const std::vector<Step> chain = Probes::chain_of(wait);
+    probes.add(chain, destroy_all, chain.size());
   }
   return std::move(probes.drafter().program);
 }

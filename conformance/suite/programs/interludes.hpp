@@ -10,6 +10,9 @@ namespace accord::check {
 // are kernels, only those.
 Program draw_interludes(Drafter drafter, Op wait);
 
+// Each wait of the host, once every stream has been destroyed.
+Program draw_orphans(Drafter drafter);
+
 // Two probes that are a power of two of some chore apart, so that a short counter has come round exactly.
 Program draw_laps(Drafter drafter);
 

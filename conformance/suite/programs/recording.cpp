@@ -125,9 +125,10 @@ class RecordedCalls {
     const std::size_t size =
         row.operands.empty() || row.is_kernel() || row.frees() ? 0 : words.number("the size", kLargestBuffer);
     if (!words.ended()) throw InputError("the line has too many words");
-    step.value = step.op == Op::multiply_batch ? 1
-                 : row.moves_data()            ? static_cast<int>(program_.steps.size() % 255 + 1)
-                                               : 0;
+    step.value = step.op == Op::multiply_batch   ? 1
+                 : step.op == Op::multiply_stack ? 0
+                 : row.moves_data()              ? static_cast<int>(program_.steps.size() % 255 + 1)
+                                                 : 0;
     if (row.allocates() || row.frees()) return add_allocation(step, addresses[0], size);
     for (std::size_t i = 0; i < addresses.size(); ++i) {
       const Operand& operand = row.operands[i];

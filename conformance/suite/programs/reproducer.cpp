@@ -112,6 +112,7 @@ class CWriter {
       const KernelWork& work = *call.work;
       define("entries", work.entries()), define("skipped", work.skipped()),
           define("one_shape", work.one_shape()), define("limit", work.limit());
+      define("slack", work.one_shape() ? 0 : call.value);
       define("m", work.largest().m), define("n", work.largest().n), define("k", work.largest().k);
     }
     for (std::size_t i = 0; i < row.operands.size(); ++i) {

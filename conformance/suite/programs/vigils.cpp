@@ -5,7 +5,8 @@
 namespace accord::check {
 namespace {
 
-constexpr int kHoldsOfASecond = 1600;
+// Past the two seconds of a display driver's watchdog.
+constexpr int kLongestHold = 3000;
 // Past those of any chore.
 constexpr int kOldEvents = 400;
 constexpr int kFirstSleeper = 20;
@@ -58,8 +59,8 @@ class Vigils {
     if (!chore.drains) chore.add_to(drafter_, scene_, rounds);
     drafter_.add({.op = Op::wait, .stream = scene_.waiting});
     drafter_.download(result, {.stream = scene_.waiting, .wait = WaitKind::stream_wait});
-    // Polling for a second would cost a core.
-    const Op last = drafter_.offers(Op::poll) && holds < kHoldsOfASecond ? Op::poll : Op::event_sync;
+    // Polling for seconds would cost a core.
+    const Op last = drafter_.offers(Op::poll) && holds < kLongestHold ? Op::poll : Op::event_sync;
     int thread = 0;
     for (const Op op :
          {Op::event_sync, Op::stream_sync, drafter_.program.recommended ? Op::device_sync : last}) {
@@ -123,7 +124,7 @@ Program draw_vigils(Drafter drafter, int rounds, int part, int parts) {
 Program draw_long_vigil(Drafter drafter) {
   Vigils vigils(std::move(drafter));
   vigils.add_sleepers();
-  vigils.add(chores_of(vigils.drafter()).front(), 0, kHoldsOfASecond, false);
+  vigils.add(chores_of(vigils.drafter()).front(), 0, kLongestHold, false);
   vigils.wake_sleepers();
   return vigils.take_program();
 }

@@ -9,7 +9,7 @@ namespace accord::check {
 // A vigil for every `parts`-th chore, which comes so many times before the hold and again before the waits.
 Program draw_vigils(Drafter drafter, int rounds, int part, int parts);
 
-// Behind more than a second of work, for waits that give up, and for streams that go to sleep meanwhile.
+// Behind more than two seconds of work, for waits that give up, and for streams that go to sleep meanwhile.
 Program draw_long_vigil(Drafter drafter);
 
 }  // namespace accord::check
