@@ -230,8 +230,8 @@ void expect_family_matches(Backend& backend, Family family) {
   const int wanted = job.soak_seconds > 0 ? INT32_MAX : generator.programs() * (job.full ? 5 : 1);
   const double budget = job.soak_seconds > 0 ? job.soak_seconds
                                              : (job.quick                       ? 2
-                                                : family == Family::required    ? 4
-                                                : family == Family::recommended ? 3
+                                                : family == Family::required    ? 6
+                                                : family == Family::recommended ? 4
                                                                                 : 1) *
                                                    job.budget();
   const Stopwatch stopwatch;
