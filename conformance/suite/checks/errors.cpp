@@ -33,20 +33,25 @@ void choose_missing_device(Backend& backend) {
   journal(Entry::stop_is_crash);
 }
 
-// For recommended rules: gives a call that is seen to store an error, and leaves none stored.
+constexpr const char* kByMissingDevice = "after a missing device";
+std::vector<std::string> failing_calls(bool /*full*/) {
+  return {kByMissingDevice, "after an impossible allocation"};
+}
+
+// For recommended rules: gives the job's failing call if that is seen to store an error, and leaves none
+// stored.
 std::function<void()> call_that_stores_an_error(Backend& backend) {
-  std::vector<std::function<void()>> calls = {[&] { ask_for_too_much(backend); }};
-  if (backend.api().has_device_calls()) {
-    backend.api().libxstream_init.must();
-    calls.insert(calls.begin(), [&] { choose_missing_device(backend); });
-  }
-  for (const std::function<void()>& call : calls) {
-    call();
-    if (backend.api().offloadGetLastError() != 0) return call;
-  }
-  not_applicable(backend.api().has_device_calls()
-                     ? "neither a missing device nor an impossible allocation stores an error"
-                     : kNoErrorStored);
+  const bool by_device = backend.job().variant == kByMissingDevice;
+  if (by_device && !backend.api().has_device_calls())
+    not_applicable("offload has no call that chooses a device");
+  if (by_device) backend.api().libxstream_init.must();
+  const auto call = [&backend, by_device] {
+    by_device ? choose_missing_device(backend) : ask_for_too_much(backend);
+  };
+  call();
+  if (backend.api().offloadGetLastError() == 0)
+    not_applicable(by_device ? "a missing device stores no error" : kNoErrorStored);
+  return call;
 }
 
 // SIZE_MAX catches a size that wraps round when it is aligned.
@@ -116,7 +121,7 @@ TEST_P(Errors, ReadingClearsTheError) {
 }
 
 TEST_P(Errors, ErrorStaysOnItsThread) {
-  COVERS("LAST-ERROR-PER-THREAD", .own_process = true);
+  COVERS("LAST-ERROR-PER-THREAD", .own_process = true, .variants = failing_calls);
   call_that_stores_an_error(backend)();
   in_plain_threads(1, [&](int) {
     expect_no_error(backend, "on a thread that made no call");
@@ -132,7 +137,7 @@ TEST_P(Errors, ErrorStaysOnItsThread) {
 }
 
 TEST_P(Errors, ClearingForgetsTheError) {
-  COVERS("CLEAR-ERRORS-FORGETS", .own_process = true);
+  COVERS("CLEAR-ERRORS-FORGETS", .own_process = true, .variants = failing_calls);
   call_that_stores_an_error(backend)();
   api().c_dbcsr_acc_clear_errors();
   expect_no_error(backend, "after c_dbcsr_acc_clear_errors");

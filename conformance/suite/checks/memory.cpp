@@ -162,7 +162,11 @@ TEST_P(Allocations, ViewIsBasePlusBytes) {
         << what + " and again at 8";
   }
 
+  // An empty piece of a matrix may lie at its very end.
   void* view = nullptr;
+  api().c_dbcsr_acc_dev_mem_set_ptr.must(&view, memory.data(), memory.size());
+  EXPECT_THAT(static_cast<Byte*>(view) - memory.data(), Eq(std::ssize(data)))
+      << "a view at the end, minus the base";
   api().c_dbcsr_acc_dev_mem_set_ptr(&view, memory.data(), 256);
   const HostMemory source(backend, pattern(2, 64));
   const Stream stream(backend);

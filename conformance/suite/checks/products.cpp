@@ -223,12 +223,14 @@ TEST_P(Products, InputsShareAnArray) {
 TEST_P(Products, ErrorIsRoundingAlone) {
   COVERS("KERNEL-ROUNDING", .time_factor = kCompileTime);
   KernelSweep sweep(backend);
-  for (const Shape& shape : {Shape{5, 5, 5}, {23, 23, 23}, {32, 32, 32}, {81, 5, 7}}) {
+  for (const Shape& shape :
+       {Shape{5, 5, 5}, {23, 23, 23}, {32, 32, 32}, {81, 5, 7}, {5, 7, 81}, {96, 96, 96}}) {
     // The bound is relative, so it holds at any magnitude.
     for (const int exponent : {0, -400, 400}) {
-      Workload workload(
-          job().seed,
-          {.shapes = {shape}, .alpha = job().interface == Interface::dbm ? 0.7 : 1, .exact = false});
+      Workload workload(job().seed, {.shapes = {shape},
+                                     .entries = shape.n > kKernelLimit ? 3 : WorkloadPlan().entries,
+                                     .alpha = job().interface == Interface::dbm ? 0.7 : 1,
+                                     .exact = false});
       for (Values* values : {&workload.a, &workload.c}) scale(*values, exponent);
       sweep.multiply(Stack(backend, workload));
     }
@@ -241,7 +243,8 @@ TEST_P(Products, SpecialValuesFollowIeee) {
   KernelSweep sweep(backend);
   Random random(job().seed);
   // Each dimension both fills the usual tiles and leaves them padded.
-  std::vector<Shape> shapes = {{5, 5, 5}, {23, 23, 23}, {32, 32, 32}, {4, 4, 4}, {81, 5, 7}, {7, 5, 81}};
+  std::vector<Shape> shapes = {{5, 5, 5},  {23, 23, 23}, {32, 32, 32}, {4, 4, 4},
+                               {81, 5, 7}, {7, 5, 81},   {83, 81, 82}};
   for (const int m : {13, 16}) {
     for (const int n : {13, 16}) {
       for (const int k : {5, 16}) shapes.push_back({m, n, k});

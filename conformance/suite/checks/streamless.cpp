@@ -1,5 +1,6 @@
 // The three offload calls that take no stream.
 #include "checks/common.hpp"
+#include "harness/copy_limits.hpp"
 #include "harness/sweep.hpp"
 
 namespace accord::check {
@@ -57,6 +58,8 @@ TEST_P(Streamless, StreamlessCallsAreExact) {
     for (const Op op : {Op::sync_upload, Op::sync_download})
       expect_exact(backend, {op, boundary_ranges(job().full), host});
   }
+  for (const Op op : {Op::sync_upload, Op::sync_download})
+    expect_long_copy_exact(backend, op), expect_copy_stays_in_mapping(backend, op);
   std::vector<Range> ranges = boundary_sizes(job().full);
   ranges.push_back({4096, 0, 1000});
   expect_exact(backend, {Op::sync_memset, ranges});

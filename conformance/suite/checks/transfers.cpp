@@ -1,6 +1,5 @@
-#include <sys/mman.h>
-
 #include "checks/common.hpp"
+#include "harness/copy_limits.hpp"
 #include "harness/sweep.hpp"
 
 namespace accord::check {
@@ -21,16 +20,19 @@ CHECKS_OF(Transfers);
 TEST_P(Transfers, UploadsAreExact) {
   COVERS("UPLOAD-EXACT-BYTES");
   expect_exact(backend, {Op::upload, boundary_sizes(job().full)});
+  expect_long_copy_exact(backend, Op::upload);
 }
 
 TEST_P(Transfers, DownloadsAreExact) {
   COVERS("DOWNLOAD-EXACT-BYTES");
   expect_exact(backend, {Op::download, boundary_sizes(job().full)});
+  expect_long_copy_exact(backend, Op::download);
 }
 
 TEST_P(Transfers, DeviceCopiesAreExact) {
   COVERS("DEVICE-COPY-EXACT-BYTES");
   expect_exact(backend, {Op::copy, boundary_sizes(job().full)});
+  expect_long_copy_exact(backend, Op::copy);
 
   const Stream stream(backend);
   for (const auto& [to, from] : {std::pair{1024, 0}, {0, 1024}}) {
@@ -64,22 +66,9 @@ TEST_P(Transfers, InteriorPinnedPointersWork) {
 
 TEST_P(Transfers, OrdinaryMemoryWorks) {
   COVERS("PAGEABLE-COPIES");
-  for (const Op op : {Op::upload, Op::download})
+  for (const Op op : {Op::upload, Op::download}) {
     expect_exact(backend, {op, boundary_ranges(job().full), HostKind::pageable});
-
-  // Large sources are pinned where they lie, which may need the right to write.
-  for (const std::size_t size : {kSmall, 256 * kKiB, past(16 * kMiB)}) {
-    void* pages = mmap(nullptr, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-    if (pages == MAP_FAILED) blocked("the host has no room for a source");
-    const Bytes data = pattern(1, size);
-    std::memcpy(pages, data.data(), size);
-    mprotect(pages, size, PROT_READ);
-    const DeviceMemory memory(backend, pattern(2, size));
-    const Stream stream(backend);
-    stream.upload(memory, {static_cast<Byte*>(pages), size});
-    stream.sync();
-    EXPECT_THAT(memory.bytes(), HasBytes(data)) << "an upload from read-only memory";
-    munmap(pages, size);
+    expect_copy_stays_in_mapping(backend, op);
   }
 }
 

@@ -3,7 +3,7 @@
 namespace accord::check {
 namespace {
 
-enum class Past { none, repeat, quicker_user, quicker_users, other_thread };
+enum class Past { none, repeat, quicker_user, quicker_users, other_thread, stream_destroyed };
 
 constexpr int kQuickerUsers = past(16);
 
@@ -27,7 +27,8 @@ void add_case(Drafter& drafter, Op op, int operand, Op protector, Past past) {
   const Buffer buffer = drafter.program.buffers[place.buffer];
   drafter.add({.op = Op::device_sync});
   drafter.add({.op = buffer.release(), .operands = {{{place.buffer}}}});
-  drafter.refresh({place.buffer, 0, buffer.size}, {});
+  // Otherwise the upload of a kernel's input is all that the memory has seen.
+  if (!command.work || past != Past::none) drafter.refresh({place.buffer, 0, buffer.size}, {});
   if (operand != 0) drafter.refresh(command.operands[0], {});
   drafter.prepare(command);
   if (past == Past::repeat) drafter.add(command);
@@ -44,6 +45,7 @@ void add_case(Drafter& drafter, Op op, int operand, Op protector, Past past) {
   command.holds = 0;
   for (int launch = 0; command.work && !operation(protector).takes_stream() && launch < 4; ++launch)
     drafter.add(command);
+  if (past == Past::stream_destroyed) drafter.add({.op = Op::destroy_stream});
   const int users = past == Past::quicker_users ? kQuickerUsers : past == Past::quicker_user ? 1 : 0;
   for (int stream = 1; stream <= users; ++stream) add_quicker_user(drafter, place.buffer, stream);
   Step later = drafter.draw_plain(protector);
@@ -108,6 +110,7 @@ Program draw_last_users(Drafter drafter, std::size_t buffer_size) {
             add_case(drafter, op, i, protector, past);
         }
         if (operation(protector).frees()) add_case(drafter, op, i, protector, Past::quicker_users);
+        if (drafter.program.recommended) add_case(drafter, op, i, protector, Past::stream_destroyed);
       }
     }
   }

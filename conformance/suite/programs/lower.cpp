@@ -343,6 +343,8 @@ class Lowering {
       add({.op = calls_.buffers[buffer].release(), .operands = {{{buffer}}}});
     for (const int event : history_.events()) add({.op = Op::destroy_event, .event = event});
     for (const int stream : history_.streams()) add({.op = Op::destroy_stream, .stream = stream});
+    // A count of the bytes in use may have gone wrong at any time.
+    emit({.op = Op::memory_info, .only_for_model = true});
     // An error stays until it is read, so once for each thread is enough.
     threads_.insert(kSerial);
     for (const int thread : calls_.stores_errors ? std::set<int>() : threads_)
