@@ -35,6 +35,34 @@ TEST(NewNumbers, FillARangeThatEndsWithinANumber) {
   EXPECT_EQ(Bytes(bytes.begin() + 8, bytes.end()), (Bytes{0, 0, 0, 0, 0xEE, 0xEE, 0xEE, 0xEE}));
 }
 
+// Whether lowering uploads anything between a product and a second one that has its C for A.
+bool uploads_between_chained_products(bool small_numbers) {
+  const auto work =
+      std::make_shared<const KernelWork>(std::vector(200, Product{{80, 80, 80}, 0, 0, 0, 0}), true);
+  Program program{"", std::vector<Buffer>(5, {Buffer::Kind::device, kMiB})};
+  program.small_numbers = small_numbers;
+  const auto launch = [&](int c, int a) {
+    const std::size_t size = work->bytes_of(Content::matrix_c, dbcsr_type_real_8);
+    return Step{.op = Op::multiply_batch,
+                .operands = {{{c, 0, size},
+                              {a, 0, size},
+                              {3, 0, size},
+                              {4, 0, work->bytes_of(Content::tasks, dbcsr_type_real_8)}}},
+                .value = 1,
+                .work = work};
+  };
+  program.steps = {launch(2, 0), launch(1, 0), launch(2, 1)};
+  const std::vector<Step> calls = lower(program, Interface::dbm, 0).steps;
+  const auto last = std::ranges::find(calls.rbegin(), calls.rend(), Op::multiply_batch, &Step::op);
+  const auto previous = std::ranges::find(last + 1, calls.rend(), Op::multiply_batch, &Step::op);
+  return std::ranges::count(last, previous, Op::upload, &Step::op) > 0;
+}
+
+TEST(NewNumbers, ReplaceAProductOnlyIfTheNextWouldBeInexact) {
+  EXPECT_FALSE(uploads_between_chained_products(true));
+  EXPECT_TRUE(uploads_between_chained_products(false));
+}
+
 TEST_P(Operations, ProgramsUseEveryOperationThatTheirLevelAllows) {
   for (const bool recommended : {false, true}) {
     std::set<Op> used;
@@ -108,25 +136,26 @@ TEST_P(Operations, CFormsAgreeWithTheModel) {
   EXPECT_THAT(outcome.output, HasSubstr("agrees with the model"));
 }
 
-// The interpreter does not check them, and a step that left its buffer would blame the backend.
+// The interpreter does not check them, and a step that left its buffer, or a copy onto its source, would
+// blame the backend.
 TEST_P(Operations, EveryFamilyStaysWithinItsBuffers) {
   job.on_mock = false;
   const bool kernels = job.interface != runtime_of(job.interface);
   for (const Family family :
        {Family::required, Family::recommended, Family::repeats, kernels ? Family::shapes : Family::rows}) {
     const Generator generator(job, family);
-    for (int number = 0; number < std::min(generator.programs(), 90); ++number) {
+    for (int number = 0; number < generator.programs(); ++number) {
       const Program program = generator.program(number);
-      const auto leaves_its_buffer = [&](const Step& step) {
+      const auto is_invalid = [&](const Step& step) {
         const Operation& row = operation(step.op);
         for (std::size_t i = 0; i < row.operands.size() && row.moves_data(); ++i) {
           const bool made_by_lowering = row.is_kernel() && row.operands[i].side == Side::host;
           if (!made_by_lowering && step.operands[i].end() > program.buffers.at(step.operands[i].buffer).size)
             return true;
         }
-        return false;
+        return row.needs == Needs::disjoint_operands && step.operands[0].overlaps(step.operands[1]);
       };
-      EXPECT_TRUE(std::ranges::none_of(program.steps, leaves_its_buffer))
+      EXPECT_TRUE(std::ranges::none_of(program.steps, is_invalid))
           << static_cast<int>(family) << ", " << number;
     }
   }

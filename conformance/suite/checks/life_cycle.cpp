@@ -2,7 +2,9 @@
 #include "harness/mock.hpp"
 #include "harness/timers.hpp"
 #include "kernels/stack.hpp"
+#include "programs/census.hpp"
 #include "programs/generator.hpp"
+#include "programs/interludes.hpp"
 #include "support/text.hpp"
 
 namespace accord::check {
@@ -17,6 +19,15 @@ std::vector<std::string> exiting_threads(bool /*full*/) { return {"from main", k
 
 constexpr const char* kFailingCalls = "calls that fail";
 std::vector<std::string> timed_calls(bool /*full*/) { return {"calls that succeed", kFailingCalls}; }
+
+// A call that is empty, trivial or declined may return before its timer stops.
+void take_short_cuts(Backend& backend) {
+  const Job& job = backend.job();
+  const Drafter drafter(job.seed, "", job.interface, false);
+  time_calls(backend, lower(draw_interludes(drafter, Op::event_sync), job.interface, 0));
+  if (drafter.has_kernels() && !job.on_mock)
+    time_calls(backend, lower(draw_corners(drafter, Op::multiply_stack), job.interface, 0));
+}
 
 std::vector<const Symbol*> grid_calls(Backend& backend) {
   return {&backend.api().offloadMemcpyToSymbol, &backend.api().offloadEnsureMallocHeapSize};
@@ -226,6 +237,7 @@ TEST_P(LifeCycle, TimersNest) {
     in_team({prepare, launch});
     for (const WorkloadPlan& plan : unusual_plans()) Stack(backend, plan).launch(Stream(backend));
   }
+  if (job().variant != kFailingCalls && timers_were_called()) take_short_cuts(backend);
   backend.stop();
   expect_timers_paired();
 }

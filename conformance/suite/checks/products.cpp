@@ -2,6 +2,7 @@
 #include <cmath>
 
 #include "checks/common.hpp"
+#include "harness/late_work.hpp"
 #include "kernels/stack.hpp"
 
 namespace accord::check {
@@ -268,17 +269,35 @@ TEST_P(Products, SpecialValuesFollowIeee) {
 }
 
 TEST_P(Products, EmptyStackDoesNothing) {
-  COVERS("KERNEL-EMPTY-STACK", .time_factor = kCompileTime);
+  COVERS("KERNEL-EMPTY-STACK", .time_factor = kCompileTime, .judges_order = true);
   backend.start_kernels();
   const Stack stack(backend, WorkloadPlan{{{5, 5, 5}}, 0});
   const Stream stream(backend);
-  stack.launch(stream);
+  std::vector<std::function<void()>> launches = {[&] { stack.launch(stream); }};
   if (job().interface == Interface::libsmm) {
-    api().libsmm_acc_transpose.must(stack.entries.as<int>(), 0, 0, stack.a.as<void>(), dbcsr_type_real_8, 5,
-                                    5, kKernelLimit, stream.handle());
+    launches.emplace_back([&] {
+      api().libsmm_acc_transpose.must(stack.entries.as<int>(), 0, 0, stack.a.as<void>(), dbcsr_type_real_8, 5,
+                                      5, kKernelLimit, stream.handle());
+    });
   }
+  for (const std::function<void()>& launch : launches) launch();
   stream.sync();
   stack.expect_result(1);
+  // Nor does it make a wait forget the work before it.
+  LateDownload download(backend);
+  Ordering ordering(backend);
+  const Event event(backend);
+  for (const std::function<void()>& launch : launches) {
+    for (const bool by_event : {false, true}) {
+      ordering.expect_ordered("a download before an empty launch", [&](Trial& trial) {
+        download.start(trial, stream);
+        launch();
+        if (by_event) stream.record(event);
+        trial.order([&] { by_event ? event.sync() : stream.sync(); });
+        download.expect_arrived(trial);
+      });
+    }
+  }
 }
 
 TEST_P(Products, AlphaScalesProducts) {

@@ -38,23 +38,25 @@ void copy_and_wait(Backend& backend, Op op, std::array<CopyEnd, 2> ends, std::si
 }  // namespace
 
 void expect_long_copy_exact(Backend& backend, Op op) {
-  constexpr std::size_t kLongCopy = past(256 * kMiB), kStride = kLongCopy / 10, kMarkSize = 64;
+  constexpr std::size_t kLongCopy = past(256 * kMiB) + 5, kSkew = 3, kStride = kLongCopy / 10, kMarkSize = 64;
   // The mock would report the bytes between the marks, which nothing has written.
   if (backend.job().on_mock) return;
   std::array<std::optional<DeviceMemory>, 2> on_device;
   std::optional<HostMemory> on_host;
   std::array<CopyEnd, 2> ends{};
-  std::vector<std::size_t> marks = {kLongCopy - kMarkSize};
+  std::vector<std::size_t> marks = {kLongCopy - kMarkSize, kLongCopy};
   for (std::size_t offset = 0; offset < marks[0] - kMarkSize; offset += kStride) marks.push_back(offset);
   for (std::size_t i = 0; i < ends.size(); ++i) {
     const Side side = operation(op).operands[i].side;
-    ends[i] = {side, side == Side::device ? on_device[i].emplace(backend, kLongCopy).data()
-                                          : on_host.emplace(backend, kLongCopy, HostKind::pageable).data()};
+    ends[i] = {side, side == Side::device
+                         ? on_device[i].emplace(backend, kLongCopy + kSmall).data() + kSkew
+                         : on_host.emplace(backend, kLongCopy + kSmall, HostKind::pageable).data() + kSkew};
     for (const std::size_t offset : marks) ends[i].write(backend, offset, pattern(offset + i, kMarkSize));
   }
   copy_and_wait(backend, op, ends, kLongCopy);
   for (const std::size_t offset : marks) {
-    EXPECT_THAT(ends[0].read(backend, offset, kMarkSize), HasBytes(pattern(offset + 1, kMarkSize)))
+    EXPECT_THAT(ends[0].read(backend, offset, kMarkSize),
+                HasBytes(pattern(offset + (offset < kLongCopy ? 1 : 0), kMarkSize)))
         << fmt::format("{} of {} bytes, at offset {}", backend.name_of(op), kLongCopy, offset);
   }
 }

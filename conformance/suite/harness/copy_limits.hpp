@@ -5,7 +5,8 @@
 
 namespace accord::check {
 
-// One that is longer than a driver's largest piece. Only marks along it are compared.
+// One that is longer than a driver's largest piece. Its ends are unaligned. Only marks along it and behind it
+// are compared.
 void expect_long_copy_exact(Backend& backend, Op op);
 
 // Its ordinary host memory touches pages that cannot be used, and as a source it is read-only.

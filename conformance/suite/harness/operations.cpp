@@ -50,6 +50,12 @@ void* allocated(void* memory) {
   return memory;
 }
 
+// With an odd value, half of the offset is in the pointer, as in a view.
+void zero_through_view(Backend& backend, const Arguments& a) {
+  const std::size_t view = a.value % 2 == 0 ? 0 : a.operands[0].offset / 2;
+  backend.zero(static_cast<Byte*>(variable(a)) + view, a.operands[0].offset - view, a.size, *a.stream);
+}
+
 void create_stream(Backend& backend, const Arguments& a) {
   if (!backend.is_acc()) return void(*a.stream = backend.create_stream());
   std::array<int, kPriorities> priorities = {-1};
@@ -191,9 +197,10 @@ const std::vector<Operation> kOperations = {
      .acc = {"c_dbcsr_acc_memcpy_d2d", "OK({function}({from}, {to}, {size}, {stream}));"}, .weight = 6},
     {.op = Op::zero, .name = "zero", .rule = "MEMSET-ANY-ALIGNMENT", .operands = {kToDevice},
      .orders = Orders::behind_stream, .effect = kZeroes,
-     .call = CALL(b.zero(variable(a), a.operands[0].offset, a.size, *a.stream)),
+     .call = zero_through_view,
      .offload = {"offloadMemsetAsync", "{function}({to}, 0, {size}, {stream});"},
-     .acc = {"c_dbcsr_acc_memset_zero", "OK({function}({to_base}, {to_offset}, {size}, {stream}));"}, .weight = 4},
+     .acc = {"c_dbcsr_acc_memset_zero", 
+             "OK({function}(AT({to_base}, VIEW({value}, {to_offset})), {to_offset} - VIEW({value}, {to_offset}), {size}, {stream}));"}, .weight = 4},
     {.op = Op::fill, .name = "fill", .rule = "MEMSET-FILLS-BYTES", .operands = {kToDevice},
      .orders = Orders::behind_stream, .effect = kFills,
      .call = CALL(b.api().offloadMemsetAsync(first(a), a.value, a.size, *a.stream)),
@@ -295,6 +302,8 @@ const std::vector<Operation> kOperations = {
     {.op = Op::activate, .name = "activate", .rule = "ACTIVATE-AGAIN-KEEPS-STATE", .call = CALL(b.activate()),
      .offload = {"libxstream_device_set_active", "activate(DEVICE);"},
      .acc = {"c_dbcsr_acc_set_active_device", "activate(DEVICE);"}, .weight = 1},
+    {.op = Op::init_again, .name = "init-again", .rule = "OFFLOAD-INIT-REPEATS", .needs = Needs::no_team,
+     .call = CALL(b.start()), .offload = {"libxstream_init", "start();"}, .weight = 1},
     {.op = Op::switch_device, .name = "switch-device", .rule = "HANDLES-SURVIVE-DEVICE-SWITCH", .needs = Needs::no_team,
      .call = switch_device, .offload = {"libxstream_device_set_active", "switch_device();"},
      .acc = {"c_dbcsr_acc_set_active_device", "switch_device();"}, .weight = 1, .only_recommended = true},

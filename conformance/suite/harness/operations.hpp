@@ -21,6 +21,7 @@ enum class Op {
   allocate,
   allocate_pinned,
   allocate_pageable,
+  init_again,
   activate,
   switch_device,
   end_threads,

@@ -31,6 +31,11 @@ Timers& timers() {
 
 }  // namespace
 
+bool timers_were_called() {
+  const std::lock_guard lock(timers().mutex);
+  return timers().started > 0;
+}
+
 void expect_timers_paired() {
   const std::lock_guard lock(timers().mutex);
   for (const std::string& message : timers().misuse) ADD_FAILURE() << message;

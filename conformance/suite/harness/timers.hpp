@@ -3,6 +3,8 @@
 
 namespace accord::check {
 
+bool timers_were_called();
+
 // Judges the calls so far. Does not apply to a backend that has made none.
 void expect_timers_paired();
 

@@ -97,6 +97,8 @@ Program draw_corners(Drafter drafter, Op multiply) {
     }
   }
   if (!drafter.offers(Op::transpose)) return std::move(drafter.program);
+  for (const Shape shape : {Shape{1, 1, 0}, {1, 13, 0}, {13, 1, 0}, {13, 13, 0}})
+    add_launch(drafter, Op::transpose, {shape}, 3);
   // DBCSR has the blocks of all shapes in one list.
   const auto blocks = draw_work(drafter.random, {Op::transpose, dbcsr_type_real_8, {{5, 13, 0}}, 9});
   for (const int skipped : {past(256), past(1 << 15), past(1 << 16), past(1 << 17)})
@@ -107,13 +109,15 @@ Program draw_corners(Drafter drafter, Op multiply) {
 Program draw_shared_factors(Drafter drafter, Op multiply) {
   add_kernel_buffers(drafter, kLargestDrawnOperand);
   for (const Shape shape : corner_shapes()) {
-    const std::vector<Product> products = {
-        {shape, 0, 0, 0, 0}, {shape, 7, 7, 0, 0}, {shape, 0, 7, shape.m * shape.n, 0}};
-    Step launch =
-        drafter.draw(multiply, {.alignment = 64, .work = std::make_shared<const KernelWork>(products, true)});
-    launch.value = 1, launch.operands[2].buffer = launch.operands[1].buffer;
-    drafter.add(launch);
-    drafter.download(launch.operands[0], launch);
+    for (const int apart : {0, 7}) {
+      const std::vector<Product> products = {
+          {shape, 0, 0, 0, 0}, {shape, 7, 7, 0, 0}, {shape, 0, apart, shape.m * shape.n, 0}};
+      Step launch = drafter.draw(
+          multiply, {.alignment = 64, .work = std::make_shared<const KernelWork>(products, true)});
+      launch.value = drafter.random.among({1, 2, -3}), launch.operands[2].buffer = launch.operands[1].buffer;
+      drafter.add(launch);
+      drafter.download(launch.operands[0], launch);
+    }
   }
   return std::move(drafter.program);
 }

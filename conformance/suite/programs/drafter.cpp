@@ -91,11 +91,11 @@ void Drafter::place_kernel_operands(Step& step, const Traits& traits) {
   for (std::size_t i = 0; i < operands.size() && operands[i].side == Side::device; ++i) {
     const bool matrix = is_matrix(operands[i].content);
     const std::size_t elements = interior || !matrix ? random.among({0, 0, 0, 1, 2, 3, 1001}) : 0;
-    // Short lists of different kernels lie apart.
-    const std::size_t start = matrix                     ? 0
-                              : step.op == Op::transpose ? 4 * kKiB
-                              : step.op == Op::norms     ? 8 * kKiB
-                                                         : 0;
+    // Short lists of different kernels mostly lie apart.
+    const std::size_t start = matrix || random.chance(25) ? 0
+                              : step.op == Op::transpose  ? 4 * kKiB
+                              : step.op == Op::norms      ? 8 * kKiB
+                                                          : 0;
     step.operands[i] = {buffers[i], start + elements * (matrix ? size_of(step.type) : sizeof(int)),
                         step.work->bytes_of(operands[i].content, step.type)};
   }

@@ -49,7 +49,7 @@ class Probes {
     for (const int stream : {kWaiting, kObserver}) drafter_.add({.op = Op::stream_sync, .stream = stream});
     const auto has = [&](Op op) { return std::ranges::count(interlude, op, &Step::op) > 0; };
     const bool is_slow = has(Op::end_threads) || has(Op::other_runtime) || interlude.size() > 2 ||
-                         chain.back().thread != kSerial;
+                         chain.size() > 3 || chain.back().thread != kSerial;
     // New threads take time, and a wait may spin for milliseconds before a signal can find it asleep.
     const int holds = has(Op::interrupt) ? 120 : is_slow ? 20 : 2;
     for (std::size_t at = 0; at <= chain.size() + 1; ++at) {
@@ -167,6 +167,13 @@ Program draw_orphans(Drafter drafter) {
   for (const Op wait : {Op::device_sync, Op::event_sync, Op::poll}) {
     const std::vector<Step> chain = Probes::chain_of(wait);
     probes.add(chain, destroy_all, chain.size());
+  }
+  for (const Op wait : {Op::wait, Op::event_sync, Op::poll}) {
+    probes.add({{.op = Op::record},
+                {.op = Op::wait, .stream = kSpareStream},
+                {.op = Op::record, .stream = kSpareStream, .event = kSpareEvent},
+                {.op = Op::destroy_stream, .stream = kSpareStream},
+                {.op = wait, .stream = kWaiting, .event = kSpareEvent}});
   }
   return std::move(probes.drafter().program);
 }

@@ -10,7 +10,8 @@ namespace accord::check {
 // are kernels, only those.
 Program draw_interludes(Drafter drafter, Op wait);
 
-// Each wait of the host, once every stream has been destroyed.
+// Each wait of the host, once every stream has been destroyed. And each wait for a record on a stream that
+// only relayed it, and is gone.
 Program draw_orphans(Drafter drafter);
 
 // Two probes that are a power of two of some chore apart, so that a short counter has come round exactly.

@@ -18,6 +18,7 @@ void add_sized(Drafter& drafter, Step step, std::size_t size, std::array<std::si
     step.operands[i] = {step.operands[i].buffer, kSmall + skews.at(i), size};
     for (const Step::Place end : ends_of(step.operands[i])) drafter.refresh(end, step);
   }
+  step.value += drafter.random.between(0, 1);
   for (int time = 0; time < times; ++time) drafter.add(step);
   for (const Step::Place end : ends_of(step.operands[0])) {
     drafter.download(end, step);

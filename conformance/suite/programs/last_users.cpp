@@ -17,12 +17,14 @@ void add_quicker_user(Drafter& drafter, int buffer, int stream) {
                .operands = {{{kKernelBuffers + 2, 64 * static_cast<std::size_t>(stream), 64}, spare}}});
 }
 
-void add_case(Drafter& drafter, Op op, int operand, Op protector, Past past) {
+void add_case(Drafter& drafter, Op op, int operand, Op protector, Past past, bool at_base) {
   // A wait may cover the filler and not the kernel, which then has to be slow itself.
   Step command = drafter.draw_slow(op, op == Op::transpose ? 100 : 200);
   command.stream = 0;
   // A list has a small buffer to itself.
   if (is_list(operation(op).operands[operand].content)) command.operands[operand].buffer = kKernelBuffers + 3;
+  // A backend may know memory only by its base.
+  if (at_base) command.operands[operand].offset = 0, drafter.fit(command);
   const Step::Place place = command.operands[operand];
   const Buffer buffer = drafter.program.buffers[place.buffer];
   drafter.add({.op = Op::device_sync});
@@ -92,6 +94,14 @@ std::vector<Op> protectors_of(const Drafter& drafter, const Operand& operand, st
   return protectors;
 }
 
+std::vector<Past> pasts_of(const Drafter& drafter, Op protector) {
+  if (operation(protector).takes_stream()) return {Past::none};
+  std::vector pasts = {Past::none, Past::repeat, Past::quicker_user, Past::other_thread};
+  if (operation(protector).frees()) pasts.push_back(Past::quicker_users);
+  if (drafter.program.recommended) pasts.push_back(Past::stream_destroyed);
+  return pasts;
+}
+
 }  // namespace
 
 Program draw_last_users(Drafter drafter, std::size_t buffer_size) {
@@ -105,12 +115,11 @@ Program draw_last_users(Drafter drafter, std::size_t buffer_size) {
     const std::vector<Operand>& operands = operation(op).operands;
     for (int i = 0; i < std::ssize(operands) && operation(op).is_kernel() == drafter.has_kernels(); ++i) {
       for (const Op protector : protectors_of(drafter, operands[i], buffer_size)) {
-        for (const Past past : {Past::none, Past::repeat, Past::quicker_user, Past::other_thread}) {
-          if (past == Past::none || !operation(protector).takes_stream())
-            add_case(drafter, op, i, protector, past);
+        for (const Past past : pasts_of(drafter, protector)) {
+          const bool at_base = drafter.random.chance(50);
+          add_case(drafter, op, i, protector, past, at_base);
+          if (operation(protector).frees()) add_case(drafter, op, i, protector, past, !at_base);
         }
-        if (operation(protector).frees()) add_case(drafter, op, i, protector, Past::quicker_users);
-        if (drafter.program.recommended) add_case(drafter, op, i, protector, Past::stream_destroyed);
       }
     }
   }

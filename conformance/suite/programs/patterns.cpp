@@ -21,6 +21,22 @@ void add_case(Drafter& drafter, Op op, int pattern, std::size_t size, std::optio
   drafter.add({.op = Op::stream_sync});
 }
 
+// The halves change places, and then one byte changes.
+void add_near_repeats(Drafter& drafter, Op op, std::size_t size) {
+  Step copy = drafter.draw_plain(op, drafter.random.among(kHostKinds));
+  for (Step::Place& place : copy.operands) place = {place.buffer, 0, size};
+  const auto write = [&](std::size_t offset, std::size_t length, int seed) {
+    drafter.add(
+        {.op = Op::host_write, .operands = {{{copy.operands[1].buffer, offset, length}}}, .value = seed});
+  };
+  for (int round = 0; round < 3; ++round) {
+    if (round < 2) write(0, size / 2, round), write(size / 2, size / 2, 1 - round);
+    if (round == 2) write(size / 3, 1, -1);
+    drafter.add(copy);
+    drafter.download(copy.operands[0], copy);
+  }
+}
+
 }  // namespace
 
 Program draw_patterns(Drafter drafter) {
@@ -28,6 +44,10 @@ Program draw_patterns(Drafter drafter) {
   drafter.program.buffers.push_back({Buffer::Kind::pinned, kLargestPattern});
   drafter.make_objects();
   for (const Op op : drafter.data_operations()) {
+    if (operation(op).is_copy() && operation(op).operands[1].side == Side::host) {
+      for (const std::size_t size : {std::size_t{32}, kSmall, kLargestPattern})
+        add_near_repeats(drafter, op, size);
+    }
     for (int pattern = 0; pattern < std::ssize(kPatterns) && operation(op).is_copy(); ++pattern) {
       for (const std::size_t size : {std::size_t{8}, std::size_t{67}, kSmall, kLargestPattern}) {
         add_case(drafter, op, pattern, size, std::nullopt);

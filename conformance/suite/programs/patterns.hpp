@@ -6,7 +6,8 @@
 
 namespace accord::check {
 
-// Each copy moves each of kPatterns, in several sizes, pure and with one stray byte.
+// Each copy moves each of kPatterns, in several sizes, pure and with one stray byte. Then it moves almost
+// what it has just moved, which a checksum or a sample would take for the same.
 Program draw_patterns(Drafter drafter);
 
 }  // namespace accord::check
