@@ -21,7 +21,7 @@ void add_case(Drafter& drafter, Op op, int pattern, std::size_t size, std::optio
   drafter.add({.op = Op::stream_sync});
 }
 
-// The halves change places, and then one byte changes.
+// The halves change places, or one byte changes.
 void add_near_repeats(Drafter& drafter, Op op, std::size_t size) {
   Step copy = drafter.draw_plain(op, drafter.random.among(kHostKinds));
   for (Step::Place& place : copy.operands) place = {place.buffer, 0, size};
@@ -29,9 +29,11 @@ void add_near_repeats(Drafter& drafter, Op op, std::size_t size) {
     drafter.add(
         {.op = Op::host_write, .operands = {{{copy.operands[1].buffer, offset, length}}}, .value = seed});
   };
-  for (int round = 0; round < 3; ++round) {
-    if (round < 2) write(0, size / 2, round), write(size / 2, size / 2, 1 - round);
-    if (round == 2) write(size / 3, 1, -1);
+  for (const bool swaps : {true, false}) {
+    write(0, size / 2, 0), write(size / 2, size / 2, 1);
+    drafter.add(copy);
+    if (swaps) write(0, size / 2, 1), write(size / 2, size / 2, 0);
+    if (!swaps) write(size / 3, 1, -1);
     drafter.add(copy);
     drafter.download(copy.operands[0], copy);
   }
