@@ -143,8 +143,12 @@ TEST_P(Libsmm, HostStackMayBeShort) {
       static_cast<Byte*>(mmap(nullptr, 2 * kMiB, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0));
   if (pages == MAP_FAILED) blocked("the host has no room for 2 MiB");
   mprotect(pages + kMiB, kMiB, PROT_NONE);
-  for (const int size : {1, 3, 300}) {
-    Stack stack(backend, WorkloadPlan{{{23, 23, 23}}, size});
+  for (const WorkloadPlan& plan : {WorkloadPlan{{{23, 23, 23}}, 1},
+                                   {{{23, 23, 23}}, 3},
+                                   {{{23, 23, 23}}, 300},
+                                   {{{4, 4, 4}}, job().on_mock ? 300 : kLongestStack},
+                                   {{{80, 80, 80}}, 2}}) {
+    Stack stack(backend, plan);
     const Bytes& entries = stack.entries.contents();
     stack.host_argument = std::copy_backward(entries.begin(), entries.end(), pages + kMiB);
     sweep.multiply(stack);

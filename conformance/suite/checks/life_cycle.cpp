@@ -174,6 +174,7 @@ TEST_P(LifeCycle, OffloadOutlivesAcc) {
     pinned.emplace_back(backend, pattern(2, size));
     memory.emplace_back(backend, pattern(1, size));
   }
+  DeviceMemory large(backend, 128 * kMiB);
   const auto expect_kept = [&](const std::string& when) {
     backend.activate();
     for (const DeviceMemory& one : memory)
@@ -190,6 +191,11 @@ TEST_P(LifeCycle, OffloadOutlivesAcc) {
 
   for (DeviceMemory& one : memory) one.destroy();
   for (HostMemory& one : pinned) one.destroy();
+  large.destroy();
+  if (const std::optional<MemoryInfo> info = backend.memory_info()) {
+    EXPECT_THAT(info->free, Le(info->total))
+        << "the free amount, once memory from before the finalize is freed";
+  }
   expect_round_trip("after c_dbcsr_acc_finalize", Stream(backend));
 }
 

@@ -176,6 +176,8 @@ TEST_P(Transfers, FillsUseTheLowByte) {
   }
   // More than the least that OpenCL lets a device allocate at once, which makes it a natural size of a piece.
   expect_exact(backend, {.op = Op::fill, .ranges = {{0, 0, 128 * kMiB + kMiB}}, .value = 0x5A});
+  for (const Op op : {Op::fill, Op::sync_memset})
+    expect_exact(backend, {.op = op, .ranges = {{0, 0, 32 * kMiB + 35}}, .value = 0x5A});
 }
 
 }  // namespace accord::check
