@@ -164,6 +164,7 @@ TEST_P(LifeCycle, OffloadStandsAlone) {
 TEST_P(LifeCycle, OffloadOutlivesAcc) {
   COVERS("OFFLOAD-SURVIVES-FINALIZE");
   backend.through(Interface::acc).start();
+  DeviceMemory large(backend, 128 * kMiB);
   std::vector<DeviceMemory> memory;
   std::vector<HostMemory> pinned;
   for (const std::size_t size : {std::size_t{100}, kSmall, 2 * kMiB}) {
@@ -174,7 +175,6 @@ TEST_P(LifeCycle, OffloadOutlivesAcc) {
     pinned.emplace_back(backend, pattern(2, size));
     memory.emplace_back(backend, pattern(1, size));
   }
-  DeviceMemory large(backend, 128 * kMiB);
   const auto expect_kept = [&](const std::string& when) {
     backend.activate();
     for (const DeviceMemory& one : memory)
