@@ -74,9 +74,7 @@ Program draw_rush(Drafter drafter, int rounds) {
   drafter.make_objects();
   for (const Op op : drafter.data_operations()) {
     const Operation& row = operation(op);
-    for (const HostKind host : kHostKinds) {
-      const bool has_host = std::ranges::count(row.operands, Side::host, &Operand::side) > 0;
-      if (row.call == nullptr || (host == HostKind::pageable && !has_host)) continue;
+    for (const HostKind host : Drafter::host_kinds_for(op)) {
       for (const std::size_t piece :
            {std::size_t{37}, host == HostKind::pageable ? kLongest : 16 * kKiB + 3}) {
         Step step = drafter.draw_plain(op, host);

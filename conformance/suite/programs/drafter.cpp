@@ -25,6 +25,13 @@ std::vector<libsmm_acc_data_t> Drafter::types_for(Op op) {
   return {dbcsr_type_real_8, dbcsr_type_real_4, dbcsr_type_complex_4, dbcsr_type_complex_8};
 }
 
+std::vector<HostKind> Drafter::host_kinds_for(Op op) {
+  const Operation& row = operation(op);
+  if (row.call == nullptr) return {};
+  if (std::ranges::count(row.operands, Side::host, &Operand::side) == 0) return {HostKind::pinned};
+  return {kHostKinds.begin(), kHostKinds.end()};
+}
+
 std::vector<Op> Drafter::commands() const {
   std::vector<Op> chosen = operations_;
   std::erase_if(chosen, [](Op op) { return operation(op).orders != Orders::behind_stream; });

@@ -41,6 +41,8 @@ class Drafter {
   Op multiplication() const { return interface_ == Interface::dbm ? Op::multiply_batch : Op::multiply_stack; }
   bool has_kernels() const { return interface_ != runtime_of(interface_); }
   static std::vector<libsmm_acc_data_t> types_for(Op op);
+  // One for each way to call the backend with it, and so none if it is the host's own.
+  static std::vector<HostKind> host_kinds_for(Op op);
 
   // From now on it draws calls that have to fail, and none that reads the last error.
   void allow_failures();

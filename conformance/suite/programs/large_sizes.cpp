@@ -35,10 +35,7 @@ Program draw_large_sizes(Drafter drafter) {
     drafter.add_buffer(kind, (kind == Buffer::Kind::pageable ? kPageableSize : kRoundSize) + 3 * kSmall);
   drafter.make_objects();
   for (const Op op : drafter.data_operations()) {
-    const Operation& row = operation(op);
-    for (const HostKind host : kHostKinds) {
-      const bool has_host = std::ranges::count(row.operands, Side::host, &Operand::side) > 0;
-      if (row.call == nullptr || (host == HostKind::pageable && !has_host)) continue;
+    for (const HostKind host : Drafter::host_kinds_for(op)) {
       Step step = drafter.draw_plain(op, host);
       if (op == Op::copy) step.operands[1].buffer = 1 - step.operands[0].buffer;
       add_sized(drafter, step, host == HostKind::pinned ? kRoundSize : kPageableSize);
