@@ -132,13 +132,15 @@ TEST_F(Modes, QuickFindsAMissingWaitAndNamesItsRule) {
 }
 
 TEST_F(Modes, SweepsAndProgramsSayWhatFittedTheirBudget) {
-  const support::Outcome outcome =
-      check({"--backend", backend("slow_compiler"), "--only",
-             "KERNEL-BOUNDARY-SHAPES,KERNEL-MANY-SHAPES,!dbm", "--timeout", "5"});
+  const support::Outcome outcome = check(
+      {"--backend", backend("slow_compiler"), "--only",
+       "KERNEL-BOUNDARY-SHAPES,KERNEL-MANY-SHAPES,TIMING-CALLBACKS-PAIRED,!acc,!dbm", "--timeout", "5"});
   EXPECT_EQ(outcome.exit_code, 0);
   EXPECT_THAT(outcome.output,
               ::testing::ContainsRegex("libsmm: [0-9] of [0-9]+ kinds of stack fitted in 0.5 s"));
   EXPECT_THAT(outcome.output, HasSubstr("libsmm: 1 programs of 13 fitted in 0.5 s"));
+  EXPECT_THAT(outcome.output,
+              ::testing::ContainsRegex("libsmm: [0-9] of [0-9]+ launches of corner shapes fitted in 0.5 s"));
 }
 
 }  // namespace accord::check

@@ -37,4 +37,11 @@ TEST(FailureLine, KeepsOtherText) {
   EXPECT_THAT(line_of([] { EXPECT_EQ(1, 2) << "why"; }), ::testing::EndsWith("why"));
 }
 
+TEST(FailureLine, DropsALastNewLine) {
+  EXPECT_EQ(failure_line("Failed\nnot exported: x\n"), "not exported: x");
+  EXPECT_EQ(failure_line("Value of: n\nExpected: is 2\n  Actual: 3\nthe count\n"),
+            "the count: got 3, expected one that is 2");
+  EXPECT_EQ(failure_line("other text\n"), "other text");
+}
+
 }  // namespace accord::check

@@ -25,8 +25,22 @@ void take_short_cuts(Backend& backend) {
   const Job& job = backend.job();
   const Drafter drafter(job.seed, "", job.interface, false);
   time_calls(backend, lower(draw_interludes(drafter, Op::event_sync), job.interface, 0));
-  if (drafter.has_kernels() && !job.on_mock)
-    time_calls(backend, lower(draw_corners(drafter, Op::multiply_stack), job.interface, 0));
+  if (!drafter.has_kernels() || job.on_mock) return;
+  const Program corners = lower(draw_corners(drafter, Op::multiply_stack), job.interface, 0);
+  const Stopwatch stopwatch;
+  int launches = 0;
+  int made = 0;
+  time_calls(backend, corners, [&](const Step& call, void* const* /*stream*/) {
+    if (!call.work) return;
+    ++launches;
+    // A backend may compile for each shape.
+    if (!job.full && stopwatch.seconds() > job.budget()) throw Declined();
+    report_progress(fmt::format("{} launches of corner shapes", ++made));
+  });
+  if (made < launches) {
+    add_note(fmt::format("{}: {} of {} launches of corner shapes fitted in {:.2g} s", name_of(job.interface),
+                         made, launches, job.budget()));
+  }
 }
 
 std::vector<const Symbol*> grid_calls(Backend& backend) {

@@ -4,6 +4,7 @@
 #include <string_view>
 
 #include "harness/verdict.hpp"
+#include "support/text.hpp"
 
 namespace accord::check {
 namespace {
@@ -20,12 +21,13 @@ std::optional<std::string_view> take_line(std::string_view& text, std::string_vi
 }  // namespace
 
 std::string failure_line(const std::string& text) {
-  std::string_view message = text;
+  // Some versions of GoogleTest end it with a new line.
+  std::string_view message = support::trim(text);
   if (take_line(message, "Failed")) return std::string(message);
   const auto value = take_line(message, "Value of: ");
   const auto expected = take_line(message, "Expected: ");
   const auto actual = take_line(message, "  Actual: ");
-  if (!value || !expected || !actual) return text;
+  if (!value || !expected || !actual) return std::string(support::trim(text));
 
   const std::string_view what = message.empty() ? *value : message;
   // A container's first elements say less than the matcher's explanation, which follows them.

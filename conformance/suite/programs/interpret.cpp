@@ -141,12 +141,12 @@ class Interpreter {
     if (timed_ && call.only_for_model) return;
     const Operation& row = operation(call.op);
     const Arguments arguments = real_.arguments(call);
-    if (observe_) observe_(call, arguments.stream);
-    if (call.op == Op::host_check) {
-      const Byte* first = arguments.operands[0].address();
-      return outcomes_[number].read.assign(first, first + arguments.size);
-    }
     try {
+      if (observe_) observe_(call, arguments.stream);
+      if (call.op == Op::host_check) {
+        const Byte* first = arguments.operands[0].address();
+        return outcomes_[number].read.assign(first, first + arguments.size);
+      }
       row.call != nullptr ? row.call(backend_, arguments)
                           : row.effect.apply(addresses_of(arguments), arguments);
     } catch (const Declined&) {

@@ -106,7 +106,7 @@ std::size_t end_of_stretch(const Program& calls, std::size_t begin);
 int team_size_of_stretch(const Program& calls, std::size_t begin, std::size_t end);
 
 // Sees each call just before it is made, on its thread, with the variable that holds its stream. It may
-// throw.
+// throw; Declined only leaves that call out.
 using CallObserver = std::function<void(const Step& call, void* const* stream)>;
 
 // Makes the calls, then runs them in a host model, and returns the first difference.
