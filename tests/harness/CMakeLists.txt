@@ -12,7 +12,7 @@ add_test(NAME conform.starter.brief
 add_test(NAME conform.starter.quick COMMAND accord-check --backend $<TARGET_FILE:starter> --strict --quick)
 
 # The starter backend with a few of its functions replaced.
-foreach(name fragile late_worker slow_compiler slow_missing_wait slow_waits varied_sizes)
+foreach(name fast_copies fragile late_worker slow_compiler slow_missing_wait slow_waits varied_sizes)
   add_library(${name} MODULE ${name}.c)
   target_compile_definitions(${name} PRIVATE _GNU_SOURCE)
   target_link_options(${name} PRIVATE LINKER:--no-as-needed)
@@ -33,7 +33,7 @@ target_compile_definitions(
   harness_tests PRIVATE ACCORD_CHECK="$<TARGET_FILE:accord-check>" BACKEND_FOLDER="${CMAKE_LIBRARY_OUTPUT_DIRECTORY}"
                         C_COMPILER="${CMAKE_C_COMPILER}" C_FLAGS="${CMAKE_C_FLAGS}")
 target_compile_options(harness_tests PRIVATE -O0)
-add_dependencies(harness_tests accord-check fragile late_worker mutant_last_error_sticks no_device_calls
+add_dependencies(harness_tests accord-check fast_copies fragile late_worker mutant_last_error_sticks no_device_calls
                  slow_missing_wait slow_waits varied_sizes)
 add_test(NAME suite.harness COMMAND harness_tests)
 

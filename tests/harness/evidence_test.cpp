@@ -40,6 +40,13 @@ TEST_F(Evidence, BlockingPageableCopiesAreNotCalledSynchronous) {
   EXPECT_THAT(outcome.output, Not(HasSubstr("finished the work before its calls returned")));
 }
 
+TEST_F(Evidence, SlowCallThatWaitsGetsItsVerdictOnAFastDevice) {
+  const auto outcome =
+      check({"--backend", backend("fast_copies"), "--only", "EVENT-WAIT-IS-TRANSITIVE,!acc"});
+  EXPECT_EQ(verdict("EVENT-WAIT-IS-TRANSITIVE"), "pass") << outcome.output;
+  EXPECT_THAT(outcome.output, HasSubstr("a call waited for the stream's earlier work"));
+}
+
 TEST_F(Evidence, StarterDoesNotSurviveAnInvalidCall) {
   const auto clear_null = [] {
     const testing::Library library(backend("no_device_calls"));

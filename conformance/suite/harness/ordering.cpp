@@ -73,18 +73,21 @@ bool Ordering::judge_synchronous(Subject& subject) {
 // memory may. Filler of its own shows that, so that the next scenario does not inherit the length.
 bool Ordering::calls_wait_for_filler(Subject& subject) {
   long_filler_.make_long();
+  const double clear_seconds = std::max(kWaitingFactor * subject.seconds_to_order, kMinWaitSeconds);
+  // A fast GPU that is shared can take as long over the calls as over its longest copies.
+  std::optional<Filler> measured;
   bool all_finished_at_hold = true;
   for (int waits = 0; waits < 3 && !subject.failed;) {
     if (is_out_of_time(subject.what)) return true;
-    const Trial::Outcome real = run_real(subject, long_filler_, Look::arrival);
+    const Trial::Outcome real = run_real(subject, measured ? *measured : long_filler_, Look::arrival);
     if (!real.finished_at_order) return subject.failed;
     all_finished_at_hold = all_finished_at_hold && real.finished_at_hold;
-    const bool clear =
-        real.seconds_to_order > std::max(kWaitingFactor * subject.seconds_to_order, kMinWaitSeconds);
+    const bool clear = real.seconds_to_order > clear_seconds;
+    if (measured && (!clear || real.finished_at_hold)) return false;
     if (clear || real.finished_at_hold || job_.on_mock) {
       ++waits;
     } else if (!long_filler_.lengthen(0)) {
-      return false;
+      measured.emplace(long_filler_.backend()).make_last(kWaitingFactor * clear_seconds);
     }
   }
   if (subject.failed) return true;
