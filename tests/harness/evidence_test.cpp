@@ -47,6 +47,12 @@ TEST_F(Evidence, SlowCallThatWaitsGetsItsVerdictOnAFastDevice) {
   EXPECT_THAT(outcome.output, HasSubstr("a call waited for the stream's earlier work"));
 }
 
+TEST_F(Evidence, SlowOrderingCallGetsItsVerdictOnAFastDevice) {
+  const auto outcome =
+      check({"--backend", backend("fast_copies"), "--only", "DEVICE-SYNC-COVERS-BOTH-INTERFACES,!acc"});
+  EXPECT_EQ(verdict("DEVICE-SYNC-COVERS-BOTH-INTERFACES"), "pass") << outcome.output;
+}
+
 TEST_F(Evidence, StarterDoesNotSurviveAnInvalidCall) {
   const auto clear_null = [] {
     const testing::Library library(backend("no_device_calls"));

@@ -172,7 +172,10 @@ bool Filler::lengthen(double seconds_of_last_hold, int steps) {
   return true;
 }
 
-void Filler::shorten() { level_ = std::max(level_ - 1, least_level_); }
+void Filler::shorten() {
+  level_ = std::max(level_ - 1, least_level_);
+  measured_count_.reset();
+}
 
 void Filler::make_long() {
   if (backend_.job().on_mock) return;
@@ -197,7 +200,10 @@ void Filler::make_last(double seconds) {
       static_cast<int>(std::clamp<double>(kTimedPieces * seconds / shortest, kTimedPieces, kMostPieces));
 }
 
-void Filler::change_kind() { kind_ = static_cast<Kind>((static_cast<int>(kind_) + 1) % kKinds); }
+void Filler::change_kind() {
+  kind_ = static_cast<Kind>((static_cast<int>(kind_) + 1) % kKinds);
+  measured_count_.reset();
+}
 
 int Filler::level() const {
   // A level that is long already gains nothing.

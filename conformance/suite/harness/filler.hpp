@@ -44,7 +44,8 @@ class Filler {
   void set_margin(bool wanted) { margin_ = wanted; }
   // From now on a hold outlasts a time slice of a busy host even on the fastest CPU device.
   void make_long();
-  // From now on a hold takes about this long, by measurement, even on a GPU that copies terabytes a second.
+  // Until it is shortened or changes its kind, a hold takes about this long, by measurement, even on a GPU
+  // that copies terabytes a second.
   void make_last(double seconds);
   // Switches to another kind of work, which may occupy another engine.
   void change_kind();

@@ -19,6 +19,9 @@ constexpr double kHeadStartsInAmpleHold = 4;
 // to tell from a hiccup of the host.
 constexpr double kWaitingFactor = 3;
 constexpr double kMinWaitSeconds = 0.005;
+// A fast GPU that is shared can take as long over a call as over the highest level of filler. The last try is
+// measured to last this many times as long as the calls.
+constexpr double kCallsInMeasuredHold = 9;
 
 }  // namespace
 
@@ -74,7 +77,6 @@ bool Ordering::judge_synchronous(Subject& subject) {
 bool Ordering::calls_wait_for_filler(Subject& subject) {
   long_filler_.make_long();
   const double clear_seconds = std::max(kWaitingFactor * subject.seconds_to_order, kMinWaitSeconds);
-  // A fast GPU that is shared can take as long over the calls as over its longest copies.
   std::optional<Filler> measured;
   bool all_finished_at_hold = true;
   for (int waits = 0; waits < 3 && !subject.failed;) {
@@ -87,7 +89,8 @@ bool Ordering::calls_wait_for_filler(Subject& subject) {
     if (clear || real.finished_at_hold || job_.on_mock) {
       ++waits;
     } else if (!long_filler_.lengthen(0)) {
-      measured.emplace(long_filler_.backend()).make_last(kWaitingFactor * clear_seconds);
+      measured.emplace(long_filler_.backend())
+          .make_last(kCallsInMeasuredHold / kWaitingFactor * clear_seconds);
     }
   }
   if (subject.failed) return true;
@@ -138,6 +141,8 @@ bool Ordering::count_pairs(Subject& subject, int most_futile) {
     if (filler_.lengthen(seconds_of_hold, other_look ? 0 : ever_open_ ? 1 : 2)) continue;
     if (++futile == most_futile) return false;
     filler_.change_kind();
+    if (futile + 1 == most_futile)
+      filler_.make_last(kCallsInMeasuredHold * (subject.seconds_to_order + subject.seconds_of_call));
   }
   filler_.set_margin(true);
   for (int run = 0; run < kUndisturbedRuns && !subject.failed; ++run)
