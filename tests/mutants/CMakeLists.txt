@@ -87,7 +87,9 @@ set_property(TEST mutant.kernel_on_side_queue mutant.memset_on_side_queue mutant
                   mutant.device_syncs_are_merged mutant.event_sync_gives_up mutant.record_slots_come_round
                   mutant.empty_copy_is_taken_for_idle mutant.signal_ends_a_wait mutant.streams_numbered_by_thread
                   mutant.teams_share_staging mutant.kernel_limit_is_built_in mutant.minus_zeros_become_a_memset
-                  mutant.finalize_hides_offload_streams
+                  mutant.finalize_hides_offload_streams mutant.sync_memset_passes_queued_readers
+                  mutant.evicted_kernel_is_still_found mutant.odd_copy_after_memset mutant.batch_after_copy_loses_a_task
+                  mutant.free_overlooks_pending_memset
              APPEND PROPERTY LABELS full)
 
 add_claim_test(claims.unstated_crash mutant_name_must_exist "Breaks STREAM-NAME-OPTIONAL.")
