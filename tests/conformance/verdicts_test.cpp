@@ -36,6 +36,12 @@ TEST_F(Verdicts, BackendMayCallTheTimers) {
   EXPECT_EQ(verdict("TIMING-CALLBACKS-PAIRED"), "pass");
 }
 
+TEST_F(Verdicts, TimersAreJudgedOnADeviceWithNoDoubles) {
+  const auto outcome = check({"--backend", backend("unruly"), "--only", "TIMING-*,!acc", "--mock",
+                              "--profile", "minimal", "--schedule", "lazy"});
+  EXPECT_EQ(verdict("TIMING-CALLBACKS-PAIRED"), "pass") << outcome.output;
+}
+
 TEST_F(Verdicts, RecommendedFailsOnlyWhenStrict) {
   const std::vector<std::string> words = {"--backend", backend("mutant_failure_is_positive"), "--only",
                                           "failure-is-negative"};

@@ -20,11 +20,18 @@ std::vector<std::string> exiting_threads(bool /*full*/) { return {"from main", k
 constexpr const char* kFailingCalls = "calls that fail";
 std::vector<std::string> timed_calls(bool /*full*/) { return {"calls that succeed", kFailingCalls}; }
 
+// A device with no doubles can decline a stack, but can only fail to give norms.
+Program possible_calls(const Job& job, Program drawn) {
+  if (job.on_mock && !mock_has_fp64(job))
+    std::erase_if(drawn.steps, [](const Step& step) { return step.op == Op::norms; });
+  return lower(drawn, job.interface, 0);
+}
+
 // A call that is empty, trivial or declined may return before its timer stops.
 void take_short_cuts(Backend& backend) {
   const Job& job = backend.job();
   const Drafter drafter(job.seed, "", job.interface, false);
-  time_calls(backend, lower(draw_interludes(drafter, Op::event_sync), job.interface, 0));
+  time_calls(backend, possible_calls(job, draw_interludes(drafter, Op::event_sync)));
   if (!drafter.has_kernels() || job.on_mock) return;
   const Program corners = lower(draw_corners(drafter, Op::multiply_stack), job.interface, 0);
   const Stopwatch stopwatch;
@@ -242,7 +249,7 @@ TEST_P(LifeCycle, TimersNest) {
   if (job().variant == kFailingCalls) journal(Entry::stop_means_skip, "a failing call ends the process");
   if (job().interface == Interface::libsmm) backend.start_kernels();
   const Generator generator(job(), job().variant == kFailingCalls ? Family::refusals : Family::required);
-  time_calls(backend, lower(generator.cycle(generator.operations(), 5), job().interface, 0));
+  time_calls(backend, possible_calls(job(), generator.cycle(generator.operations(), 5)));
   if (job().variant != kFailingCalls) expect_team_works(backend, "under timers");
   if (job().variant != kFailingCalls && job().interface == Interface::libsmm) {
     // Backends mostly time their compiles.
